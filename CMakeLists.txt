@@ -1,11 +1,36 @@
 cmake_minimum_required(VERSION 3.25)
-project(dimcheck VERSION 0.1.0 LANGUAGES C CXX)
+project(dimcheck VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Finds CUDA launches whose shape does not fit their kernel or their data")
 
+# As a subproject, dimcheck gives the runtime alone, and so needs no LLVM.
+option(DIMCHECK_BUILD_PLUGIN "Build the clang-tidy plugin and the commands" ${PROJECT_IS_TOP_LEVEL})
+option(DIMCHECK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DIMCHECK_WERROR "Treat compiler warnings as errors" OFF)
+option(DIMCHECK_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+set(DIMCHECK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(DIMCHECK_LLVM_VERSION 22 CACHE STRING "The major version of LLVM to build for: 19 or 22")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_subdirectory(clang-plugin)
+include(GNUInstallDirs)
+include(cmake/Instrumentation.cmake)
+if(DIMCHECK_BUILD_TESTS)
+  enable_testing()
+endif()
+
+if(DIMCHECK_BUILD_PLUGIN)
+  include(cmake/LLVM.cmake)
+  add_subdirectory(clang-plugin)
+  if(DIMCHECK_BUILD_TESTS)
+    add_subdirectory(test)
+  endif()
+endif()

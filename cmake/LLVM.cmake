@@ -1,0 +1,53 @@
+# Finds the LLVM named by DIMCHECK_LLVM_VERSION, and defines how code compiles against it.
+
+find_package(Clang ${DIMCHECK_LLVM_VERSION}.1 CONFIG QUIET
+             HINTS /usr/lib/llvm-${DIMCHECK_LLVM_VERSION})
+if(NOT Clang_FOUND OR NOT LLVM_VERSION_MAJOR EQUAL DIMCHECK_LLVM_VERSION)
+  message(FATAL_ERROR
+    "The development files of Clang ${DIMCHECK_LLVM_VERSION} were not found. Run './dev build' to "
+    "install them, or name their prefix in CMAKE_PREFIX_PATH. Each LLVM version needs a build "
+    "folder of its own. -DDIMCHECK_BUILD_PLUGIN=OFF builds the runtime alone, without LLVM.")
+endif()
+message(STATUS "Building for LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_INSTALL_PREFIX}")
+
+# What every source file of clang-plugin/ and its tests compiles with. It links nothing, because
+# the plugin takes its symbols from the clang-tidy that loads it.
+add_library(dimcheck-llvm-headers INTERFACE)
+target_include_directories(dimcheck-llvm-headers INTERFACE ${PROJECT_SOURCE_DIR}/clang-plugin)
+target_include_directories(dimcheck-llvm-headers SYSTEM INTERFACE
+                           ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_options(dimcheck-llvm-headers INTERFACE
+  -Wall -Wextra $<$<BOOL:${DIMCHECK_WERROR}>:-Werror>
+  -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti> -fvisibility-inlines-hidden
+  # In executables too, so that they can share the precompiled header.
+  -fPIC
+  # GCC reports these in LLVM's own code once it is inlined, although it is in system headers.
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull;-Wno-maybe-uninitialized>")
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
+add_library(dimcheck-pch OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(dimcheck-pch PRIVATE dimcheck-llvm-headers)
+target_precompile_headers(dimcheck-pch PRIVATE
+  <clang-tidy/ClangTidyCheck.h>
+  <clang-tidy/ClangTidyModule.h>
+  <clang/AST/ASTContext.h>
+  <clang/AST/Attr.h>
+  <clang/AST/ExprCXX.h>
+  <clang/AST/RecursiveASTVisitor.h>
+  <clang/ASTMatchers/ASTMatchFinder.h>
+  <clang/Frontend/CompilerInstance.h>
+  <clang/Frontend/FrontendAction.h>
+  <clang/Lex/Lexer.h>
+  <clang/Lex/Preprocessor.h>
+  <llvm/Support/FormatVariadic.h>
+  <llvm/Support/JSON.h>)
+# Lets ccache reuse the precompiled header.
+target_compile_options(dimcheck-pch PRIVATE
+                       "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+
+# Compiles a target against Clang's headers, precompiled once for the whole project. The target may
+# add definitions and include paths, but no option that changes the language or code generation.
+function(dimcheck_use_clang target)
+  target_link_libraries(${target} PUBLIC dimcheck-llvm-headers)
+  target_precompile_headers(${target} REUSE_FROM dimcheck-pch)
+endfunction()

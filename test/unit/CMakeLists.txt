@@ -1,0 +1,12 @@
+# dimcheck_add_unit_test(NAME SOURCES file... [LIBRARIES target...])
+# Builds the GoogleTest program test/unit/NAME, linked with LLVM, and registers it with CTest.
+function(dimcheck_add_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/unit)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} dimcheck-llvm-headers LLVM
+                                        GTest::gmock_main)
+  # Optimising GoogleTest's macros takes far longer than running them.
+  target_compile_options(${name} PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+endfunction()
