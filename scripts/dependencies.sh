@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# Installs what ./dev needs. Each need_* function does nothing when its need is already met.
+
+deps_dir=${root:?}/build-deps
+# shellcheck disable=SC2034 # read by ./dev
+test_packages=(git python3 python3-jsonschema dpkg-dev file)
+
+say() {
+  printf 'dev: %s\n' "$*" >&2
+}
+
+fail() {
+  say "error: $*"
+  exit 2
+}
+
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "there is no apt-get here, so assuming that you have the equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "there is no sudo. As root, run: apt-get install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "installing with apt-get: ${missing[*]}"
+  # One unreachable third-party source fails the update, yet the install may not need it.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 ||
+    fail "could not install ${missing[*]}. docs/install.md lists the requirements."
+}
+
+# need_llvm MAJOR
+need_llvm() {
+  need_packages "llvm-$1-dev" "llvm-$1-tools" "libclang-$1-dev" "clang-tidy-$1"
+}
+
+# need_wheels NAME REQUIREMENT...: installs Python packages in the environment build-deps/NAME.
+need_wheels() {
+  local folder=$deps_dir/$1
+  shift
+  [[ -f $folder/installed && $(<"$folder/installed") == "$*" ]] && return
+  need_packages python3-venv ca-certificates
+  say "installing with pip, into $folder: $*"
+  python3 -m venv --clear "$folder"
+  "$folder/bin/pip" install --quiet "$@" >&2
+  echo "$*" >"$folder/installed"
+}
+
+need_linters() {
+  need_packages clang-format-22 shellcheck
+  need_wheels lint ruff==0.17.8 mypy==2.5.0
+  PATH=$deps_dir/lint/bin:$PATH
+}
+
+# Sets cuda_options to the CMake options that name a CUDA toolkit and the Compute Sanitizer API:
+# the machine's own, or else NVIDIA's Python packages of them.
+need_cuda() {
+  local nvcc toolkit
+  nvcc=$(PATH=${CUDA_HOME:+$CUDA_HOME/bin:}$PATH:/usr/local/cuda/bin command -v nvcc) || {
+    need_wheels cuda nvidia-cuda-{nvcc,crt}==13.0.88 nvidia-nvvm==13.0.88 \
+      nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35
+    toolkit=$(echo "$deps_dir"/cuda/lib/python*/site-packages/nvidia/cu13)
+    # Python packages cannot hold the links that nvcc and CMake look for.
+    ln -sfn lib "$toolkit/lib64"
+    ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so"
+    nvcc=$toolkit/bin/nvcc
+  }
+  nvcc=$(realpath "$nvcc")
+  toolkit=${nvcc%/bin/nvcc}
+  cuda_options=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCUDAToolkit_ROOT=$toolkit")
+
+  if [[ ! -f $toolkit/compute-sanitizer/include/sanitizer.h ]]; then
+    need_wheels sanitizer-api nvidia-cuda-sanitizer-api==13.0.85
+    cuda_options+=("-DCMAKE_PREFIX_PATH=$(echo "$deps_dir"/sanitizer-api/lib/python*/site-packages/nvidia/cu13)")
+  fi
+}
