@@ -1,3 +1,4 @@
+add_subdirectory(dialect)
 add_subdirectory(checks)
 
 add_library(dimcheck-tidy MODULE)

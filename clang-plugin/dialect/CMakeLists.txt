@@ -1,0 +1,15 @@
+# Part of the plugin, so it links nothing and builds with every supported LLVM.
+add_library(dimcheck-dialect OBJECT Chevrons.cpp Preprocessing.cpp)
+target_link_libraries(dimcheck-dialect PUBLIC dimcheck-llvm-headers)
+
+# For the programs that make their own compile commands.
+add_library(dimcheck-commands OBJECT EXCLUDE_FROM_ALL
+            BuildFlags.cpp ClangCommand.cpp DefaultChecks.cpp Toolkit.cpp)
+target_link_libraries(dimcheck-commands PUBLIC dimcheck-llvm-headers)
+
+# Those programs look for these headers relative to themselves, in the build tree too.
+file(GLOB_RECURSE support_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
+foreach(header IN LISTS support_headers)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/share/dimcheck/${header} COPYONLY)
+endforeach()
+install(DIRECTORY include DESTINATION share/dimcheck)

@@ -1,0 +1,107 @@
+#include "dialect/ClangCommand.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace llvm;
+
+namespace dimcheck::dialect {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+void add(Arguments &To, std::initializer_list<std::string> More) { To.insert(To.end(), More); }
+
+/// The newest architecture of the build that every supported clang knows. Newer ones take more
+/// of the `#if __CUDA_ARCH__` branches that hold real code.
+unsigned chooseArchitecture(ArrayRef<unsigned> Built) {
+  constexpr unsigned Known[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+  if (Built.empty())
+    return 80;
+  const unsigned *Above = upper_bound(Known, *max_element(Built));
+  return Above == Known ? Known[0] : Above[-1];
+}
+
+void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::optional<Toolkit> &Cuda,
+                     StringRef SupportDir) {
+  for (const std::string &Dir : Flags.IncludeDirs)
+    Result.push_back("-I" + Dir);
+  for (const std::string &Dir : Flags.SystemIncludeDirs)
+    Result.push_back("-isystem" + Dir);
+  if (!Cuda) {
+    Result.push_back("-isystem" + SupportDir.str() + "/standalone");
+  } else if (Cuda->IncludeDir != "/usr/include") { // Moving that one breaks #include_next.
+    Result.push_back("-isystem" + Cuda->IncludeDir);
+    Result.push_back("-isystem" + Cuda->IncludeDir + "/cccl");
+  }
+  append_range(Result, Flags.Macros);
+  append_range(Result, Flags.Other);
+  for (const std::string &Header : Flags.ForcedIncludes)
+    add(Result, {"-include", Header});
+  // Assertions say what the author knows about sizes, and a guessed name is not evidence.
+  add(Result, {"-UNDEBUG", "-fno-spell-checking", "-ferror-limit=0"});
+}
+
+} // namespace
+
+std::string findSupportDir(const char *Argv0) {
+  static int Anchor;
+  SmallString<128> Dir(sys::fs::getMainExecutable(Argv0, &Anchor));
+  sys::path::append(Dir, "../../share/dimcheck/include");
+  sys::path::remove_dots(Dir, /*remove_dot_dot=*/true);
+  return Dir.str().str();
+}
+
+Arguments cudaFlags(const BuildFlags &Flags, const std::optional<Toolkit> &Cuda,
+                    StringRef SupportDir) {
+  // Clang's own search for a toolkit wants binaries and one layout, so we name the headers. The
+  // SDK version then has to be given too: it selects the function that `<<< >>>` calls.
+  Arguments Result = {
+      "-xcuda",
+      Flags.HostSide ? "--cuda-host-only" : "--cuda-device-only",
+      "--cuda-gpu-arch=sm_" + std::to_string(chooseArchitecture(Flags.Architectures)),
+      "-std=" + (StringRef(Flags.Standard).contains("++") ? Flags.Standard : "gnu++17"),
+      "-nocudainc",
+      "-nocudalib",
+      "-Xclang",
+      "-target-sdk-version=12.0",
+      "-fgpu-rdc",
+      "-Wno-unknown-cuda-version",
+      "-Wno-c++11-narrowing",
+      "-Wno-register",
+      "-Wno-missing-template-arg-list-after-template-kw",
+      "-Wno-unknown-warning-option",
+      "-D__CUDACC_VER_MAJOR__=" + std::to_string(Cuda ? Cuda->Major : 13),
+      "-D__CUDACC_VER_MINOR__=" + std::to_string(Cuda ? Cuda->Minor : 0),
+      "-D__CUDACC_VER_BUILD__=0"};
+  if (Cuda)
+    add(Result, {"-I" + SupportDir.str() + "/nvcc", "-include",
+                 SupportDir.str() + "/nvcc/dimcheck_prelude.h"});
+  else
+    add(Result, {"-include", SupportDir.str() + "/standalone/dimcheck_prelude.h"});
+  addProjectFlags(Result, Flags, Cuda, SupportDir);
+  return Result;
+}
+
+Arguments hostFlags(const BuildFlags &Flags, const std::optional<Toolkit> &Cuda,
+                    StringRef SupportDir) {
+  Arguments Result;
+  if (!Flags.Standard.empty())
+    Result.push_back("-std=" + Flags.Standard);
+  addProjectFlags(Result, Flags, Cuda, SupportDir);
+  return Result;
+}
+
+Expected<Arguments> translateCommand(ArrayRef<std::string> Command, StringRef Directory,
+                                     StringRef File, StringRef SupportDir) {
+  BuildFlags Flags;
+  if (Error Failure = readBuildFlags(Command, Directory, *vfs::getRealFileSystem(), Flags))
+    return Failure;
+  Arguments Result = {"clang++"};
+  append_range(Result, cudaFlags(Flags, findToolkit(Flags.ToolkitHint), SupportDir));
+  add(Result, {"-c", File.str()});
+  return Result;
+}
+
+} // namespace dimcheck::dialect

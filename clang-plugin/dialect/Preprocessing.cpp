@@ -1,0 +1,76 @@
+#include "dialect/Preprocessing.h"
+#include "dialect/Chevrons.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/DenseSet.h"
+#include <mutex>
+
+using namespace clang;
+
+namespace dimcheck::dialect {
+namespace {
+
+/// The live preprocessors that read the dialect. An editor runs several at once.
+class Registry {
+public:
+  static Registry &get() {
+    static Registry Instance;
+    return Instance;
+  }
+  bool add(const Preprocessor *PP) {
+    std::lock_guard<std::mutex> Guard(Lock);
+    return Members.insert(PP).second;
+  }
+  void remove(const Preprocessor *PP) {
+    std::lock_guard<std::mutex> Guard(Lock);
+    Members.erase(PP);
+  }
+
+private:
+  std::mutex Lock;
+  llvm::DenseSet<const Preprocessor *> Members;
+};
+
+class ChevronRepairer : public PPCallbacks {
+public:
+  explicit ChevronRepairer(Preprocessor &PP) : PP(PP), Sources(PP.getSourceManager()) {
+    repair(Sources.getFileEntryRefForID(Sources.getMainFileID()));
+  }
+  ~ChevronRepairer() override { Registry::get().remove(&PP); }
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool, CharSourceRange,
+                          OptionalFileEntryRef File, StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (!SrcMgr::isSystem(Kind))
+      repair(File);
+  }
+
+private:
+  void repair(OptionalFileEntryRef File) {
+    if (!File || !Seen.insert(&File->getFileEntry()).second)
+      return;
+    std::optional<llvm::MemoryBufferRef> Buffer = Sources.getMemoryBufferForFileOrNone(*File);
+    if (!Buffer)
+      return;
+    if (std::optional<std::string> Repaired = repairChevrons(Buffer->getBuffer()))
+      Sources.overrideFileContents(
+          *File, llvm::MemoryBuffer::getMemBufferCopy(*Repaired, Buffer->getBufferIdentifier()));
+  }
+
+  const Preprocessor &PP;
+  SourceManager &Sources;
+  llvm::DenseSet<const FileEntry *> Seen;
+};
+
+} // namespace
+
+void readNvccDialect(Preprocessor &PP) {
+  if (!PP.getLangOpts().CUDA || !Registry::get().add(&PP))
+    return;
+  PP.addPPCallbacks(std::make_unique<ChevronRepairer>(PP));
+  DiagnosticsEngine &Diagnostics = PP.getDiagnostics();
+  Diagnostics.setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, SourceLocation());
+  Diagnostics.setErrorLimit(0);
+}
+
+} // namespace dimcheck::dialect
