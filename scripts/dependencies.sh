@@ -74,9 +74,10 @@ need_cuda() {
     ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so"
     nvcc=$toolkit/bin/nvcc
   }
-  nvcc=$(realpath "$nvcc")
-  toolkit=${nvcc%/bin/nvcc}
-  cuda_options=("-DCMAKE_CUDA_COMPILER=$nvcc" "-DCUDAToolkit_ROOT=$toolkit")
+  # The nvcc on PATH may be a link or a wrapper script, so ask it where it lives.
+  toolkit=$("$(realpath "$nvcc")" --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ _HERE_=//p')
+  toolkit=$(realpath "$toolkit/..")
+  cuda_options=("-DCMAKE_CUDA_COMPILER=$toolkit/bin/nvcc" "-DCUDAToolkit_ROOT=$toolkit")
 
   if [[ ! -f $toolkit/compute-sanitizer/include/sanitizer.h ]]; then
     need_wheels sanitizer-api nvidia-cuda-sanitizer-api==13.0.85
