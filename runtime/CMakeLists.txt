@@ -1,0 +1,79 @@
+# The GPU runtime. It builds alone, with the CUDA toolkit and no LLVM.
+cmake_minimum_required(VERSION 3.25)
+project(dimcheck-runtime VERSION 0.1.0 LANGUAGES CXX CUDA)
+
+option(DIMCHECK_BUILD_TESTS "Build dimcheck's tests and benchmarks" OFF)
+option(DIMCHECK_WERROR "Treat warnings in dimcheck's code as errors" OFF)
+option(DIMCHECK_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+if(DIMCHECK_WERROR)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(CUDAToolkit 13 REQUIRED)
+find_package(SanitizerAPI REQUIRED)
+
+add_library(dimcheck-headers INTERFACE)
+target_include_directories(dimcheck-headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(dimcheck-headers INTERFACE cxx_std_17)
+
+# Everything that needs no CUDA, and so is tested without a GPU.
+add_library(dimcheck-rt-core STATIC
+  report/Demangle.cpp)
+target_include_directories(dimcheck-rt-core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(dimcheck-rt-core PUBLIC dimcheck-headers Threads::Threads ${CMAKE_DL_LIBS})
+
+# It never links libcuda, so a program still starts on a machine with no driver.
+add_library(dimcheck-rt SHARED
+  report/Demangle.cpp)
+target_link_libraries(dimcheck-rt
+  PUBLIC dimcheck-headers
+  PRIVATE dimcheck-rt-core SanitizerAPI::SanitizerAPI)
+target_compile_definitions(dimcheck-rt INTERFACE DIMCHECK_ENABLED=1)
+target_link_options(dimcheck-rt
+  # nodelete: the driver and exit() keep pointers into the library.
+  PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:--enable-new-dtags
+  # A program that calls nothing in the library would lose it to --as-needed.
+  INTERFACE "$<HOST_LINK:LINKER:--push-state,--no-as-needed,$<TARGET_FILE:dimcheck::runtime>,--pop-state>")
+cmake_path(GET SanitizerAPI_LIBRARY PARENT_PATH sanitizer_api_dir)
+set_target_properties(dimcheck-rt PROPERTIES
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  INSTALL_RPATH "$ORIGIN;${sanitizer_api_dir}")
+
+# GoogleMock is the user's own, whether their project finds it or builds it.
+add_library(dimcheck-gtest INTERFACE)
+target_link_libraries(dimcheck-gtest INTERFACE dimcheck-rt $<TARGET_NAME_IF_EXISTS:GTest::gmock>)
+
+set_target_properties(dimcheck-headers PROPERTIES EXPORT_NAME headers)
+set_target_properties(dimcheck-rt PROPERTIES EXPORT_NAME runtime)
+set_target_properties(dimcheck-gtest PROPERTIES EXPORT_NAME gtest)
+add_library(dimcheck::headers ALIAS dimcheck-headers)
+add_library(dimcheck::runtime ALIAS dimcheck-rt)
+add_library(dimcheck::gtest ALIAS dimcheck-gtest)
+
+if(DIMCHECK_BUILD_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+add_subdirectory(coverage)
