@@ -3,6 +3,7 @@
 # ruff: noqa: F821  (lit supplies `config`)
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -21,6 +22,16 @@ config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools_dir, os.environ["PATH"]])
 config.available_features.add(f"llvm-{config.llvm_major}")
 
+other_clang_tidy = "clang-tidy-22" if config.llvm_major == 19 else "clang-tidy-19"
+programs = {
+    "dimcheck": build / "bin/dimcheck",
+    "dimcheck-clangd": build / "bin/dimcheck-clangd",
+    "runtime": build / "bin/dimcheck-run",
+    "dpkg": "dpkg-shlibdeps",
+    "other-clang-tidy": other_clang_tidy,
+}
+config.available_features.update(name for name, path in programs.items() if shutil.which(path))
+
 clang_tidy = [f"{config.llvm_tools_dir}/clang-tidy"]
 if config.sanitizer_runtime:
     config.available_features.add("sanitizers")
@@ -35,6 +46,7 @@ cuda_flags = ["-xcuda", "-std=c++17", "--cuda-gpu-arch=sm_80", "-Wno-unknown-cud
 if config.cuda_root:
     config.available_features.add("cuda-toolkit")
     config.environment["CUDA_HOME"] = config.cuda_root
+    config.environment["CUDACXX"] = f"{config.cuda_root}/bin/nvcc"
     cuda_flags += [f"--cuda-path={config.cuda_root}", f"-isystem{config.cuda_root}/include/cccl"]
     # Clang 19 includes a header that CUDA 13 no longer has.
     cuda_flags += [f"-idirafter{source}/test/Inputs/removed-headers"]
@@ -47,11 +59,13 @@ commands = {
     "%dimcheck-clangd": [build / "bin/dimcheck-clangd"],
     "%dimcheck": [build / "bin/dimcheck"],
     "%clang-tidy": clang_tidy,
+    "%other-clang-tidy": [other_clang_tidy],
     "%tidy": tidy,
     "%plugin": [plugin],
     "%python": [sys.executable],
     "%cmake": [config.cmake],
     "%cuda": [config.cuda_root],
+    "%sanitizer-api": [config.sanitizer_api],
     "%root": [source],
     "%build": [build],
 }

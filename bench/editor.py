@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Times re-checking after an edit, in dimcheck-clangd and in stock clangd.
+
+Each edit appends a new declaration to the unsaved buffer, and is timed until its diagnostics
+arrive. The two servers take turns, so that a busy machine slows both alike.
+"""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lsp_client import serve
+
+
+@dataclass
+class Timings:
+    """Seconds for each edit."""
+
+    elapsed: list[float] = field(default_factory=list)
+    cpu: list[float] = field(default_factory=list)
+
+
+def cpu_seconds(pid: int) -> float:
+    # The id that Linux's clock_getcpuclockid() gives, which Python does not wrap.
+    return time.clock_gettime((~pid << 3) | 2)
+
+
+def measure(path: Path, commands: Sequence[Sequence[str]], edits: int) -> list[Timings]:
+    text = path.read_text(errors="replace")
+    results = [Timings() for _ in commands]
+    with ExitStack() as stack:
+        servers = [stack.enter_context(serve(command, path.parent)) for command in commands]
+        for (client, _), command in zip(servers, commands, strict=True):
+            for error in (d for d in client.edit(path, text) if d["severity"] == 1):
+                print(f"{path.name}: {command[0]} has an error: {error['message']}")
+        for edit in range(edits):
+            for (client, pid), timings in zip(servers, results, strict=True):
+                start, start_cpu = time.perf_counter(), cpu_seconds(pid)
+                client.edit(path, f"{text}\nextern int edit{edit};\n")
+                timings.elapsed.append(time.perf_counter() - start)
+                timings.cpu.append(cpu_seconds(pid) - start_cpu)
+    return results
+
+
+def compare(stock: list[float], ours: list[float]) -> str:
+    before, after = statistics.median(stock), statistics.median(ours)
+    return f"{before * 1000:.1f} -> {after * 1000:.1f} ms ({after / before:.2f}x)"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path, help="CUDA sources")
+    parser.add_argument("-I", dest="includes", action="append", default=[], type=Path)
+    parser.add_argument("--edits", type=int, default=40)
+    parser.add_argument("--stock", default="clangd-22")
+    parser.add_argument("--ours", default="build/bin/dimcheck-clangd")
+    args = parser.parse_args()
+
+    # Stock clangd needs these to parse CUDA at all. Both servers get them.
+    cuda = os.environ.get("CUDA_HOME", "/usr/local/cuda")
+    flags = ["-xcuda", "-std=c++17", "--cuda-gpu-arch=sm_80", f"--cuda-path={cuda}"]
+    flags += [f"-isystem{cuda}/include/cccl", *(f"-I{d.resolve()}" for d in args.includes)]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "compile_flags.txt").write_text("\n".join(flags))
+        commands = [[s, f"--compile-commands-dir={folder}"] for s in (args.stock, args.ours)]
+        for path in args.files:
+            stock, ours = measure(path.resolve(), commands, args.edits)
+            print(
+                f"{path.name}: elapsed {compare(stock.elapsed, ours.elapsed)}, "
+                f"CPU {compare(stock.cpu, ours.cpu)}"
+            )
+
+
+if __name__ == "__main__":
+    main()
