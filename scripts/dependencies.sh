@@ -3,7 +3,7 @@
 
 deps_dir=${root:?}/build-deps
 # shellcheck disable=SC2034 # read by ./dev
-test_packages=(git python3 python3-jsonschema dpkg-dev file)
+test_packages=(git python3 dpkg-dev file)
 
 say() {
   printf 'dev: %s\n' "$*" >&2
@@ -61,14 +61,19 @@ need_linters() {
   PATH=$deps_dir/lint/bin:$PATH
 }
 
-# Sets cuda_options to the CMake options that name a CUDA toolkit and the Compute Sanitizer API:
-# the machine's own, or else NVIDIA's Python packages of them.
+# nvidia_prefix NAME: where NVIDIA's packages are in the environment build-deps/NAME.
+nvidia_prefix() {
+  echo "$deps_dir/$1"/lib/python*/site-packages/nvidia/cu13
+}
+
+# Sets toolkit to the machine's CUDA toolkit, or else to one made of NVIDIA's Python packages, and
+# cuda_options to the CMake options that name it.
 need_cuda() {
-  local nvcc toolkit
+  local nvcc
   nvcc=$(PATH=${CUDA_HOME:+$CUDA_HOME/bin:}$PATH:/usr/local/cuda/bin command -v nvcc) || {
     need_wheels cuda nvidia-cuda-{nvcc,crt}==13.0.88 nvidia-nvvm==13.0.88 \
       nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-curand==10.4.0.35
-    toolkit=$(echo "$deps_dir"/cuda/lib/python*/site-packages/nvidia/cu13)
+    toolkit=$(nvidia_prefix cuda)
     # Python packages cannot hold the links that nvcc and CMake look for.
     ln -sfn lib "$toolkit/lib64"
     ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so"
@@ -78,9 +83,19 @@ need_cuda() {
   toolkit=$("$(realpath "$nvcc")" --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ _HERE_=//p')
   toolkit=$(realpath "$toolkit/..")
   cuda_options=("-DCMAKE_CUDA_COMPILER=$toolkit/bin/nvcc" "-DCUDAToolkit_ROOT=$toolkit")
+}
 
-  if [[ ! -f $toolkit/compute-sanitizer/include/sanitizer.h ]]; then
-    need_wheels sanitizer-api nvidia-cuda-sanitizer-api==13.0.85
-    cuda_options+=("-DCMAKE_PREFIX_PATH=$(echo "$deps_dir"/sanitizer-api/lib/python*/site-packages/nvidia/cu13)")
+# Adds what the runtime needs beyond the toolkit to cuda_options. Call need_cuda first.
+need_runtime() {
+  need_packages python3-pip
+  local api
+  api=$(CUDACXX=$toolkit/bin/nvcc "$root/runtime/cmake/get-sanitizer-api")
+  say "the Compute Sanitizer API, from the toolkit or else installed with pip, is in $api"
+  cuda_options+=(-DDIMCHECK_BUILD_RUNTIME=ON "-DDIMCHECK_SANITIZER_API_DIR=$api")
+
+  # The tests of the cubin scan compare it with NVIDIA's disassembler.
+  if [[ ! -x $toolkit/bin/nvdisasm ]]; then
+    need_wheels nvdisasm nvidia-cuda-nvdisasm==13.2.86
+    cuda_options+=("-DDIMCHECK_NVDISASM=$(nvidia_prefix nvdisasm)/bin/nvdisasm")
   fi
 }

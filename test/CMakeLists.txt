@@ -6,7 +6,7 @@ if(NOT DIMCHECK_LIT OR NOT TARGET GTest::gmock_main)
                   "installs them; -DDIMCHECK_BUILD_TESTS=OFF silences this warning.")
   return()
 endif()
-find_package(CUDAToolkit QUIET)
+set_directory_properties(PROPERTIES LABELS plugin)
 cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH cuda_root)
 
 # Stock clang-tidy has no sanitizer runtime, so an instrumented plugin needs one preloaded.
