@@ -29,6 +29,7 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(CUDAToolkit 13 REQUIRED)
 find_package(SanitizerAPI REQUIRED)
+find_package(LibBacktrace REQUIRED)
 
 add_library(dimcheck-headers INTERFACE)
 target_include_directories(dimcheck-headers INTERFACE
@@ -38,13 +39,39 @@ target_compile_features(dimcheck-headers INTERFACE cxx_std_17)
 
 # Everything that needs no CUDA, and so is tested without a GPU.
 add_library(dimcheck-rt-core STATIC
-  report/Demangle.cpp)
+  hook/OtherTools.cpp
+  launch/AxisRules.cpp
+  launch/Checker.cpp
+  launch/Cubin.cpp
+  launch/Elf.cpp
+  launch/Kernels.cpp
+  launch/LimitRules.cpp
+  launch/Sass.cpp
+  launch/Vendor.cpp
+  report/Demangle.cpp
+  report/Json.cpp
+  report/Ledger.cpp
+  report/Log.cpp
+  report/Options.cpp
+  report/PythonStack.cpp
+  report/Stack.cpp
+  report/Suppressions.cpp
+  report/Symbols.cpp
+  report/Text.cpp
+  session/Session.cpp
+  session/Settings.cpp)
 target_include_directories(dimcheck-rt-core PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(dimcheck-rt-core PUBLIC dimcheck-headers Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(dimcheck-rt-core
+  PUBLIC dimcheck-headers Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE LibBacktrace::LibBacktrace)
 
 # It never links libcuda, so a program still starts on a machine with no driver.
 add_library(dimcheck-rt SHARED
-  report/Demangle.cpp)
+  hook/DriverCalls.cpp
+  hook/LimitQuery.cpp
+  hook/Subscriber.cpp
+  session/Api.cpp
+  session/Lifetime.cpp)
 target_link_libraries(dimcheck-rt
   PUBLIC dimcheck-headers
   PRIVATE dimcheck-rt-core SanitizerAPI::SanitizerAPI)
@@ -57,7 +84,16 @@ target_link_options(dimcheck-rt
 cmake_path(GET SanitizerAPI_LIBRARY PARENT_PATH sanitizer_api_dir)
 set_target_properties(dimcheck-rt PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
-  INSTALL_RPATH "$ORIGIN;${sanitizer_api_dir}")
+  INSTALL_RPATH "$ORIGIN;${sanitizer_api_dir};/usr/local/cuda/compute-sanitizer")
+
+add_executable(dimcheck-run run/Child.cpp run/Main.cpp)
+target_link_libraries(dimcheck-run PRIVATE dimcheck-rt-core)
+add_dependencies(dimcheck-run dimcheck-rt)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(dimcheck-run PRIVATE
+  DIMCHECK_VERSION="${PROJECT_VERSION}"
+  DIMCHECK_INSTALLED_LIBRARY="${bin_to_lib}/$<TARGET_FILE_NAME:dimcheck-rt>"
+  DIMCHECK_BUILT_LIBRARY="$<PATH:RELATIVE_PATH,$<TARGET_FILE:dimcheck-rt>,$<TARGET_FILE_DIR:dimcheck-run>>")
 
 # GoogleMock is the user's own, whether their project finds it or builds it.
 add_library(dimcheck-gtest INTERFACE)
@@ -66,6 +102,8 @@ target_link_libraries(dimcheck-gtest INTERFACE dimcheck-rt $<TARGET_NAME_IF_EXIS
 set_target_properties(dimcheck-headers PROPERTIES EXPORT_NAME headers)
 set_target_properties(dimcheck-rt PROPERTIES EXPORT_NAME runtime)
 set_target_properties(dimcheck-gtest PROPERTIES EXPORT_NAME gtest)
+set_target_properties(dimcheck-run PROPERTIES EXPORT_NAME run)
+add_executable(dimcheck::run ALIAS dimcheck-run)
 add_library(dimcheck::headers ALIAS dimcheck-headers)
 add_library(dimcheck::runtime ALIAS dimcheck-rt)
 add_library(dimcheck::gtest ALIAS dimcheck-gtest)
@@ -77,3 +115,4 @@ if(DIMCHECK_BUILD_TESTS)
 endif()
 
 add_subdirectory(coverage)
+include(cmake/Install.cmake)

@@ -1,10 +1,5 @@
-include(CMakePackageConfigHelpers)
-
-set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/dimcheck)
-
-install(TARGETS dimcheck-rt dimcheck-headers dimcheck-gtest dimcheck-run EXPORT dimcheck)
+install(TARGETS dimcheck-rt dimcheck-headers dimcheck-gtest dimcheck-run EXPORT dimcheck-runtime)
 install(DIRECTORY include/dimcheck TYPE INCLUDE)
-install(EXPORT dimcheck NAMESPACE dimcheck:: FILE dimcheck-config.cmake DESTINATION ${package_dir})
-
-write_basic_package_version_file(dimcheck-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/dimcheck-config-version.cmake DESTINATION ${package_dir})
+install(EXPORT dimcheck-runtime NAMESPACE dimcheck::
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/dimcheck)
+include(${CMAKE_CURRENT_LIST_DIR}/Package.cmake)

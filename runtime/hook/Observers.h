@@ -24,7 +24,8 @@ private:
   Observer &observer;
 };
 
-/// Hides this thread's launches from the checker and from all observers: for dimcheck's own kernels.
+/// Hides this thread's launches from the checker and from all observers: for dimcheck's own
+/// kernels.
 class ScopedInternal {
 public:
   ScopedInternal();

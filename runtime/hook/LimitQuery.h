@@ -1,0 +1,21 @@
+#ifndef DIMCHECK_HOOK_LIMITQUERY_H
+#define DIMCHECK_HOOK_LIMITQUERY_H
+
+#include "hook/DriverCalls.h"
+#include "hook/Refusal.h"
+
+namespace dimcheck::hook {
+
+struct KernelFacts {
+  std::string mangledName;
+  Limits limits;
+};
+
+/// Asks the driver about the kernel of a refused launch. Whatever it will not say keeps its
+/// default. Safe inside a callback, where CUDA must not be called: the asking is done on another
+/// thread, which is abandoned if it has to wait for this one.
+KernelFacts queryKernel(const Attempt &attempt, CUcontext context);
+
+} // namespace dimcheck::hook
+
+#endif

@@ -1,0 +1,144 @@
+#include "launch/Checker.h"
+
+#include "launch/AxisRules.h"
+#include "launch/LimitRules.h"
+#include "report/Demangle.h"
+#include "support/Strings.h"
+
+#include <utility>
+
+namespace dimcheck::launch {
+namespace {
+
+LaunchRecord recordOf(const std::string &signature, const hook::Shape &shape, bool inGraph) {
+  return {signature, shape.grid, shape.block, shape.sharedBytes, inGraph};
+}
+
+report::Draft axisDraft(report::Kind kind, const Wording &wording, const Kernel &kernel,
+                        const LaunchRecord &launch, const report::Stack &stack) {
+  const std::vector<std::string> reads = registerNames(kernel.code.certain);
+  return {kind,
+          wording.message,
+          launch,
+          reads.empty() ? "no index" : join(reads, ", "),
+          stack.framesFromLaunch(kernel.signature),
+          wording.advice};
+}
+
+/// Names a finding about a kernel's axes: the grid, which follows the data, is no part of it.
+std::string axisKey(const Kernel &kernel, const Dim3 &block, Features indices) {
+  return concat(&kernel, block, indices);
+}
+
+} // namespace
+
+Checker::Checker(bool exemptVendors, report::Suppressions suppressions, FindingCallback onFinding)
+    : onFinding(std::move(onFinding)), kernels(exemptVendors), ledger(std::move(suppressions)) {}
+
+void Checker::onModuleLoad(const hook::ModuleEvent &event) {
+  CubinScan scan = scanCubin(event.cubin);
+  const std::string loadedBy = report::callerOfCuda();
+  const std::lock_guard lock(mutex);
+  kernels.addModule(event.module, std::move(scan), loadedBy);
+}
+
+void Checker::onModuleUnload(const hook::ModuleEvent &event) {
+  const std::lock_guard lock(mutex);
+  kernels.removeModule(event.module);
+}
+
+void Checker::onLaunch(const hook::LaunchEvent &event) {
+  std::unique_lock lock(mutex);
+  Kernel &kernel = kernels.find(event);
+  kernel.count(event.shape);
+  if (kernel.status != report::KernelStatus::Checked)
+    return;
+  trackMissingAxes(kernel, event);
+  checkUnusedAxes(kernel, event);
+  announce(lock);
+}
+
+void Checker::trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &event) {
+  const Dim3 &block = event.shape.block;
+  const Features missing = missingIndices(kernel.code, event.shape);
+  const auto [entry, isFirst] = series.try_emplace({&kernel, block.x, block.y, block.z});
+  Series &launches = entry->second;
+  launches.missing = isFirst ? missing : launches.missing & missing;
+  launches.launchedSinceCheck = true;
+  if (isFirst && missing != 0) {
+    launches.first = recordOf(kernel.signature, event.shape, event.graphExec != nullptr);
+    launches.firstStack = report::Stack::capture();
+  }
+}
+
+void Checker::checkUnusedAxes(const Kernel &kernel, const hook::LaunchEvent &event) {
+  const Features unused = unusedIndices(kernel.code, event.shape);
+  if (unused == 0)
+    return;
+  const auto kind = report::Kind::UnusedAxis;
+  ledger.raise(kind, kernel.signature, axisKey(kernel, event.shape.block, unused), [&] {
+    return axisDraft(kind, describeUnused(unused, event.shape), kernel,
+                     recordOf(kernel.signature, event.shape, event.graphExec != nullptr),
+                     report::Stack::capture());
+  });
+}
+
+void Checker::onRefusal(const hook::RefusalEvent &event) {
+  const std::vector<Violation> violations = findViolations(event.shape, event.limits);
+  // A graph call has other arguments to get wrong.
+  if (violations.empty() && event.inGraph)
+    return;
+
+  report::Draft draft;
+  draft.kind = report::Kind::LaunchLimits;
+  draft.launch = recordOf(report::demangle(event.mangledName), event.shape, event.inGraph);
+  draft.stack = report::Stack::capture().framesFromLaunch(draft.launch.kernel);
+  std::vector<std::string> messages;
+  std::string key = event.mangledName;
+  for (const Violation &violation : violations) {
+    messages.push_back(violation.message);
+    key += violation.limit;
+  }
+  draft.message = "was refused: " + (messages.empty() ? event.error : join(messages, "; "));
+  draft.advice = concat("The kernel did not run (", event.error, "). ",
+                        violations.empty() ? "Check the launch's arguments and attributes."
+                                           : violations.front().advice);
+  key += report::launchSite(draft.stack);
+
+  std::unique_lock lock(mutex);
+  ++refused;
+  ledger.raise(draft.kind, draft.launch.kernel, key, [&] { return draft; });
+  announce(lock);
+}
+
+std::vector<Finding> Checker::checkNow() {
+  std::unique_lock lock(mutex);
+  for (auto &entry : series) {
+    const Kernel &kernel = *std::get<0>(entry.first);
+    Series &launches = entry.second;
+    if (!std::exchange(launches.launchedSinceCheck, false) || launches.missing == 0)
+      continue;
+    const auto kind = report::Kind::MissingAxis;
+    ledger.raise(kind, kernel.signature, axisKey(kernel, launches.first.block, 0), [&] {
+      return axisDraft(kind, describeMissing(launches.missing), kernel, launches.first,
+                       launches.firstStack);
+    });
+  }
+  std::vector<Finding> recent = ledger.takeRecent();
+  announce(lock);
+  return recent;
+}
+
+void Checker::announce(std::unique_lock<std::mutex> &lock) {
+  const std::vector<Finding> fresh = ledger.takeUnannounced();
+  lock.unlock();
+  for (const Finding &finding : fresh)
+    onFinding(finding);
+}
+
+report::Summary Checker::summary() const {
+  const std::lock_guard lock(mutex);
+  return {kernels.rows(), ledger.findings(), ledger.suppressed(), refused};
+}
+
+} // namespace dimcheck::launch

@@ -1,0 +1,69 @@
+#include "launch/Kernels.h"
+
+#include "launch/AxisRules.h"
+#include "launch/Vendor.h"
+#include "report/Demangle.h"
+
+namespace dimcheck::launch {
+
+void Kernel::count(const hook::Shape &shape) {
+  ++launches;
+  const std::array key = {shape.block.x, shape.block.y, shape.block.z,    shape.grid.x,
+                          shape.grid.y,  shape.grid.z,  shape.sharedBytes};
+  if (const auto known = launchesByShape.find(key); known != launchesByShape.end())
+    ++known->second;
+  else if (launchesByShape.size() < maxShapes)
+    launchesByShape.emplace(key, 1);
+}
+
+report::KernelRow Kernel::row() const {
+  report::KernelRow row{signature, status, problem, registerNames(code.certain), launches, {}};
+  for (const auto &[key, count] : launchesByShape)
+    row.shapes.push_back({{key[3], key[4], key[5]}, {key[0], key[1], key[2]}, key[6], count});
+  return row;
+}
+
+void Kernels::addModule(const CUmod_st *module, CubinScan scan, std::string_view loadedBy) {
+  modules[module] = {std::move(scan), isVendorLibrary(loadedBy), {}};
+}
+
+Kernel &Kernels::find(const hook::LaunchEvent &launch) {
+  Module &module = modules[launch.module];
+  Kernel *&kernel = module.launched[launch.function];
+  if (kernel == nullptr)
+    kernel = &identify(module, launch);
+  return *kernel;
+}
+
+Kernel &Kernels::identify(const Module &module, const hook::LaunchEvent &launch) {
+  Kernel kernel;
+  kernel.signature = report::demangle(launch.mangledName);
+
+  if (const auto scanned = module.scan.kernels.find(launch.mangledName);
+      scanned != module.scan.kernels.end()) {
+    kernel.code = scanned->second;
+  } else {
+    kernel.status = report::KernelStatus::Unchecked;
+    kernel.problem = module.scan.problem.empty() ? "it is not in its cubin" : module.scan.problem;
+  }
+
+  // Whoever launches a graph need not have written its kernels.
+  const bool fromVendor =
+      launch.graphExec != nullptr ? module.loadedByVendor : isVendorLibrary(report::callerOfCuda());
+  if (exemptVendors && (fromVendor || isVendorKernel(kernel.signature)))
+    kernel.status = report::KernelStatus::Vendor;
+
+  auto key =
+      std::make_tuple(kernel.signature, kernel.code.certain, kernel.code.possible, kernel.status);
+  return kernels.try_emplace(std::move(key), std::move(kernel)).first->second;
+}
+
+std::vector<report::KernelRow> Kernels::rows() const {
+  std::vector<report::KernelRow> rows;
+  rows.reserve(kernels.size());
+  for (const auto &[key, kernel] : kernels)
+    rows.push_back(kernel.row());
+  return rows;
+}
+
+} // namespace dimcheck::launch

@@ -1,0 +1,13 @@
+#ifndef DIMCHECK_REPORT_JSON_H
+#define DIMCHECK_REPORT_JSON_H
+
+#include "report/Summary.h"
+
+namespace dimcheck::report {
+
+/// The report that docs/runtime.md describes. Fields may be added, but never changed or removed.
+std::string jsonReport(const Summary &summary);
+
+} // namespace dimcheck::report
+
+#endif
