@@ -1,0 +1,171 @@
+#include "tool/Files.h"
+#include "tool/Messages.h"
+#include "tool/project/Configuration.h"
+#include "tool/report/Baseline.h"
+#include "tool/report/Fixes.h"
+#include "tool/report/Output.h"
+#include "tool/run/Run.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+namespace {
+
+enum ExitStatus { Clean = 0, HasFindings = 1, Trouble = 2 };
+
+Error exportDatabase(const Project &Sources, const Options &Opts) {
+  std::string Path = Opts.WriteCompileCommands + "/compile_commands.json";
+  if (!Opts.BuildDir.empty() && canonicalPath(Path) == canonicalPath(databasePath(Opts.BuildDir)))
+    return createStringError("--write-compile-commands would overwrite the build's own database; "
+                             "name another folder");
+  std::vector<DatabaseEntry> Entries = Sources.HostEntries;
+  for (const Unit &Source : Sources.Units) {
+    if (!Source.Failure.empty())
+      return createStringError("cannot translate the command for '" + Source.File +
+                               "': " + Source.Failure);
+    std::vector<std::string> Command = {"clang++"};
+    append_range(Command, clangFlags(Source, Opts.SupportDir));
+    Command.insert(Command.end(), {"-c", Source.File});
+    Entries.push_back({sys::path::parent_path(Source.File).str(), Source.File, std::move(Command)});
+  }
+  if (Error Failure = writeDatabase(Path, Entries))
+    return Failure;
+  printNote("wrote " + counted(Entries.size(), "command", "commands") + " to '" + Path + "'");
+  return Error::success();
+}
+
+/// Reads the baseline, and checks the one to be written, before any time is spent on analysis.
+Expected<std::optional<Baseline>> loadBaseline(const Options &Opts) {
+  if (sys::fs::exists(Opts.WriteBaseline))
+    if (Error Failure = Baseline::read(Opts.WriteBaseline).takeError())
+      return createStringError(toString(std::move(Failure)) + "; repair or remove it first");
+  if (Opts.Baseline.empty())
+    return std::nullopt;
+  return Baseline::read(Opts.Baseline);
+}
+
+PathNames namesFor(const Project &Sources, const Options &Opts) {
+  StringRef Common = sys::path::parent_path(Sources.Units.front().File);
+  for (const Unit &Source : Sources.Units)
+    Common = commonPath(Common, Source.File);
+  for (const std::string &Input : Opts.Inputs)
+    if (std::string Path = canonicalPath(Input); isWithin(Common, Path))
+      Common = commonPath(Common, Path);
+  return {Opts.Inputs, Common};
+}
+
+void describeSetUp(const Project &Sources, const Options &Opts, const PathNames &Names) {
+  if (any_of(Sources.Units, [](const Unit &Source) { return !Source.Toolkit; }))
+    printNote("no CUDA toolkit: using built-in declarations, so files that use the toolkit's "
+              "libraries are analysed in part");
+  if (Opts.Verbose)
+    for (const Unit &Source : Sources.Units)
+      printNote("flags of '" + Names.shown(Source.File) +
+                "': " + join(clangFlags(Source, Opts.SupportDir), " "));
+}
+
+void writeOutput(const Report &Results, const PathNames &Names, const Options &Opts) {
+  switch (Opts.Output) {
+  case Format::Text:
+    if (Opts.Launches)
+      writeLaunches(Results, Names, outs());
+    return writeText(Results, Names, outs());
+  case Format::Json:
+    return writeJson(Results, Names, Opts.Launches, outs());
+  case Format::Sarif:
+    return writeSarif(Results, Names, outs());
+  case Format::GitHub:
+    return writeGitHub(Results, Names, outs());
+  }
+}
+
+/// False if a file could not be written.
+bool fix(const Report &Results, const PathNames &Names) {
+  FixOutcome Outcome = applyFixes(Results.Findings);
+  for (const auto &[File, Reason] : Outcome.Failures)
+    printError("cannot fix '" + Names.shown(File) + "': " + Reason);
+  printNote("applied " + counted(Outcome.Applied, "fix", "fixes") + " in " +
+            counted(Outcome.FilesChanged, "file", "files"));
+  if (Outcome.Overlapping > 0)
+    printNote("left out " + counted(Outcome.Overlapping, "fix", "fixes") +
+              " that overlapped others; run again");
+  return Outcome.Failures.empty();
+}
+
+Expected<ExitStatus> check(const Project &Sources, const Options &Opts) {
+  StringSet<> ChecksRun;
+  for (const Unit &Source : Sources.Units)
+    ChecksRun.insert_range(enabledChecks(Source.Tidy));
+  if (ChecksRun.empty() && !Opts.Launches)
+    return createStringError("no check is enabled");
+  std::optional<Baseline> Accepted;
+  if (Error Failure = loadBaseline(Opts).moveInto(Accepted))
+    return Failure;
+  PathNames Names = namesFor(Sources, Opts);
+  describeSetUp(Sources, Opts, Names);
+
+  Report Results = mergeResults(analyseProject(Sources, Opts));
+  std::string BaselinePath = Opts.Baseline;
+  if (!Opts.WriteBaseline.empty()) {
+    BaselinePath = Opts.WriteBaseline;
+    Accepted = Baseline::record(Results, Names.baselineRoot(BaselinePath));
+    if (Error Failure = replaceFile(BaselinePath, Accepted->text()))
+      return createStringError("cannot write the baseline '" + BaselinePath +
+                               "': " + toString(std::move(Failure)));
+    printNote("recorded " + counted(Results.Findings.size(), "finding", "findings") + " in '" +
+              BaselinePath + "'");
+  }
+  if (Accepted)
+    Accepted->apply(Results, Names.baselineRoot(BaselinePath), ChecksRun);
+
+  writeOutput(Results, Names, Opts);
+  printGaps(Results, Names, Opts.Verbose);
+  bool FixFailed = Opts.Fix && !fix(Results, Names);
+  outs().flush();
+  (Opts.Output == Format::Text ? outs() : errs()) << summarise(Results) << '\n';
+  if (FixFailed || Results.hasUnexpectedFailure())
+    return Trouble;
+  return Results.Findings.empty() ? Clean : HasFindings;
+}
+
+Expected<ExitStatus> run(const Options &Opts) {
+  if (Opts.ListChecks) {
+    for (const std::string &Check : allChecks())
+      outs() << left_justify(Check, 25) << describeCheck(Check) << '\n';
+    return Clean;
+  }
+  Expected<Project> Sources = loadProject(Opts);
+  if (!Sources)
+    return Sources.takeError();
+  if (Opts.WriteCompileCommands.empty())
+    return check(*Sources, Opts);
+  if (Error Failure = exportDatabase(*Sources, Opts))
+    return Failure;
+  return Clean;
+}
+
+} // namespace
+} // namespace dimcheck::tool
+
+int main(int Argc, char **Argv) {
+  using namespace dimcheck::tool;
+  std::optional<Options> Opts = parseOptions(Argc, Argv);
+  if (!Opts)
+    return Trouble;
+  Expected<ExitStatus> Status = run(*Opts);
+  if (!Status) {
+    printError(toString(Status.takeError()));
+    return Trouble;
+  }
+  outs().flush();
+  if (std::error_code Failure = outs().error()) {
+    outs().clear_error();
+    printError("cannot write the output: " + Failure.message());
+    return Trouble;
+  }
+  return *Status;
+}

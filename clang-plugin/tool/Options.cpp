@@ -1,0 +1,105 @@
+#include "tool/Options.h"
+#include "dialect/ClangCommand.h"
+#include "tool/Messages.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+namespace {
+
+cl::OptionCategory Category("dimcheck options");
+const cl::cat Ours(Category);
+
+cl::list<std::string> Inputs(cl::Positional, cl::desc("FILE|DIR... [-- FLAGS]"), Ours);
+cl::opt<std::string> BuildDir("p", cl::value_desc("BUILD_DIR"), Ours,
+                              cl::desc("Take files and flags from its compile_commands.json"));
+cl::opt<std::string> Checks("checks", cl::value_desc("GLOBS"), Ours,
+                            cl::desc("The checks to run, or with a leading '-' to leave out"));
+cl::opt<bool> ListChecks("list-checks", cl::desc("List the checks and exit"), Ours);
+cl::opt<bool> Fix("fix", cl::desc("Apply the fixes that findings offer"), Ours);
+cl::opt<bool> Launches("launches", cl::desc("List each launch with its shape and verdicts"), Ours);
+cl::opt<Format> Output("format", cl::desc("The format of standard output"), Ours,
+                       cl::values(clEnumValN(Format::Text, "text", "like a compiler (default)"),
+                                  clEnumValN(Format::Json, "json", "one JSON object"),
+                                  clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+                                  clEnumValN(Format::GitHub, "github", "workflow annotations")));
+cl::opt<std::string> Baseline("baseline", cl::value_desc("FILE"), Ours,
+                              cl::desc("Report only what this baseline does not record"));
+cl::opt<std::string> WriteBaseline("write-baseline", cl::value_desc("FILE"), Ours,
+                                   cl::desc("Record the findings and the files that fail"));
+cl::opt<std::string> WriteCompileCommands(
+    "write-compile-commands", cl::value_desc("DIR"), Ours,
+    cl::desc("Write a compile database that clang-tidy accepts, and analyse nothing"));
+cl::opt<std::string> CudaPath("cuda-path", cl::value_desc("DIR"), Ours,
+                              cl::desc("The CUDA toolkit to use"));
+cl::opt<bool> NoToolkit("no-toolkit", Ours,
+                        cl::desc("Use built-in CUDA declarations even if there is a toolkit"));
+cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("N"), Ours,
+                       cl::desc("Files to analyse at once (default: one for each core)"));
+cl::opt<unsigned> TimeLimit("time-limit", cl::init(60), cl::value_desc("SECONDS"), Ours,
+                            cl::desc("CPU time for one file (default: 60; 0: no limit)"));
+cl::opt<unsigned> MemoryLimit("memory-limit", cl::init(4096), cl::value_desc("MIB"), Ours,
+                              cl::desc("Memory for one file (default: 4096; 0: no limit)"));
+cl::opt<bool> Verbose("verbose", cl::desc("Show each file's flags and parse errors"), Ours);
+
+constexpr const char *Overview =
+    "finds CUDA launches whose shape does not fit their kernel or their data\n\n"
+    "Exits 0 when clean, 1 on findings, and 2 on a usage error or a file that it could not "
+    "analyse.\n";
+
+/// What is wrong with a command line that parsed, or empty.
+std::string findMisuse() {
+  for (const auto *Path : {&BuildDir, &Baseline, &WriteBaseline, &WriteCompileCommands, &CudaPath})
+    if (Path->getNumOccurrences() && Path->empty())
+      return ("the option '" + Path->ArgStr + "' needs a path").str();
+  if (Inputs.empty() && BuildDir.empty() && !ListChecks)
+    return "give files, folders or -p BUILD_DIR; --help lists the options";
+  if (NoToolkit && !CudaPath.empty())
+    return "--no-toolkit contradicts --cuda-path";
+  if (Launches && Output != Format::Text && Output != Format::Json)
+    return "--launches needs --format=text or --format=json";
+  return "";
+}
+
+} // namespace
+
+std::optional<Options> parseOptions(int Argc, const char *const *Argv) {
+  const char *const *End = Argv + Argc;
+  const char *const *Dashes = std::find(Argv, End, StringRef("--"));
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "dimcheck " DIMCHECK_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Dashes - Argv), Argv, Overview, &errs()))
+    return std::nullopt;
+  if (std::string Misuse = findMisuse(); !Misuse.empty()) {
+    printError(Misuse);
+    return std::nullopt;
+  }
+
+  Options Result;
+  Result.Inputs = Inputs;
+  Result.CompilerFlags.assign(Dashes == End ? End : Dashes + 1, End);
+  Result.BuildDir = BuildDir;
+  Result.Checks = Checks;
+  Result.Baseline = Baseline;
+  Result.WriteBaseline = WriteBaseline;
+  Result.WriteCompileCommands = WriteCompileCommands;
+  Result.CudaPath = CudaPath;
+  Result.SupportDir = dialect::findSupportDir(Argv[0]);
+  Result.Output = Output;
+  Result.Jobs = hardware_concurrency(Jobs).compute_thread_count();
+  Result.TimeLimit = TimeLimit;
+  Result.MemoryLimit = MemoryLimit;
+  Result.Fix = Fix;
+  Result.Launches = Launches;
+  Result.ListChecks = ListChecks;
+  Result.NoToolkit = NoToolkit;
+  Result.Verbose = Verbose;
+  return Result;
+}
+
+} // namespace dimcheck::tool

@@ -1,0 +1,108 @@
+#include "tool/project/Configuration.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "clang-tidy/GlobList.h"
+#include "dialect/DefaultChecks.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace clang::tidy;
+using namespace llvm;
+
+namespace dimcheck::tool {
+
+static constexpr StringLiteral SizeLimit = "dimcheck-size-limit";
+
+const std::vector<std::string> &allChecks() {
+  static const std::vector<std::string> Names = [] {
+    ClangTidyCheckFactories Factories;
+    for (const auto &Module : ClangTidyModuleRegistry::entries())
+      Module.instantiate()->addCheckFactories(Factories);
+    std::vector<std::string> Result;
+    for (const auto &Factory : Factories)
+      Result.push_back(Factory.getKey().str());
+    sort(Result);
+    return Result;
+  }();
+  return Names;
+}
+
+StringRef describeCheck(StringRef Check) {
+  return StringSwitch<StringRef>(Check.substr(StringRef("dimcheck-").size()))
+      .Case("bounds-guard", "Spare threads run past a buffer of known size")
+      .Case("dim3-comma", "A comma operator stands where a dim3 or a launch size was meant")
+      .Case("grid-coverage", "No thread reaches some elements that the kernel's guard admits")
+      .Case("index-formula", "The thread numbering has collisions or gaps under this launch")
+      .Case("launch-limits", "The driver refuses this launch")
+      .Case("missing-axis", "The kernel relies on y or z, and the launch has no extent there")
+      .Case("shared-bounds", "An index runs past a __shared__ array or the dynamic shared bytes")
+      .Case("size-limit", "A working launch stops working at some input size (off by default)")
+      .Case("swapped-launch", "Grid and block are exchanged")
+      .Case("unused-axis", "The launch has an extent that the kernel never reads")
+      .Default(Check);
+}
+
+/// The first of \p Globs that is meant for us and matches no check, or empty.
+static StringRef findUnknownCheck(StringRef Globs, bool MayNameOthers) {
+  for (StringRef Glob : dialect::splitGlobs(Globs)) {
+    bool IsNegative = Glob.consume_front("-");
+    if ((IsNegative || MayNameOthers) && !Glob.starts_with("dimcheck-"))
+      continue;
+    GlobList Pattern(Glob);
+    if (none_of(allChecks(), [&](StringRef Check) { return Pattern.contains(Check); }))
+      return Glob;
+  }
+  return "";
+}
+
+Configuration::Configuration(StringRef CheckGlobs)
+    : FileOptionsProvider({}, ClangTidyOptions::getDefaults(), {}), CheckGlobs(CheckGlobs.trim()) {
+  // clang-tidy would go on without a file that it cannot parse.
+  ConfigHandlers.front().second = [this](MemoryBufferRef Text) -> ErrorOr<ClangTidyOptions> {
+    auto Parsed = parseConfigurationWithDiags(Text, [&](const SMDiagnostic &Problem) {
+      if (Broken.empty() && Problem.getKind() == SourceMgr::DK_Error)
+        Broken = formatv("{0}:{1}: {2}", Problem.getFilename(), Problem.getLineNo(),
+                         Problem.getMessage());
+    });
+    return Parsed ? *Parsed : ClangTidyOptions();
+  };
+}
+
+Expected<std::unique_ptr<Configuration>> Configuration::create(StringRef CheckGlobs) {
+  if (StringRef Unknown = findUnknownCheck(CheckGlobs, /*MayNameOthers=*/false); !Unknown.empty())
+    return createStringError("unknown check '" + Unknown + "'; --list-checks names them all");
+  return std::unique_ptr<Configuration>(new Configuration(CheckGlobs));
+}
+
+Expected<ClangTidyOptions> Configuration::optionsFor(StringRef File) {
+  ClangTidyOptions Options = getOptions(File);
+  if (!Broken.empty())
+    return createStringError("cannot read the configuration: " + Broken);
+  std::string Configured = Options.Checks.value_or("");
+  if (StringRef Unknown = findUnknownCheck(Configured, /*MayNameOthers=*/true); !Unknown.empty())
+    return createStringError("unknown check '" + Unknown + "' in the .clang-tidy for '" + File +
+                             "'; --list-checks names them all");
+
+  bool Amends = CheckGlobs.empty() || CheckGlobs.front() == '-';
+  GlobList Wanted(Amends ? dialect::withDefaultChecks(Configured) + "," + CheckGlobs : CheckGlobs);
+  Options.Checks = "-*";
+  for (const std::string &Check : allChecks())
+    if (Wanted.contains(Check))
+      *Options.Checks += "," + Check;
+  if (is_contained(dialect::splitGlobs(CheckGlobs), SizeLimit))
+    Options.CheckOptions[SizeLimit.str() + ".Enable"] = "true";
+  if (Options.HeaderFilterRegex.value_or("").empty())
+    Options.HeaderFilterRegex = ".*";
+  Options.SystemHeaders = false;
+  return Options;
+}
+
+std::vector<StringRef> enabledChecks(const ClangTidyOptions &Options) {
+  std::vector<StringRef> Checks;
+  if (Options.Checks)
+    Checks = dialect::splitGlobs(*Options.Checks);
+  erase(Checks, "-*");
+  return Checks;
+}
+
+} // namespace dimcheck::tool

@@ -1,0 +1,172 @@
+#include "tool/project/FlagInference.h"
+#include "tool/Files.h"
+#include "tool/project/FolderWalk.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+namespace {
+
+/// A repository can be a whole home folder, so the search for headers gives up at some point.
+constexpr size_t MaxIndexedFiles = 200000;
+
+constexpr StringLiteral BuildFiles[] = {"CMakeLists.txt", "Makefile", "meson.build", "setup.py"};
+
+bool hasBuildFile(StringRef Dir) {
+  return any_of(BuildFiles, [&](StringRef Name) { return sys::fs::exists(Dir + "/" + Name); });
+}
+
+bool mentions(ArrayRef<std::string> MacroFlags, StringRef Macro) {
+  return any_of(MacroFlags,
+                [&](StringRef Flag) { return Flag.substr(2).split('=').first == Macro; });
+}
+
+} // namespace
+
+bool configuresLibraries(StringRef Macro) {
+  constexpr StringLiteral Prefixes[] = {"THRUST_",     "CUB_",     "CG_",         "CCCL_",
+                                        "LIBCUDACXX_", "GLIBCXX_", "LIBCPP_",     "CUDA_NO_",
+                                        "CUDA_API_",   "CUDACC_",  "CUDA_ARCH__", "CUDA_FORCE_",
+                                        "NV_NO_",      "STDC_",    "FILE_OFFSET"};
+  return any_of(Prefixes, [&](StringRef Prefix) { return Macro.ltrim('_').starts_with(Prefix); });
+}
+
+const Outline &FlagInference::outlineOf(StringRef File) {
+  auto [Entry, IsNew] = Outlines.try_emplace(File);
+  if (IsNew)
+    if (auto Buffer = expectedToOptional(readFile(File)))
+      Entry->second = outlineDirectives((*Buffer)->getBuffer());
+  return Entry->second;
+}
+
+StringRef FlagInference::existing(const Twine &Path) {
+  auto [Entry, IsNew] = Existing.try_emplace(Path.str());
+  if (IsNew && sys::fs::is_regular_file(Entry->first()))
+    Entry->second = canonicalPath(Entry->first());
+  return Entry->second;
+}
+
+bool FlagInference::isLibraryHeader(const Unit &Source, StringRef Name) {
+  auto Has = [&](const Twine &Dir) { return !existing(Dir + "/" + Name).empty(); };
+  return !sys::path::has_extension(Name) || any_of(Source.Flags.SystemIncludeDirs, Has) ||
+         Has("/usr/include") ||
+         (Source.Toolkit &&
+          (Has(Source.Toolkit->IncludeDir) || Has(Source.Toolkit->IncludeDir + "/cccl")));
+}
+
+StringRef FlagInference::projectRoot(StringRef File) {
+  auto [Entry, IsNew] = RootOfDir.try_emplace(sys::path::parent_path(File));
+  if (IsNew) {
+    StringRef Root = Entry->first();
+    for (StringRef Input : Inputs)
+      if (isWithin(Root, Input))
+        Root = Input;
+    if (StringRef Repository = repositoryRoot(Root); !Repository.empty())
+      Root = Repository;
+    else
+      while (Root != "/" && hasBuildFile(sys::path::parent_path(Root)))
+        Root = sys::path::parent_path(Root);
+    Entry->second = Root;
+  }
+  return Entry->second;
+}
+
+StringRef FlagInference::findIncludeDir(StringRef File, StringRef Name) {
+  auto [Index, IsNew] = FilesByName.try_emplace(projectRoot(File));
+  if (IsNew)
+    for (const std::string &Path : walkFolder(Index->first(), MaxIndexedFiles).Files)
+      Index->second[sys::path::filename(Path)].push_back(Path);
+
+  StringRef Best;
+  std::pair<size_t, bool> BestRank;
+  for (StringRef Dir : Index->second[sys::path::filename(Name)]) {
+    if (!Dir.consume_back(Name) || !Dir.consume_back("/"))
+      continue;
+    StringRef Last = sys::path::filename(Dir);
+    std::pair Rank(commonPath(Dir, File).size(), isWithin(File, Dir) ||
+                                                     Last.starts_with_insensitive("inc") ||
+                                                     Last.equals_insensitive("common"));
+    if (Rank >= BestRank)
+      Best = Rank == BestRank ? "" : Dir;
+    BestRank = std::max(BestRank, Rank);
+  }
+  return Best;
+}
+
+bool FlagInference::asksForCpp20(StringRef Dir, StringRef Root) {
+  if (!isWithin(Dir, Root))
+    return false;
+  auto [Entry, IsNew] = Cpp20Dirs.try_emplace(Dir);
+  bool &Asks = Entry->second;
+  if (IsNew) {
+    static const Regex Request(R"((CUDA_STANDARD[ "]+|cuda_std_|std[= ](c|gnu)\+\+)2[0-9a-c])");
+    for (StringRef Name : BuildFiles)
+      if (auto Buffer = expectedToOptional(readFile((Dir + "/" + Name).str())))
+        Asks |= Request.match((*Buffer)->getBuffer());
+    Asks = Asks || asksForCpp20(sys::path::parent_path(Dir), Root);
+  }
+  return Asks;
+}
+
+void FlagInference::complete(Unit &Source) {
+  dialect::BuildFlags &Flags = Source.Flags;
+  std::vector<StringRef> InferredDirs;
+  std::set<StringRef> InferredNames;
+  auto Resolve = [&](const Outline::Include &Header, StringRef From) -> StringRef {
+    auto In = [&](StringRef Dir) { return existing(Dir + "/" + Header.Name); };
+    if (!Header.Angled && !In(sys::path::parent_path(From)).empty())
+      return In(sys::path::parent_path(From));
+    for (StringRef Dir : Flags.IncludeDirs)
+      if (!In(Dir).empty())
+        return In(Dir);
+    if (Source.FromDatabase || isLibraryHeader(Source, Header.Name))
+      return "";
+    auto Known = find_if(InferredDirs, [&](StringRef Dir) { return !In(Dir).empty(); });
+    StringRef Dir = Known != InferredDirs.end() ? *Known : findIncludeDir(Source.File, Header.Name);
+    if (Dir.empty())
+      return "";
+    if (Known == InferredDirs.end())
+      InferredDirs.push_back(Dir);
+    InferredNames.insert(Header.Name);
+    return In(Dir);
+  };
+
+  std::vector<StringRef> Reached = {Source.File};
+  append_range(Reached, Flags.ForcedIncludes);
+  StringSet<> Seen, Defined;
+  std::set<StringRef> Switches;
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const Outline &File = outlineOf(Reached[I]);
+    Defined.insert_range(File.Defines);
+    Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
+    for (const Outline::Include &Header : File.Includes) {
+      StringRef Path = Resolve(Header, Reached[I]);
+      if (Path.empty())
+        Source.LibraryHeaders.insert(Header.Name);
+      else if (Seen.insert(Path).second)
+        Reached.push_back(Path);
+    }
+  }
+  // Such a file must read the libraries itself, after its own definitions.
+  if (any_of(Defined.keys(), configuresLibraries))
+    Source.LibraryHeaders.clear();
+  if (Source.FromDatabase)
+    return;
+
+  // Searched last, a guessed folder cannot hide a system header. Its headers are still the user's.
+  for (StringRef Dir : InferredDirs)
+    Flags.Other.push_back("-idirafter" + Dir.str());
+  for (StringRef Name : InferredNames)
+    Flags.Other.push_back("--no-system-header-prefix=" + Name.str());
+  for (StringRef Macro : Switches)
+    if (!Defined.contains(Macro) && !mentions(Flags.Macros, Macro))
+      Flags.Macros.push_back("-D" + Macro.str());
+  if (Flags.Standard.empty() && sys::path::extension(Source.File) != ".c" &&
+      asksForCpp20(sys::path::parent_path(Source.File), projectRoot(Source.File)))
+    Flags.Standard = "gnu++20";
+}
+
+} // namespace dimcheck::tool

@@ -1,0 +1,49 @@
+#ifndef DIMCHECK_TOOL_PROJECT_FLAGINFERENCE_H
+#define DIMCHECK_TOOL_PROJECT_FLAGINFERENCE_H
+
+#include "tool/project/Outline.h"
+#include "tool/project/Unit.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace dimcheck::tool {
+
+/// Works out from a source tree what its build would pass to the compiler: include folders, the
+/// macros that switch CUDA on, and the language standard.
+class FlagInference {
+public:
+  /// \p Inputs are the files and folders that the user named.
+  explicit FlagInference(std::vector<std::string> Inputs) : Inputs(std::move(Inputs)) {}
+
+  /// Follows the includes of \p Source to fill in its LibraryHeaders and, unless its flags come
+  /// from a database, the flags that it lacks.
+  void complete(Unit &Source);
+
+  /// Whether any unit completed so far includes \p File.
+  bool isIncluded(llvm::StringRef File) const { return Outlines.contains(File); }
+
+private:
+  const Outline &outlineOf(llvm::StringRef File);
+  /// The canonical path of a regular file, or empty.
+  llvm::StringRef existing(const llvm::Twine &Path);
+  bool isLibraryHeader(const Unit &Source, llvm::StringRef Name);
+  llvm::StringRef projectRoot(llvm::StringRef File);
+  /// The folder of the project in which \p Name exists, nearest to \p File; empty if ambiguous.
+  llvm::StringRef findIncludeDir(llvm::StringRef File, llvm::StringRef Name);
+  bool asksForCpp20(llvm::StringRef Dir, llvm::StringRef Root);
+
+  std::vector<std::string> Inputs;
+  llvm::StringMap<Outline> Outlines;
+  llvm::StringMap<std::string> Existing;
+  llvm::StringMap<std::string> RootOfDir;
+  llvm::StringMap<bool> Cpp20Dirs;
+  /// For each project root, its files by their last component.
+  llvm::StringMap<llvm::StringMap<std::vector<std::string>>> FilesByName;
+};
+
+/// Whether defining \p Macro can change what the standard library's or CUDA's headers declare.
+bool configuresLibraries(llvm::StringRef Macro);
+
+} // namespace dimcheck::tool
+
+#endif

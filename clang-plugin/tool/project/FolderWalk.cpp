@@ -1,0 +1,40 @@
+#include "tool/project/FolderWalk.h"
+#include "tool/Files.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <deque>
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+
+FolderContents walkFolder(StringRef Root, size_t MaxFiles) {
+  FolderContents Found;
+  std::deque<std::string> Pending = {Root.str()};
+  StringSet<> Entered;
+  for (; !Pending.empty() && Found.Files.size() < MaxFiles; Pending.pop_front()) {
+    const std::string &Dir = Pending.front();
+    if (!Entered.insert(Dir).second)
+      continue;
+    std::error_code Failure;
+    for (sys::fs::directory_iterator Entry(Dir, Failure, /*follow_symlinks=*/false), End;
+         !Failure && Entry != End; Entry.increment(Failure)) {
+      const std::string &Path = Entry->path();
+      StringRef Name = sys::path::filename(Path);
+      if (Entry->type() == sys::fs::file_type::regular_file || !sys::fs::is_directory(Path))
+        Found.Files.push_back(Path);
+      else if (isWithin(Dir, canonicalPath(Path)))
+        Found.Loops.push_back(Path);
+      else if (!Name.starts_with(".") && Name != "CMakeFiles")
+        Pending.push_back(canonicalPath(Path));
+    }
+    if (Failure)
+      Found.Unreadable.emplace_back(Dir, Failure.message());
+  }
+  sort(Found.Files);
+  sort(Found.Loops);
+  return Found;
+}
+
+} // namespace dimcheck::tool

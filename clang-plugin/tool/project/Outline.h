@@ -1,0 +1,31 @@
+#ifndef DIMCHECK_TOOL_PROJECT_OUTLINE_H
+#define DIMCHECK_TOOL_PROJECT_OUTLINE_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace dimcheck::tool {
+
+/// What a file's preprocessor directives say, read without evaluating any condition.
+struct Outline {
+  struct Include {
+    std::string Name;
+    bool Angled;
+  };
+  std::vector<Include> Includes;
+  std::vector<std::string> Defines;
+  /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
+  /// `#include <cuda_runtime.h>`.
+  std::vector<std::string> CudaSwitches;
+};
+
+Outline outlineDirectives(llvm::StringRef Source);
+
+/// The unqualified names of the functions that \p Source seems to define. It may list too many.
+/// A null must follow \p Source.
+std::vector<llvm::StringRef> outlineDefinitions(llvm::StringRef Source);
+
+} // namespace dimcheck::tool
+
+#endif

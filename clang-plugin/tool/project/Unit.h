@@ -1,0 +1,28 @@
+#ifndef DIMCHECK_TOOL_PROJECT_UNIT_H
+#define DIMCHECK_TOOL_PROJECT_UNIT_H
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "dialect/BuildFlags.h"
+#include "dialect/Toolkit.h"
+#include <set>
+
+namespace dimcheck::tool {
+
+/// A source file and how to read it.
+struct Unit {
+  std::string File;
+  bool IsCuda = true;
+  /// Whether the flags are the build's own, so that none need inferring.
+  bool FromDatabase = false;
+  dialect::BuildFlags Flags;
+  std::optional<dialect::Toolkit> Toolkit;
+  clang::tidy::ClangTidyOptions Tidy;
+  /// The headers outside the project that its text, or that of its headers, includes.
+  std::set<std::string> LibraryHeaders;
+  /// Why it cannot be analysed, if that is known before trying.
+  std::string Failure;
+};
+
+} // namespace dimcheck::tool
+
+#endif

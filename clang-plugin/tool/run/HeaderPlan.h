@@ -1,0 +1,27 @@
+#ifndef DIMCHECK_TOOL_RUN_HEADERPLAN_H
+#define DIMCHECK_TOOL_RUN_HEADERPLAN_H
+
+#include "tool/project/Unit.h"
+
+namespace dimcheck::tool {
+
+/// Library headers to precompile once for several units, on top of its parent's.
+struct HeaderLayer {
+  std::optional<size_t> Parent; ///< An earlier layer. One with none holds the CUDA prelude.
+  Unit Source;                  ///< The flags that the units share; it names no file.
+  std::vector<std::string> Headers;
+};
+
+struct HeaderPlan {
+  std::vector<HeaderLayer> Layers;
+  /// For each unit, the last layer that it uses. A layer holds only headers that all its units
+  /// include.
+  std::vector<std::optional<size_t>> LayerOfUnit;
+};
+
+/// Chooses what is worth precompiling. Library headers are most of a CUDA file's parse.
+HeaderPlan planHeaders(llvm::ArrayRef<Unit> Units);
+
+} // namespace dimcheck::tool
+
+#endif

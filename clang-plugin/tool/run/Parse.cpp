@@ -1,0 +1,224 @@
+#include "tool/run/Parse.h"
+#include "dialect/Preprocessing.h"
+#include "tool/Files.h"
+#include "tool/project/Project.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTWriter.h"
+
+using namespace clang;
+
+namespace dimcheck::tool {
+namespace {
+
+constexpr size_t MaxErrorsKept = 20;
+
+/// Refuses to include a device or a pipe, which might never end.
+class RegularFilesOnly : public llvm::vfs::ProxyFileSystem {
+public:
+  RegularFilesOnly() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &Path) override {
+    llvm::ErrorOr<llvm::vfs::Status> Status = status(Path);
+    if (!Status)
+      return Status.getError();
+    if (Status->isOther())
+      return std::make_error_code(std::errc::not_supported);
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+};
+
+/// Skips the function bodies that cannot affect the analysis, which is most of a parse. It models
+/// the toolkit and the standard library by name, but a standard template such as std::for_each may
+/// be all that instantiates the user's code. Clang never skips a constexpr body.
+template <typename Consumer> class SkippingLibraries : public Consumer {
+public:
+  template <typename... Arguments>
+  SkippingLibraries(StringRef ToolkitDir, Arguments &&...ForConsumer)
+      : Consumer(std::forward<Arguments>(ForConsumer)...), ToolkitDir(ToolkitDir) {}
+
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    const SourceManager &Sources = Function->getASTContext().getSourceManager();
+    SourceLocation Loc = Sources.getExpansionLoc(Function->getLocation());
+    if (!Sources.isInSystemHeader(Loc))
+      return false;
+    StringRef File = Sources.getFilename(Loc);
+    if (File.contains("/include/c++/"))
+      return !Function->isTemplated() || getenv("SKIPALL");
+    return isWithin(File, ToolkitDir) || isWithin(File, DIMCHECK_CLANG_RESOURCE_DIR);
+  }
+
+private:
+  StringRef ToolkitDir;
+};
+
+class ConsumerAction : public ASTFrontendAction {
+public:
+  using Factory = std::function<std::unique_ptr<ASTConsumer>()>;
+  ConsumerAction(TranslationUnitKind Kind, Factory Make) : Kind(Kind), Make(std::move(Make)) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+    return Make();
+  }
+  TranslationUnitKind getTranslationUnitKind() override { return Kind; }
+
+  TranslationUnitKind Kind;
+  Factory Make;
+};
+
+class UserFileRecorder : public PPCallbacks {
+public:
+  UserFileRecorder(const SourceManager &Sources, std::vector<FileEntryRef> &Files)
+      : Sources(Sources), Files(Files) {}
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind Kind,
+                        FileID, SourceLocation) override {
+    if (Reason == LexedFileChangeReason::EnterFile && !SrcMgr::isSystem(Kind))
+      if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File))
+        Files.push_back(*Entry);
+  }
+
+private:
+  const SourceManager &Sources;
+  std::vector<FileEntryRef> &Files;
+};
+
+void collectFunctions(const Decl *Declaration, std::vector<const FunctionDecl *> &Found) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(Declaration)) {
+    if (Function->doesThisDeclarationHaveABody())
+      Found.push_back(Function);
+  } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Declaration)) {
+    collectFunctions(Template->getTemplatedDecl(), Found);
+    if (Template->isThisDeclarationADefinition())
+      for (const FunctionDecl *Instance : Template->specializations())
+        collectFunctions(Instance, Found);
+  } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(Declaration)) {
+    collectFunctions(Class->getTemplatedDecl(), Found);
+  } else if (const auto *Scope = dyn_cast<DeclContext>(Declaration)) {
+    for (const Decl *Member : Scope->decls())
+      collectFunctions(Member, Found);
+  }
+}
+
+} // namespace
+
+Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled)
+    : ToolkitDir(Source.Toolkit ? Source.Toolkit->IncludeDir : "") {
+  std::vector<std::string> Flags = clangFlags(Source, SupportDir);
+  std::vector<const char *> Command = {DIMCHECK_CLANG, "-resource-dir=" DIMCHECK_CLANG_RESOURCE_DIR,
+                                       "-fsyntax-only", "-Wno-everything"};
+  for (const std::string &Flag : Flags)
+    Command.push_back(Flag.c_str());
+  Command.push_back(Source.File.c_str());
+
+  auto Files = llvm::makeIntrusiveRefCnt<RegularFilesOnly>();
+  DiagnosticOptions ForDriver;
+  CreateInvocationOptions Driver;
+  Driver.Diags = CompilerInstance::createDiagnostics(*Files, ForDriver, this, false);
+  std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Command, Driver);
+  if (!Invocation || ErrorCount > 0)
+    return;
+  Invocation->getFrontendOpts().SkipFunctionBodies = true;
+  PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
+  Preprocessing.ImplicitPCHInclude = Precompiled;
+  // It was made during this run, for flags that differ only in ways that cannot affect it.
+  Preprocessing.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+
+  Compiler = std::make_unique<CompilerInstance>(std::move(Invocation));
+  Compiler->setVirtualFileSystem(Files);
+  Compiler->createDiagnostics(this, /*ShouldOwnClient=*/false);
+}
+
+Parse::~Parse() {
+  if (Action)
+    Action->EndSourceFile();
+}
+
+bool Parse::begin(std::unique_ptr<FrontendAction> With) {
+  if (!Compiler || !Compiler->createTarget() ||
+      !With->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
+    return false;
+  Action = std::move(With);
+  Preprocessor &PP = Compiler->getPreprocessor();
+  dialect::readNvccDialect(PP);
+  // As readNvccDialect() does, but for C and C++ too.
+  PP.getDiagnostics().setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, {});
+  PP.addPPCallbacks(std::make_unique<UserFileRecorder>(PP.getSourceManager(), UserFiles));
+  return true;
+}
+
+bool Parse::begin() {
+  return begin(std::make_unique<ConsumerAction>(TU_Complete, [this] {
+    return std::make_unique<SkippingLibraries<ASTConsumer>>(ToolkitDir);
+  }));
+}
+
+void Parse::run() {
+  if (llvm::Error Failure = Action->Execute())
+    Fatal = Problem{{}, toString(std::move(Failure))};
+}
+
+std::string Parse::precompile(StringRef Text) {
+  if (!Compiler)
+    return "";
+  FrontendInputFile &Input = Compiler->getFrontendOpts().Inputs.front();
+  Compiler->getPreprocessorOpts().addRemappedFile(
+      Input.getFile(), llvm::MemoryBuffer::getMemBufferCopy(Text).release());
+  Compiler->getLangOpts().CompilingPCH = true;
+  Compiler->getLangOpts().PCHInstantiateTemplates = true;
+  auto Output = std::make_shared<PCHBuffer>();
+  auto MakeGenerator = [this, Output] {
+    return std::make_unique<SkippingLibraries<PCHGenerator>>(
+        ToolkitDir, Compiler->getPreprocessor(), Compiler->getModuleCache(), "", "", Output,
+        Compiler->getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>());
+  };
+  if (begin(std::make_unique<ConsumerAction>(TU_Prefix, MakeGenerator)))
+    run();
+  if (!Output->IsComplete || ErrorCount > 0 || !MissingHeaders.empty())
+    return "";
+  return {Output->Data.begin(), Output->Data.end()};
+}
+
+void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
+  DiagnosticConsumer::HandleDiagnostic(Level, Info);
+  if (Level < DiagnosticsEngine::Error)
+    return;
+  if (Info.getID() == diag::err_pp_file_not_found) {
+    MissingHeaders.push_back(Info.getArgStdStr(0));
+    return;
+  }
+  // nvcc rejects this as well, but clang goes on to read the header, so nothing is lost.
+  if (Info.getID() == diag::err_pp_file_not_found_angled_include_not_fatal)
+    return;
+  if (++ErrorCount > MaxErrorsKept && Level != DiagnosticsEngine::Fatal)
+    return;
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  Errors.push_back({Info.getLocation(), Message.str().str()});
+  if (Level == DiagnosticsEngine::Fatal)
+    Fatal = Errors.back();
+}
+
+std::vector<Decl *> Parse::userDecls() const {
+  const SourceManager &Sources = Compiler->getSourceManager();
+  std::vector<Decl *> Found;
+  for (Decl *Declaration : Compiler->getASTContext().getTranslationUnitDecl()->noload_decls())
+    if (Declaration->getLocation().isValid() &&
+        !Sources.isInSystemHeader(Declaration->getLocation()))
+      Found.push_back(Declaration);
+  return Found;
+}
+
+std::vector<const FunctionDecl *> Parse::userFunctions() const {
+  std::vector<const FunctionDecl *> Found;
+  for (const Decl *Declaration : userDecls())
+    collectFunctions(Declaration, Found);
+  return Found;
+}
+
+} // namespace dimcheck::tool

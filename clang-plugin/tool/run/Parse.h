@@ -1,0 +1,55 @@
+#ifndef DIMCHECK_TOOL_RUN_PARSE_H
+#define DIMCHECK_TOOL_RUN_PARSE_H
+
+#include "tool/Results.h"
+#include "tool/project/Unit.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+
+namespace dimcheck::tool {
+
+/// One run of clang over a unit, whose AST lives as long as this does.
+class Parse : clang::DiagnosticConsumer {
+public:
+  struct Problem {
+    clang::SourceLocation Loc;
+    std::string Message;
+  };
+
+  /// \p Precompiled, unless empty, is the path of headers precompiled for \p Source.
+  Parse(const Unit &Source, llvm::StringRef SupportDir, llvm::StringRef Precompiled = "");
+  ~Parse() override;
+
+  /// Sets up the preprocessor. False means that the flags or the file were refused.
+  bool begin();
+  void run();
+
+  /// In place of begin() and run(): precompiles \p Text. Empty if it has errors.
+  std::string precompile(llvm::StringRef Text);
+
+  clang::CompilerInstance &compiler() { return *Compiler; }
+
+  /// The top-level declarations outside system headers.
+  std::vector<clang::Decl *> userDecls() const;
+  /// The functions defined in those, with templates' patterns and their instantiations.
+  std::vector<const clang::FunctionDecl *> userFunctions() const;
+
+  std::vector<Problem> Errors; ///< The first few, other than missing headers.
+  unsigned ErrorCount = 0;
+  std::optional<Problem> Fatal; ///< The error at which clang gave up.
+  std::vector<std::string> MissingHeaders;
+  std::vector<clang::FileEntryRef> UserFiles;
+
+private:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override;
+  bool begin(std::unique_ptr<clang::FrontendAction> With);
+
+  std::string ToolkitDir;
+  std::unique_ptr<clang::CompilerInstance> Compiler;
+  std::unique_ptr<clang::FrontendAction> Action;
+};
+
+} // namespace dimcheck::tool
+
+#endif

@@ -1,0 +1,194 @@
+#include "tool/run/UnitAnalysis.h"
+#include "clang-tidy/ClangTidy.h"
+#include "tool/Files.h"
+#include "tool/Messages.h"
+#include "tool/project/Configuration.h"
+#include "tool/run/Locator.h"
+#include "tool/run/Parse.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/ConvertUTF.h"
+#include <map>
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace dimcheck::tool {
+namespace {
+
+/// Why \p Text is not source code, or empty.
+StringRef findWrongContent(StringRef Text) {
+  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+    return "it is encoded as UTF-16; save it as UTF-8";
+  if (Text.take_front(4096).contains('\0'))
+    return "it is a binary file, or UTF-16 text: it holds null bytes";
+  return "";
+}
+
+/// Names the function that holds a location.
+class FunctionMap {
+public:
+  FunctionMap(const Parse &Ast, const SourceManager &Sources) : Sources(Sources) {
+    for (const FunctionDecl *Function : Ast.userFunctions())
+      ByStart.try_emplace(Sources.getExpansionLoc(Function->getBeginLoc()), Function);
+  }
+
+  std::string nameAt(SourceLocation Loc) const {
+    auto After = ByStart.upper_bound(Loc);
+    if (After == ByStart.begin())
+      return "";
+    const FunctionDecl *Function = std::prev(After)->second;
+    bool IsInside = !(Sources.getExpansionRange(Function->getEndLoc()).getEnd() < Loc);
+    return IsInside ? Function->getNameAsString() : "";
+  }
+
+private:
+  const SourceManager &Sources;
+  std::map<SourceLocation, const FunctionDecl *> ByStart;
+};
+
+/// A parse with clang-tidy attached. Compiler errors stay with the parse, so that clang-tidy
+/// collects findings alone.
+class Session {
+public:
+  Session(const Unit &Source, StringRef SupportDir, StringRef Precompiled)
+      : Source(Source), Ast(Source, SupportDir, Precompiled),
+        Tidy(std::make_unique<DefaultOptionsProvider>(ClangTidyGlobalOptions(), Source.Tidy)),
+        Collector(Tidy, nullptr, /*RemoveIncompatibleErrors=*/false),
+        Engine(DiagnosticIDs::create(), EngineOptions, &Collector, /*ShouldOwnClient=*/false) {
+    Tidy.setDiagnosticsEngine(nullptr, &Engine);
+    if (!Ast.begin())
+      return;
+    Checks = ClangTidyASTConsumerFactory(Tidy).createASTConsumer(Ast.compiler(), Source.File);
+    Ast.run();
+  }
+
+  bool hasUnexplainedErrors() const { return Ast.ErrorCount > 0 && Ast.MissingHeaders.empty(); }
+
+  void analyse(const DefinitionFinder &Finder, FileResult &Result) {
+    if (!Checks) {
+      Result.State = Status::Failed;
+      Result.Reason = Ast.Errors.empty() ? "clang refuses its flags" : Ast.Errors.front().Message;
+      return;
+    }
+    Locator Places(Ast.compiler().getSourceManager());
+    judgeParse(Places, Result);
+    if (Result.State == Status::Failed)
+      return;
+    ASTContext &Context = Ast.compiler().getASTContext();
+    // Walking the libraries would load all of the precompiled headers.
+    Context.setTraversalScope(Ast.userDecls());
+    setDefinitionFinder(Context, Finder);
+    Collector.BeginSourceFile(Context.getLangOpts());
+    Checks->HandleTranslationUnit(Context);
+    Collector.EndSourceFile();
+    collectFindings(Places, Result);
+    collectLaunches(Context, Places, Result);
+  }
+
+private:
+  void judgeParse(Locator &Places, FileResult &Result) const {
+    Result.MissingHeaders = Ast.MissingHeaders;
+    for (const Parse::Problem &Error : Ast.Errors)
+      Result.ParseErrors.push_back({Places.at(Error.Loc), Error.Message});
+    for (FileEntryRef File : Ast.UserFiles)
+      Result.FilesRead.push_back(canonicalPath(File.getName()));
+
+    auto IsValid = [](const FunctionDecl *Function) { return !Function->isInvalidDecl(); };
+    if (Ast.Fatal) {
+      Result.State = Status::Failed;
+      Result.Reason = "the parser gave up";
+      Result.ParseErrors = {{Places.at(Ast.Fatal->Loc), Ast.Fatal->Message}};
+    } else if (!Ast.MissingHeaders.empty()) {
+      Result.State = Status::Partial;
+      Result.Reason = "a header is missing";
+    } else if (Ast.ErrorCount > 0 && llvm::none_of(Ast.userFunctions(), IsValid)) {
+      Result.State = Status::Failed;
+      Result.Reason = "no function in it parses";
+    } else if (Ast.ErrorCount > 0) {
+      Result.State = Status::Partial;
+      Result.Reason = counted(Ast.ErrorCount, "parse error", "parse errors");
+    }
+  }
+
+  void collectFindings(Locator &Places, FileResult &Result) {
+    FunctionMap Functions(Ast, Ast.compiler().getSourceManager());
+    for (const ClangTidyError &Error : Collector.take()) {
+      SourceLocation Loc = Places.find(Error.Message.FilePath, Error.Message.FileOffset);
+      Location Where = Places.at(Loc);
+      // A malformed NOLINT or option value.
+      if (!StringRef(Error.DiagnosticName).starts_with("dimcheck-")) {
+        std::string Place =
+            Loc.isValid() ? Where.File + ":" + std::to_string(Where.Line) + ": " : "";
+        Result.Remarks.push_back(Place + Error.Message.Message);
+        continue;
+      }
+      Finding &Found = Result.Findings.emplace_back();
+      Found.Check = Error.DiagnosticName;
+      Found.Where = std::move(Where);
+      Found.Function = Functions.nameAt(Loc);
+      Found.Message = Error.Message.Message;
+      Found.IsError = Error.IsWarningAsError;
+      for (const tooling::DiagnosticMessage &Note : Error.Notes)
+        Found.Notes.push_back(
+            {Places.at(Places.find(Note.FilePath, Note.FileOffset)), Note.Message});
+      for (const auto &InFile : Error.Message.Fix) {
+        for (const tooling::Replacement &Change : InFile.second) {
+          SourceLocation Begin = Places.find(Change.getFilePath(), Change.getOffset());
+          SourceLocation End = Begin.getLocWithOffset(static_cast<int>(Change.getLength()));
+          Found.Fix.push_back({Places.at(Begin), Places.at(End), Change.getOffset(),
+                               Change.getLength(), Change.getReplacementText().str(),
+                               Places.fileHash(Begin)});
+        }
+      }
+    }
+  }
+
+  void collectLaunches(ASTContext &Context, Locator &Places, FileResult &Result) const {
+    std::vector<StringRef> Enabled = enabledChecks(Source.Tidy);
+    for (LaunchReport &Report : reportLaunches(Context)) {
+      llvm::erase_if(Report.Verdicts, [&](const CheckVerdict &Verdict) {
+        return !llvm::is_contained(Enabled, Verdict.Check);
+      });
+      Location Where = Places.at(Report.Loc);
+      Where.LineText.clear();
+      Result.Launches.push_back({std::move(Where), std::move(Report)});
+    }
+  }
+
+  const Unit &Source;
+  Parse Ast;
+  ClangTidyContext Tidy;
+  ClangTidyDiagnosticConsumer Collector;
+  DiagnosticOptions EngineOptions;
+  DiagnosticsEngine Engine;
+  std::unique_ptr<ASTConsumer> Checks;
+};
+
+} // namespace
+
+FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
+                       const DefinitionFinder &Finder) {
+  FileResult Result;
+  Result.File = Source.File;
+  auto Buffer = readFile(Source.File);
+  Result.Reason = Buffer ? findWrongContent((*Buffer)->getBuffer()).str()
+                         : "cannot read it: " + toString(Buffer.takeError());
+  if (!Result.Reason.empty()) {
+    Result.State = Status::Failed;
+    return Result;
+  }
+  if ((*Buffer)->getBuffer().trim().empty())
+    Result.Remarks.push_back("'" + Source.File + "' is empty");
+
+  auto Attempt = std::make_unique<Session>(Source, SupportDir, Precompiled);
+  // Precompiled headers come first and unconditionally, which a rare file does not survive.
+  if (!Precompiled.empty() && Attempt->hasUnexplainedErrors())
+    Attempt = std::make_unique<Session>(Source, SupportDir, "");
+  Attempt->analyse(Finder, Result);
+  llvm::BuryPointer(std::move(Attempt));
+  return Result;
+}
+
+} // namespace dimcheck::tool

@@ -1,0 +1,16 @@
+#ifndef DIMCHECK_TOOL_RUN_WIRE_H
+#define DIMCHECK_TOOL_RUN_WIRE_H
+
+#include "tool/Results.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace dimcheck::tool {
+
+/// Carries a result from a worker to its parent, the same program. Paths and source lines need not
+/// be UTF-8, so JSON would not do.
+std::string encodeResult(FileResult Result);
+FileResult decodeResult(llvm::StringRef Bytes);
+
+} // namespace dimcheck::tool
+
+#endif

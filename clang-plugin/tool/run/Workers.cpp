@@ -1,0 +1,137 @@
+#include "tool/run/Workers.h"
+#include "llvm/Support/Compiler.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/thread.h"
+#include <csignal>
+#include <cstring>
+#include <map>
+#include <set>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+namespace {
+
+constexpr unsigned StackMiB = 256;
+/// A job that waits rather than computes is stopped after this many times its CPU limit.
+constexpr unsigned WallClockFactor = 10;
+constexpr int OutOfMemoryStatus = 86;
+
+void applyLimits(const WorkerLimits &Limits) {
+  auto Set = [](auto Resource, rlim_t Soft) {
+    rlimit Limit{};
+    ::getrlimit(Resource, &Limit);
+    Limit.rlim_cur = std::min(Limit.rlim_cur, Soft);
+    ::setrlimit(Resource, &Limit);
+  };
+  Set(RLIMIT_CORE, 0);
+  if (Limits.Seconds) {
+    Set(RLIMIT_CPU, Limits.Seconds);
+    ::alarm(std::min(Limits.Seconds, UINT_MAX / WallClockFactor) * WallClockFactor);
+  }
+  // AddressSanitizer maps terabytes.
+  if (Limits.MiB && !LLVM_ADDRESS_SANITIZER_BUILD)
+    Set(RLIMIT_DATA, (rlim_t(Limits.MiB) + StackMiB) << 20);
+  install_bad_alloc_error_handler([](void *, const char *, bool) { ::_exit(OutOfMemoryStatus); });
+  std::set_new_handler([] { ::_exit(OutOfMemoryStatus); });
+}
+
+[[noreturn]] void work(const Job &Task, const WorkerLimits &Limits, const ScratchFile &Output) {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  llvm::thread(std::optional(StackMiB << 20), [&] {
+    applyLimits(Limits);
+    // Freeing an AST takes time and gains nothing.
+    ::_exit(Output.write(Task.Work()) ? 0 : 1);
+  }).join();
+  llvm_unreachable("the thread ends the process");
+}
+
+std::string describeDeath(int Status, const WorkerLimits &Limits) {
+  if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemoryStatus)
+    return "it needs more than the memory limit of " + std::to_string(Limits.MiB) +
+           " MiB (--memory-limit)";
+  if (WIFEXITED(Status))
+    return "the analysis stopped with status " + std::to_string(WEXITSTATUS(Status));
+  int Signal = WTERMSIG(Status);
+  if (Signal == SIGXCPU || Signal == SIGALRM)
+    return "it needs more than the time limit of " + std::to_string(Limits.Seconds) +
+           " s (--time-limit)";
+  return std::string("the analysis crashed: ") + ::strsignal(Signal) +
+         (Signal == SIGSEGV ? "; very deeply nested code can cause this" : "");
+}
+
+void finish(const Job &Task, int Status, const ScratchFile &Output, const WorkerLimits &Limits) {
+  if (Status != 0)
+    return Task.Done(createStringError(describeDeath(Status, Limits)));
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Bytes = MemoryBuffer::getFile(Output.path());
+  if (!Bytes)
+    return Task.Done(createStringError("its result was lost: " + Bytes.getError().message()));
+  Task.Done((*Bytes)->getBuffer());
+}
+
+} // namespace
+
+ScratchFile::ScratchFile() : Descriptor(::memfd_create("dimcheck", MFD_CLOEXEC)) {}
+
+ScratchFile::~ScratchFile() { ::close(Descriptor); }
+
+std::string ScratchFile::path() const { return "/proc/self/fd/" + std::to_string(Descriptor); }
+
+bool ScratchFile::write(StringRef Bytes) const {
+  raw_fd_ostream Stream(Descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+  bool Failed = Descriptor < 0 || (Stream << Bytes, Stream.has_error());
+  Stream.clear_error();
+  return !Failed;
+}
+
+void runJobs(ArrayRef<Job> Jobs, const WorkerLimits &Limits) {
+  // Inherited as ignored, it would discard the workers' statuses.
+  std::signal(SIGCHLD, SIG_DFL);
+  std::set<size_t> Ready;
+  std::vector<std::vector<size_t>> Waiting(Jobs.size());
+  for (size_t I = 0; I < Jobs.size(); ++I) {
+    if (std::optional<size_t> After = Jobs[I].After)
+      Waiting[*After].push_back(I);
+    else
+      Ready.insert(I);
+  }
+
+  std::map<pid_t, std::pair<size_t, std::unique_ptr<ScratchFile>>> Running;
+  while (!Ready.empty() || !Running.empty()) {
+    if (!Ready.empty() && Running.size() < Limits.Processes) {
+      size_t Next = *Ready.begin();
+      auto Output = std::make_unique<ScratchFile>();
+      pid_t Worker = ::fork();
+      if (Worker == 0)
+        work(Jobs[Next], Limits, *Output);
+      if (Worker > 0) {
+        Ready.erase(Next);
+        Running.try_emplace(Worker, Next, std::move(Output));
+        continue;
+      }
+      if (Running.empty()) {
+        Jobs[Next].Done(createStringError("cannot start a process: " + sys::StrError()));
+        Ready.erase(Next);
+        Ready.insert(Waiting[Next].begin(), Waiting[Next].end());
+        continue;
+      }
+    }
+    int Status = 0;
+    auto Ended = Running.find(sys::RetryAfterSignal(-1, ::waitpid, -1, &Status, 0));
+    if (Ended == Running.end())
+      continue;
+    const auto &[Index, Output] = Ended->second;
+    finish(Jobs[Index], Status, *Output, Limits);
+    Ready.insert(Waiting[Index].begin(), Waiting[Index].end());
+    Running.erase(Ended);
+  }
+}
+
+} // namespace dimcheck::tool
