@@ -10,7 +10,6 @@
 
 struct CUctx_st;
 struct CUfunc_st;
-struct CUgraph_st;
 struct CUgraphExec_st;
 struct CUmod_st;
 struct CUstream_st;
@@ -46,11 +45,16 @@ struct ModuleEvent {
   std::string_view cubin;
 };
 
-struct GraphEvent {
-  CUgraphExec_st *graphExec = nullptr;
-  CUgraph_st *graph = nullptr;   ///< Set on instantiation.
-  CUctx_st *context = nullptr;   ///< Set on launch.
-  CUstream_st *stream = nullptr; ///< Set on launch.
+/// The start of a driver call that asks for a launch. It may yet be refused, or captured.
+struct LaunchCallEvent {
+  CUctx_st *context = nullptr;
+  CUfunc_st *function = nullptr; ///< The driver also takes a CUkernel in its place.
+};
+
+enum class GraphEvent {
+  Use,          ///< A graph is about to be instantiated, updated, uploaded or launched.
+  CaptureBegin, ///< A stream capture is about to begin.
+  CaptureEnd,   ///< One has ended, or failed to begin.
 };
 
 /// Each method runs inside a driver call, on the thread that made it, and so possibly on several
@@ -59,16 +63,15 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
-  /// Before the kernel is submitted. Patching a module here hangs if the launch is a graph node.
+  /// The driver holds no lock yet, here and in onGraphCall, so these two may call it.
+  virtual void onLaunchCall(const LaunchCallEvent &) {}
+  /// Before the kernel is submitted. Patching a module here can hang.
   virtual void onLaunchBegin(const LaunchEvent &) {}
   /// After the kernel is submitted; it may still be running.
   virtual void onLaunchEnd(const LaunchEvent &) {}
   virtual void onModuleLoad(const ModuleEvent &) {}
   virtual void onModuleUnload(const ModuleEvent &) {}
-  /// Before a graph is instantiated.
-  virtual void onGraphInstantiate(const GraphEvent &) {}
-  /// Before the launches of the graph's nodes.
-  virtual void onGraphLaunch(const GraphEvent &) {}
+  virtual void onGraphCall(const GraphEvent &) {}
 };
 
 } // namespace dimcheck::hook

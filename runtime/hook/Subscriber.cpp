@@ -2,6 +2,7 @@
 
 #include "hook/Driver.h"
 #include "hook/DriverCalls.h"
+#include "hook/GraphCalls.h"
 #include "hook/LimitQuery.h"
 #include "hook/ObserverList.h"
 #include "hook/Observers.h"
@@ -18,6 +19,7 @@ struct State {
   Listener *listener = nullptr;
   std::string whyUnavailable = "dimcheck has not started";
   ObserverList observers;
+  Sanitizer_SubscriberHandle subscriber = nullptr;
 };
 
 /// Never destroyed: the driver calls back until the process is gone.
@@ -71,23 +73,29 @@ void onLaunch(Sanitizer_CallbackId id, const Sanitizer_LaunchData &data) {
     onLaunchEnd(data, nullptr);
 }
 
-void onGraph(Sanitizer_CallbackId id, const void *data) {
-  if (id == SANITIZER_CBID_GRAPHS_GRAPHEXEC_CREATING) {
-    const auto &creation = *static_cast<const Sanitizer_GraphExecData *>(data);
-    send(&Observer::onGraphInstantiate, {creation.graphExec, creation.graph, nullptr, nullptr});
-  } else if (id == SANITIZER_CBID_GRAPHS_LAUNCH_BEGIN) {
-    const auto &launch = *static_cast<const Sanitizer_GraphLaunchData *>(data);
-    if (!launch.isGraphUpload)
-      send(&Observer::onGraphLaunch, {launch.graphExec, nullptr, launch.context, launch.stream});
-  } else {
-    const auto &node = *static_cast<const Sanitizer_GraphNodeLaunchData *>(data);
-    if (node.nodeType != CU_GRAPH_NODE_TYPE_KERNEL || node.isGraphUpload)
-      return;
-    if (id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN)
-      onLaunchBegin(node.launchData, node.graphExec);
-    else
-      onLaunchEnd(node.launchData, node.graphExec);
+void onGraphNode(Sanitizer_CallbackId id, const Sanitizer_GraphNodeLaunchData &node) {
+  if (node.nodeType != CU_GRAPH_NODE_TYPE_KERNEL || node.isGraphUpload)
+    return;
+  if (id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN)
+    onLaunchBegin(node.launchData, node.graphExec);
+  else
+    onLaunchEnd(node.launchData, node.graphExec);
+}
+
+std::optional<GraphEvent> graphEventOf(Sanitizer_CallbackId id,
+                                       const Sanitizer_CallbackData &data) {
+  const bool entering = data.callbackSite == SANITIZER_API_ENTER;
+  if (isAmong(captureBeginCalls, id)) {
+    if (entering)
+      return GraphEvent::CaptureBegin;
+    if (*static_cast<const CUresult *>(data.functionReturnValue) != CUDA_SUCCESS)
+      return GraphEvent::CaptureEnd;
   }
+  if (!entering && isAmong(captureEndCalls, id))
+    return GraphEvent::CaptureEnd;
+  if (entering && isAmong(graphCalls, id))
+    return GraphEvent::Use;
+  return std::nullopt;
 }
 
 void onModule(Sanitizer_CallbackId id, const Sanitizer_ResourceModuleData &data) {
@@ -99,8 +107,12 @@ void onModule(Sanitizer_CallbackId id, const Sanitizer_ResourceModuleData &data)
 }
 
 void onDriverCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data) {
+  if (const std::optional<GraphEvent> event = graphEventOf(id, data))
+    state().observers.send(&Observer::onGraphCall, *event);
   if (data.callbackSite == SANITIZER_API_ENTER) {
     const std::optional<Attempt> attempt = attemptOf(id, data.functionParams);
+    if (attempt && !attempt->inGraph)
+      state().observers.send(&Observer::onLaunchCall, {data.context, attempt->function});
     sharedBytesOfCall = attempt ? attempt->shape.sharedBytes : 0;
     return;
   }
@@ -128,7 +140,7 @@ void dispatch(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const vo
   else if (domain == SANITIZER_CB_DOMAIN_LAUNCH)
     onLaunch(id, *static_cast<const Sanitizer_LaunchData *>(data));
   else if (domain == SANITIZER_CB_DOMAIN_GRAPHS)
-    onGraph(id, data);
+    onGraphNode(id, *static_cast<const Sanitizer_GraphNodeLaunchData *>(data));
 }
 
 void callback(void *, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
@@ -145,17 +157,32 @@ SanitizerResult enableCallbacks(Sanitizer_SubscriberHandle subscriber) {
       {SANITIZER_CB_DOMAIN_RESOURCE, SANITIZER_CBID_RESOURCE_MODULE_LOADED},
       {SANITIZER_CB_DOMAIN_RESOURCE, SANITIZER_CBID_RESOURCE_MODULE_UNLOAD_STARTING},
       {SANITIZER_CB_DOMAIN_LAUNCH, SANITIZER_CBID_LAUNCH_BEGIN},
-      {SANITIZER_CB_DOMAIN_LAUNCH, SANITIZER_CBID_LAUNCH_END},
-      {SANITIZER_CB_DOMAIN_GRAPHS, SANITIZER_CBID_GRAPHS_GRAPHEXEC_CREATING},
-      {SANITIZER_CB_DOMAIN_GRAPHS, SANITIZER_CBID_GRAPHS_LAUNCH_BEGIN},
-      {SANITIZER_CB_DOMAIN_GRAPHS, SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN},
-      {SANITIZER_CB_DOMAIN_GRAPHS, SANITIZER_CBID_GRAPHS_NODE_LAUNCH_END}};
-  for (const Sanitizer_CallbackId id : launchingCalls())
-    wanted.emplace_back(SANITIZER_CB_DOMAIN_DRIVER_API, id);
+      {SANITIZER_CB_DOMAIN_GRAPHS, SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN}};
+  const auto want = [&wanted](const auto &calls) {
+    for (const Sanitizer_CallbackId id : calls)
+      wanted.emplace_back(SANITIZER_CB_DOMAIN_DRIVER_API, id);
+  };
+  want(launchingCalls());
+  want(graphCalls);
+  want(captureBeginCalls);
+  want(captureEndCalls);
   for (const auto &[domain, id] : wanted)
     if (const SanitizerResult result = sanitizerEnableCallback(1, subscriber, domain, id))
       return result;
   return SANITIZER_SUCCESS;
+}
+
+/// Each callback adds to every launch, so those that only observers want are off between them.
+void countObserver(int change) {
+  static std::mutex mutex;
+  static int observers = 0;
+  const std::lock_guard lock(mutex);
+  observers += change;
+  const std::uint32_t enable = observers > 0 ? 1 : 0;
+  sanitizerEnableCallback(enable, state().subscriber, SANITIZER_CB_DOMAIN_LAUNCH,
+                          SANITIZER_CBID_LAUNCH_END);
+  sanitizerEnableCallback(enable, state().subscriber, SANITIZER_CB_DOMAIN_GRAPHS,
+                          SANITIZER_CBID_GRAPHS_NODE_LAUNCH_END);
 }
 
 /// False also for the toolkit's stub of the driver.
@@ -181,7 +208,7 @@ Subscription subscribe(Listener &listener) {
     return Subscription::NoDriver;
   }
   state().listener = &listener;
-  Sanitizer_SubscriberHandle subscriber = nullptr;
+  Sanitizer_SubscriberHandle &subscriber = state().subscriber;
   SanitizerResult result = sanitizerSubscribe(&subscriber, callback, nullptr);
   if (result == SANITIZER_SUCCESS) {
     result = enableCallbacks(subscriber);
@@ -200,9 +227,13 @@ ScopedObserver::ScopedObserver(Observer &observer) : observer(observer) {
   if (!state().whyUnavailable.empty())
     throw Error("dimcheck cannot see launches: " + state().whyUnavailable);
   state().observers.add(observer);
+  countObserver(1);
 }
 
-ScopedObserver::~ScopedObserver() { state().observers.remove(observer); }
+ScopedObserver::~ScopedObserver() {
+  countObserver(-1);
+  state().observers.remove(observer);
+}
 
 ScopedInternal::ScopedInternal() { ++internalDepth; }
 ScopedInternal::~ScopedInternal() { --internalDepth; }

@@ -90,8 +90,9 @@ Wording describeMissing(Features missing) {
   const char *extent = y && z ? "y or z" : axes;
   return {concat("indexes by ", axes, ", but with this block it was never launched with a ", extent,
                  " extent"),
-          concat("Only the first ", y ? "row" : "layer", " is reached. Give the launch its ", axes,
-                 " extents; 'dim3 d = (a, b)' keeps only b, so write 'dim3 d(a, b)'.")};
+          concat("Only the first ", y ? "row" : "layer",
+                 " is reached. Give the grid or the block an extent in ", axes,
+                 ". Note that 'dim3 d = (a, b)' keeps only b, unlike 'dim3 d(a, b)'.")};
 }
 
 Wording describeUnused(Features unused, const hook::Shape &shape) {

@@ -58,6 +58,8 @@ struct Instruction {
   unsigned loadedBytes() const { return field(73, 3) <= 4 ? 4 : 4U << (field(73, 3) - 4); }
   /// A compare-and-swap in the loop that the compiler writes for a float atomic.
   bool isSpin() const { return field(87, 1) != 0; }
+  /// Before sm_90 a float atomic has no opcode of its own, but a type: F32, F16x2 or F64.
+  bool hasFloatType() const { return field(73, 3) == 3 || field(73, 3) == 4 || field(73, 3) == 6; }
   bool isBindless() const { return field(91, 1) != 0; }
 };
 
@@ -109,7 +111,7 @@ bool isArithmeticOnConstant(const Instruction &instruction) {
          !instruction.isBindless();
 }
 
-Features memoryEffect(const Instruction &instruction) {
+Features memoryEffect(const Instruction &instruction, unsigned architecture) {
   const bool counts = instruction.keepsResult();
   switch (instruction.operation()) {
   case ST:
@@ -119,7 +121,8 @@ Features memoryEffect(const Instruction &instruction) {
     return Store;
   case ATOM:
   case ATOMG:
-    return counts ? GlobalCounter : Accumulate;
+    return counts && (architecture >= 90 || !instruction.hasFloatType()) ? GlobalCounter
+                                                                         : Accumulate;
   case ATOM_CAS:
   case ATOMG_CAS:
     return counts && !instruction.isSpin() ? GlobalCounter : Accumulate;
@@ -160,7 +163,7 @@ Features scanInstruction(const Instruction &instruction, unsigned architecture) 
   default:
     if (isArithmeticOnConstant(instruction))
       return extentsRead(instruction, instruction.field(38, 16), 1, architecture);
-    return memoryEffect(instruction);
+    return memoryEffect(instruction, architecture);
   }
 }
 

@@ -48,7 +48,8 @@ bool isLaunchPlumbing(const StackFrame &frame) {
                                    "cudaGraphAdd",
                                    "cudaGraphKernelNodeSet",
                                    "cudaGraphExecKernelNodeSet"};
-  return startsWithAny(baseName(frame.function), prefixes);
+  return startsWithAny(baseName(frame.function), prefixes) ||
+         fileName(frame.file) == "cuda_runtime.h";
 }
 
 /// The inner functions of a static cudart have scrambled names, or none.

@@ -13,9 +13,6 @@
 /// The driver calls this in the library that CUDA_INJECTION64_PATH names. Loading did the work.
 extern "C" DIMCHECK_API int InitializeInjection() { return 1; }
 
-/// Marks a copy of this library, so that a second copy in the process can tell.
-extern "C" DIMCHECK_API const char dimcheck_runtime_marker = 0;
-
 namespace dimcheck::session {
 namespace {
 
@@ -60,8 +57,9 @@ void onExit(int status, void *) {
 bool isSecondCopy() {
   Dl_info first;
   Dl_info own;
-  const void *marker = dlsym(RTLD_DEFAULT, "dimcheck_runtime_marker");
-  return marker != nullptr && dladdr(marker, &first) != 0 && dladdr(&session, &own) != 0 &&
+  void *library = dlopen(DIMCHECK_SONAME, RTLD_LAZY | RTLD_NOLOAD);
+  const void *entry = library != nullptr ? dlsym(library, "InitializeInjection") : nullptr;
+  return entry != nullptr && dladdr(entry, &first) != 0 && dladdr(&session, &own) != 0 &&
          first.dli_fbase != own.dli_fbase;
 }
 

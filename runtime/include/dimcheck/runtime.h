@@ -39,7 +39,7 @@ struct LaunchRecord {
   std::string kernel; ///< Demangled, as in "relax(float*, int)".
   Dim3 grid;
   Dim3 block;
-  std::uint32_t sharedBytes = 0; ///< Dynamic shared memory.
+  std::uint32_t sharedBytes = 0; ///< Dynamic shared memory; not known, and so 0, in a graph.
   bool inGraph = false;          ///< The launch is a kernel node of a graph.
 
   friend std::ostream &operator<<(std::ostream &out, const LaunchRecord &launch) {
@@ -91,8 +91,9 @@ public:
 using FindingCallback = std::function<void(const Finding &)>;
 
 /// Has `callback` called after each finding is printed, and returns the callback that it replaces.
-/// It may run inside the launch, on the launching thread, so it must not call CUDA. It is not
-/// called for what is judged at exit, when its captures may be gone: call checkNow() first.
+/// It may run inside the launch, on the launching thread, so it must not call CUDA or throw.
+/// It is not called for what is judged at exit, when its captures may be gone: call checkNow()
+/// first.
 DIMCHECK_API FindingCallback setFindingCallback(FindingCallback callback);
 
 } // namespace dimcheck
