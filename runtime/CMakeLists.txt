@@ -76,11 +76,14 @@ target_link_libraries(dimcheck-rt
   PUBLIC dimcheck-headers
   PRIVATE dimcheck-rt-core SanitizerAPI::SanitizerAPI)
 target_compile_definitions(dimcheck-rt INTERFACE DIMCHECK_ENABLED=1)
+set_property(SOURCE session/Lifetime.cpp PROPERTY COMPILE_DEFINITIONS
+  DIMCHECK_SONAME="$<TARGET_SONAME_FILE_NAME:dimcheck-rt>")
 target_link_options(dimcheck-rt
   # nodelete: the driver and exit() keep pointers into the library.
   PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:--enable-new-dtags
   # A program that calls nothing in the library would lose it to --as-needed.
-  INTERFACE "$<HOST_LINK:LINKER:--push-state,--no-as-needed,$<TARGET_FILE:dimcheck::runtime>,--pop-state>")
+  INTERFACE "$<HOST_LINK:LINKER:SHELL:--push-state --no-as-needed \
+'$<TARGET_FILE:dimcheck::runtime>' --pop-state>")
 cmake_path(GET SanitizerAPI_LIBRARY PARENT_PATH sanitizer_api_dir)
 set_target_properties(dimcheck-rt PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
@@ -112,6 +115,12 @@ if(DIMCHECK_BUILD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   include(GoogleTest)
+  add_subdirectory(test)
+  add_subdirectory(bench)
+endif()
+
+if(DIMCHECK_FUZZ)
+  add_subdirectory(fuzz)
 endif()
 
 add_subdirectory(coverage)

@@ -1,0 +1,34 @@
+find_program(DIMCHECK_NVDISASM nvdisasm HINTS ${CUDAToolkit_BIN_DIR}
+  DOC "nvdisasm, with which the tests compare the cubin scan")
+
+set(cubin_names "")
+set(cubins "")
+macro(dimcheck_add_cubin name)
+  add_custom_command(OUTPUT ${name}.cubin DEPENDS scanned.cu VERBATIM
+    COMMAND ${CMAKE_CUDA_COMPILER} -cubin ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/scanned.cu
+            -o ${name}.cubin)
+  string(APPEND cubin_names " ${name}")
+  list(APPEND cubins ${name}.cubin)
+endmacro()
+
+# Every architecture that this nvcc has: a new one fails the tests until the scan knows it.
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listing)
+string(REGEX MATCHALL "sm_[0-9]+" architectures "${listing}")
+foreach(architecture IN LISTS architectures)
+  dimcheck_add_cubin(${architecture} -arch=${architecture})
+  dimcheck_add_cubin(${architecture}-G -arch=${architecture} -G)
+endforeach()
+dimcheck_add_cubin(sm_90a -arch=sm_90a)
+dimcheck_add_cubin(sm_90-rdc -arch=sm_90 -rdc=true)
+add_custom_target(dimcheck-test-cubins DEPENDS ${cubins})
+
+add_executable(dimcheck-rt-unit-tests CheckerTest.cpp CubinTest.cpp ReportTest.cpp RulesTest.cpp)
+add_dependencies(dimcheck-rt-unit-tests dimcheck-test-cubins)
+target_link_libraries(dimcheck-rt-unit-tests PRIVATE dimcheck-rt-core GTest::gtest_main)
+target_compile_options(dimcheck-rt-unit-tests PRIVATE -O0) # They compile in half the time.
+target_compile_definitions(dimcheck-rt-unit-tests PRIVATE
+  CUBIN_DIR="${CMAKE_CURRENT_BINARY_DIR}"
+  CUBIN_NAMES="${cubin_names}"
+  NVDISASM="$<$<BOOL:${DIMCHECK_NVDISASM}>:${DIMCHECK_NVDISASM}>")
+gtest_discover_tests(dimcheck-rt-unit-tests TEST_PREFIX runtime. DISCOVERY_MODE PRE_TEST
+  PROPERTIES LABELS runtime-unit)
