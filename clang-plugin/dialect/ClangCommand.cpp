@@ -34,6 +34,7 @@ void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::opti
   } else if (Cuda->IncludeDir != "/usr/include") { // Moving that one breaks #include_next.
     Result.push_back("-isystem" + Cuda->IncludeDir);
     Result.push_back("-isystem" + Cuda->IncludeDir + "/cccl");
+    Result.push_back("-isystem" + Cuda->IncludeDir + "/nvtx3"); // CUDA 13 has NVTX only there.
   }
   append_range(Result, Flags.Macros);
   append_range(Result, Flags.Other);

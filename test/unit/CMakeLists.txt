@@ -10,3 +10,8 @@ function(dimcheck_add_unit_test name)
   target_compile_options(${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
+
+if(TARGET dimcheck)
+  add_subdirectory(dialect)
+  add_subdirectory(tool)
+endif()

@@ -80,15 +80,18 @@ StringRef FlagInference::findIncludeDir(StringRef File, StringRef Name) {
     for (const std::string &Path : walkFolder(Index->first(), MaxIndexedFiles).Files)
       Index->second[sys::path::filename(Path)].push_back(Path);
 
+  // A folder high above the file, or made for sharing, beats one that belongs to a neighbour.
   StringRef Best;
-  std::pair<size_t, bool> BestRank;
+  std::pair<ptrdiff_t, size_t> BestRank(PTRDIFF_MIN, 0);
   for (StringRef Dir : Index->second[sys::path::filename(Name)]) {
     if (!Dir.consume_back(Name) || !Dir.consume_back("/"))
       continue;
+    size_t Shared = commonPath(Dir, File).size();
+    ptrdiff_t Descent = count(Dir.substr(Shared), '/');
     StringRef Last = sys::path::filename(Dir);
-    std::pair Rank(commonPath(Dir, File).size(), isWithin(File, Dir) ||
-                                                     Last.starts_with_insensitive("inc") ||
-                                                     Last.equals_insensitive("common"));
+    if (Descent > 0 && (Last.starts_with_insensitive("inc") || Last.equals_insensitive("common")))
+      --Descent;
+    std::pair Rank(-Descent, Shared);
     if (Rank >= BestRank)
       Best = Rank == BestRank ? "" : Dir;
     BestRank = std::max(BestRank, Rank);

@@ -1,5 +1,6 @@
 #include "tool/report/Report.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include <map>
 
 using namespace llvm;
@@ -31,6 +32,31 @@ auto knowledge(const LaunchReport &Report) {
   return std::pair(any_of(Report.Verdicts, IsFinding), Report.Decided);
 }
 
+/// A .cu file written to be included often does not parse alone. The files that include it have
+/// then analysed it, as well as they could analyse themselves.
+void deferToIncluders(std::vector<FileResult> &Results) {
+  StringMap<const FileResult *> BestIncluder;
+  for (const FileResult &Result : Results) {
+    for (const std::string &Path : Result.FilesRead) {
+      const FileResult *&Best = BestIncluder[Path];
+      if (Path != Result.File && (!Best || Result.State < Best->State))
+        Best = &Result;
+    }
+  }
+  for (FileResult &Result : Results) {
+    const FileResult *Includer = BestIncluder.lookup(Result.File);
+    if (!Includer || Includer->State == Status::Failed || Result.ParseErrors.empty() ||
+        !Result.MissingHeaders.empty())
+      continue;
+    Result.State = Includer->State;
+    Result.Reason = Includer->Reason;
+    Result.MissingHeaders = Includer->MissingHeaders;
+    Result.ParseErrors = Includer->ParseErrors;
+    Result.Findings.clear();
+    Result.Launches.clear();
+  }
+}
+
 void mergeFile(std::vector<FileResult> &Files, FileResult Result) {
   if (Files.empty() || Files.back().File != Result.File) {
     Files.push_back(std::move(Result));
@@ -57,6 +83,7 @@ bool Report::hasUnexpectedFailure() const {
 }
 
 Report mergeResults(std::vector<FileResult> Results) {
+  deferToIncluders(Results);
   Report Merged;
   std::map<Identity, Finding> Findings;
   std::map<Identity, Launch> Launches;

@@ -12,26 +12,33 @@ namespace {
 /// Precompiling costs about as much as two parses.
 constexpr size_t MinUnits = 3;
 /// Bounds the memory that the layers hold.
-constexpr size_t MaxLayers = 48;
+constexpr size_t MaxLayers = 32;
 
-/// The rough cost of parsing a header, or 0 for one that is not known to be safe to move first.
-unsigned weightOf(StringRef Header) {
-  constexpr StringLiteral Light[] = {
-      "algorithm",   "array",      "atomic", "cublas_v2.h",   "cublasLt.h",    "cuda_bf16.h",
-      "cuda_fp16.h", "cuda_fp8.h", "deque",  "functional",    "list",          "map",
-      "memory",      "mma.h",      "mutex",  "numeric",       "queue",         "set",
-      "stdexcept",   "string",     "tuple",  "unordered_map", "unordered_set", "vector"};
-  constexpr StringLiteral Medium[] = {"chrono",          "complex",    "cooperative_groups.h",
-                                      "curand_kernel.h", "filesystem", "fstream",
-                                      "future",          "iomanip",    "iostream",
-                                      "random",          "regex",      "sstream",
-                                      "thread"};
+/// The layers of one set of flags, each on top of those before it.
+enum Tier { Prelude, Standard, CudaLibrary, Thrust };
+
+/// The tier of a header that keeps to its namespace, and so may be given to a unit that does not
+/// include it.
+std::optional<Tier> tierOf(StringRef Header) {
+  constexpr StringLiteral StandardHeaders[] = {
+      "algorithm",  "array",   "atomic",        "chrono",        "complex",   "deque",
+      "filesystem", "fstream", "functional",    "future",        "iomanip",   "iostream",
+      "list",       "map",     "memory",        "mutex",         "numeric",   "queue",
+      "random",     "regex",   "set",           "sstream",       "stdexcept", "string",
+      "thread",     "tuple",   "unordered_map", "unordered_set", "vector"};
   if (Header.starts_with("thrust/") || Header.starts_with("cub/"))
-    return 10;
-  if (Header.starts_with("cuda/") || Header.starts_with("cooperative_groups/"))
-    return 4;
-  return is_contained(Medium, Header) ? 3 : is_contained(Light, Header);
+    return Thrust;
+  if (Header.starts_with("cuda/") || Header.starts_with("cooperative_groups"))
+    return CudaLibrary;
+  if (is_contained(StandardHeaders, Header))
+    return Standard;
+  return std::nullopt;
 }
+
+/// These declare short global names, so they go only to units that all include them.
+constexpr StringLiteral GlobalHeaders[] = {"cublas_v2.h", "cublasLt.h", "cuda_bf16.h",
+                                           "cuda_fp16.h", "cuda_fp8.h", "curand_kernel.h",
+                                           "mma.h"};
 
 /// \p Source without the flags that leave library headers as they are.
 Unit sharedPart(const Unit &Source) {
@@ -48,74 +55,51 @@ Unit sharedPart(const Unit &Source) {
   return Shared;
 }
 
-class Planner {
-public:
-  explicit Planner(ArrayRef<Unit> Units) : Units(Units), Wanted(Units.size()) {
-    Plan.LayerOfUnit.resize(Units.size());
-  }
-
-  HeaderPlan plan() {
-    std::map<std::vector<std::string>, std::vector<size_t>> ByFlags;
-    for (auto [Index, Source] : enumerate(Units)) {
-      if (!Source.Failure.empty())
-        continue;
-      ByFlags[dialect::cudaFlags(sharedPart(Source).Flags, Source.Toolkit, "")].push_back(Index);
-      for (const std::string &Header : Source.LibraryHeaders)
-        if (weightOf(Header) > 0)
-          Wanted[Index].insert(Header);
+/// Adds the layers for \p Group, the indices of units that share their flags.
+void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
+  std::map<size_t, Tier> Needs;
+  std::map<StringRef, size_t> Uses;
+  for (size_t Index : Group) {
+    for (const std::string &Header : Units[Index].LibraryHeaders) {
+      Needs[Index] = std::max(Needs[Index], tierOf(Header).value_or(Prelude));
+      ++Uses[Header];
     }
-    for (const auto &[Flags, Group] : ByFlags)
-      if (Group.size() >= MinUnits && Plan.Layers.size() < MaxLayers)
-        addLayer(std::nullopt, Group);
-    for (size_t Layer = 0; Layer < Plan.Layers.size(); ++Layer)
-      while (Plan.Layers.size() < MaxLayers && splitOff(Layer))
-        ;
-    return std::move(Plan);
   }
-
-private:
-  /// Moves \p Group to a new layer with every header that all of them still want.
-  void addLayer(std::optional<size_t> Parent, ArrayRef<size_t> Group) {
+  std::optional<size_t> Parent;
+  for (Tier Level : {Prelude, Standard, CudaLibrary, Thrust}) {
+    auto Members = to_vector(make_filter_range(Group, [&](size_t I) { return Needs[I] >= Level; }));
+    if (Members.size() < MinUnits || Plan.Layers.size() >= MaxLayers)
+      return;
     HeaderLayer Layer{Parent, sharedPart(Units[Group.front()]), {}};
-    for (StringRef Header : Wanted[Group.front()])
-      if (all_of(Group, [&](size_t Index) { return Wanted[Index].count(Header); }))
+    for (const auto &[Header, Count] : Uses)
+      if (Count > 1 && tierOf(Header) == Level)
         Layer.Headers.push_back(Header.str());
-    for (size_t Index : Group) {
-      Plan.LayerOfUnit[Index] = Plan.Layers.size();
-      for (StringRef Header : Layer.Headers)
-        Wanted[Index].erase(Header);
+    for (StringRef Header : GlobalHeaders) {
+      auto Includes = [&](size_t I) { return Units[I].LibraryHeaders.count(Header.str()); };
+      if (all_of(Members, Includes) && Uses.erase(Header))
+        Layer.Headers.push_back(Header.str());
     }
+    if (Level != Prelude && Layer.Headers.empty())
+      continue;
+    Parent = Plan.Layers.size();
     Plan.Layers.push_back(std::move(Layer));
+    for (size_t Index : Members)
+      Plan.LayerOfUnit[Index] = Parent;
   }
-
-  /// Gives a layer of their own to the units of \p Layer that would gain most from one.
-  bool splitOff(size_t Layer) {
-    std::map<StringRef, std::vector<size_t>> Users;
-    for (size_t Index = 0; Index < Units.size(); ++Index)
-      if (Plan.LayerOfUnit[Index] == Layer)
-        for (StringRef Header : Wanted[Index])
-          Users[Header].push_back(Index);
-    ArrayRef<size_t> Best;
-    size_t BestGain = MinUnits; // Light headers need more users than heavy ones.
-    for (const auto &[Header, Group] : Users) {
-      size_t Gain = Group.size() < MinUnits ? 0 : (Group.size() - 1) * weightOf(Header);
-      if (Gain > BestGain) {
-        BestGain = Gain;
-        Best = Group;
-      }
-    }
-    if (!Best.empty())
-      addLayer(Layer, Best);
-    return !Best.empty();
-  }
-
-  ArrayRef<Unit> Units;
-  std::vector<std::set<StringRef>> Wanted; ///< For each unit, the headers that no layer gives it.
-  HeaderPlan Plan;
-};
+}
 
 } // namespace
 
-HeaderPlan planHeaders(ArrayRef<Unit> Units) { return Planner(Units).plan(); }
+HeaderPlan planHeaders(ArrayRef<Unit> Units) {
+  std::map<std::vector<std::string>, std::vector<size_t>> ByFlags;
+  for (auto [Index, Source] : enumerate(Units))
+    if (Source.Failure.empty())
+      ByFlags[dialect::cudaFlags(sharedPart(Source).Flags, Source.Toolkit, "")].push_back(Index);
+  HeaderPlan Plan;
+  Plan.LayerOfUnit.resize(Units.size());
+  for (const auto &[Flags, Group] : ByFlags)
+    planGroup(Units, Group, Plan);
+  return Plan;
+}
 
 } // namespace dimcheck::tool

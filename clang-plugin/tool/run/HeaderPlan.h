@@ -14,8 +14,7 @@ struct HeaderLayer {
 
 struct HeaderPlan {
   std::vector<HeaderLayer> Layers;
-  /// For each unit, the last layer that it uses. A layer holds only headers that all its units
-  /// include.
+  /// For each unit, the last layer that it uses, which may hold more than it includes.
   std::vector<std::optional<size_t>> LayerOfUnit;
 };
 

@@ -4,10 +4,13 @@
 #include "tool/project/Project.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 
 using namespace clang;
@@ -16,6 +19,14 @@ namespace dimcheck::tool {
 namespace {
 
 constexpr size_t MaxErrorsKept = 20;
+
+/// After these, clang keeps the code as it is written. nvcc accepts `%laneid` for `%%laneid`.
+constexpr unsigned HarmlessErrors[] = {diag::err_asm_invalid_escape,
+                                       diag::err_pp_file_not_found_angled_include_not_fatal};
+
+constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call,
+                                    diag::err_redefinition, diag::err_redefinition_different_kind,
+                                    diag::err_redefinition_different_typedef};
 
 /// Refuses to include a device or a pipe, which might never end.
 class RegularFilesOnly : public llvm::vfs::ProxyFileSystem {
@@ -44,16 +55,42 @@ public:
   bool shouldSkipFunctionBody(Decl *Function) override {
     const SourceManager &Sources = Function->getASTContext().getSourceManager();
     SourceLocation Loc = Sources.getExpansionLoc(Function->getLocation());
-    if (!Sources.isInSystemHeader(Loc))
+    // A `__shared__` variable's constructor and destructor have to be seen to be empty.
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function);
+    if (!Sources.isInSystemHeader(Loc) || isa<CXXDestructorDecl>(Function) ||
+        (Constructor && Constructor->isDefaultConstructor()))
       return false;
     StringRef File = Sources.getFilename(Loc);
     if (File.contains("/include/c++/"))
-      return !Function->isTemplated() || getenv("SKIPALL");
+      return !Function->isTemplated();
     return isWithin(File, ToolkitDir) || isWithin(File, DIMCHECK_CLANG_RESOURCE_DIR);
   }
 
 private:
   StringRef ToolkitDir;
+};
+
+/// Leaves out the lists that serve only diagnostics. Each user of the precompiled headers would
+/// load every declaration in them.
+class LeanGenerator : public PCHGenerator {
+public:
+  using PCHGenerator::PCHGenerator;
+
+  void InitializeSema(Sema &S) override {
+    Analysis = &S;
+    PCHGenerator::InitializeSema(S);
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    auto &Unused = Analysis->UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
+    Analysis->UnusedLocalTypedefNameCandidates.clear();
+    Analysis->DeclsToCheckForDeferredDiags.clear();
+    PCHGenerator::HandleTranslationUnit(Context);
+  }
+
+private:
+  Sema *Analysis = nullptr;
 };
 
 class ConsumerAction : public ASTFrontendAction {
@@ -173,7 +210,7 @@ std::string Parse::precompile(StringRef Text) {
   Compiler->getLangOpts().PCHInstantiateTemplates = true;
   auto Output = std::make_shared<PCHBuffer>();
   auto MakeGenerator = [this, Output] {
-    return std::make_unique<SkippingLibraries<PCHGenerator>>(
+    return std::make_unique<SkippingLibraries<LeanGenerator>>(
         ToolkitDir, Compiler->getPreprocessor(), Compiler->getModuleCache(), "", "", Output,
         Compiler->getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>());
   };
@@ -192,9 +229,11 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
     MissingHeaders.push_back(Info.getArgStdStr(0));
     return;
   }
-  // nvcc rejects this as well, but clang goes on to read the header, so nothing is lost.
-  if (Info.getID() == diag::err_pp_file_not_found_angled_include_not_fatal)
+  if (llvm::is_contained(HarmlessErrors, Info.getID()))
     return;
+  // Once a header is missing, most errors come of that.
+  MayBlameHeaders |= MissingHeaders.empty() ? Info.getID() != diag::err_shared_var_init
+                                            : llvm::is_contained(NameClashes, Info.getID());
   if (++ErrorCount > MaxErrorsKept && Level != DiagnosticsEngine::Fatal)
     return;
   SmallString<128> Message;

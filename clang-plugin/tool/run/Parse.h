@@ -36,6 +36,8 @@ public:
 
   std::vector<Problem> Errors; ///< The first few, other than missing headers.
   unsigned ErrorCount = 0;
+  /// Whether some error could come of having extra library headers, or of having them first.
+  bool MayBlameHeaders = false;
   std::optional<Problem> Fatal; ///< The error at which clang gave up.
   std::vector<std::string> MissingHeaders;
   std::vector<clang::FileEntryRef> UserFiles;

@@ -9,6 +9,7 @@
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Path.h"
 #include <map>
 
 using namespace clang;
@@ -64,7 +65,7 @@ public:
     Ast.run();
   }
 
-  bool hasUnexplainedErrors() const { return Ast.ErrorCount > 0 && Ast.MissingHeaders.empty(); }
+  bool mayBlameHeaders() const { return Ast.MayBlameHeaders; }
 
   void analyse(const DefinitionFinder &Finder, FileResult &Result) {
     if (!Checks) {
@@ -95,6 +96,8 @@ private:
     for (FileEntryRef File : Ast.UserFiles)
       Result.FilesRead.push_back(canonicalPath(File.getName()));
 
+    // A header may rely on what its includers declare.
+    bool IsHeader = llvm::sys::path::extension(Source.File).contains('h');
     auto IsValid = [](const FunctionDecl *Function) { return !Function->isInvalidDecl(); };
     if (Ast.Fatal) {
       Result.State = Status::Failed;
@@ -103,7 +106,7 @@ private:
     } else if (!Ast.MissingHeaders.empty()) {
       Result.State = Status::Partial;
       Result.Reason = "a header is missing";
-    } else if (Ast.ErrorCount > 0 && llvm::none_of(Ast.userFunctions(), IsValid)) {
+    } else if (Ast.ErrorCount > 0 && !IsHeader && llvm::none_of(Ast.userFunctions(), IsValid)) {
       Result.State = Status::Failed;
       Result.Reason = "no function in it parses";
     } else if (Ast.ErrorCount > 0) {
@@ -183,8 +186,8 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Preco
     Result.Remarks.push_back("'" + Source.File + "' is empty");
 
   auto Attempt = std::make_unique<Session>(Source, SupportDir, Precompiled);
-  // Precompiled headers come first and unconditionally, which a rare file does not survive.
-  if (!Precompiled.empty() && Attempt->hasUnexplainedErrors())
+  // Precompiled headers come first and may be more than the file includes.
+  if (!Precompiled.empty() && Attempt->mayBlameHeaders())
     Attempt = std::make_unique<Session>(Source, SupportDir, "");
   Attempt->analyse(Finder, Result);
   llvm::BuryPointer(std::move(Attempt));

@@ -6,6 +6,7 @@
 #include "llvm/Support/thread.h"
 #include <csignal>
 #include <cstring>
+#include <malloc.h>
 #include <map>
 #include <set>
 #include <sys/mman.h>
@@ -45,6 +46,11 @@ void applyLimits(const WorkerLimits &Limits) {
 
 [[noreturn]] void work(const Job &Task, const WorkerLimits &Limits, const ScratchFile &Output) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+#ifdef __GLIBC__
+  // By default a thread's heap grows by one system call for each page or two.
+  ::mallopt(M_ARENA_MAX, 1);
+  ::mallopt(M_TOP_PAD, 8 << 20);
+#endif
   llvm::thread(std::optional(StackMiB << 20), [&] {
     applyLimits(Limits);
     // Freeing an AST takes time and gains nothing.

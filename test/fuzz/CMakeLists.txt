@@ -1,0 +1,10 @@
+function(dimcheck_add_fuzzer name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE dimcheck-tool)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+dimcheck_add_fuzzer(fuzz-baseline BaselineFuzzer.cpp)
+dimcheck_add_fuzzer(fuzz-chevrons ChevronsFuzzer.cpp)
+dimcheck_add_fuzzer(fuzz-nvcc-command NvccCommandFuzzer.cpp)
+dimcheck_add_fuzzer(fuzz-outline OutlineFuzzer.cpp)

@@ -1,0 +1,1 @@
+dimcheck_add_unit_test(tool-test SOURCES ReportTest.cpp RunTest.cpp LIBRARIES dimcheck-tool)

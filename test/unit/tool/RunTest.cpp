@@ -1,0 +1,85 @@
+#include "tool/project/Outline.h"
+#include "tool/run/HeaderPlan.h"
+#include "tool/run/Wire.h"
+#include "tool/run/Workers.h"
+#include "gmock/gmock.h"
+#include <csignal>
+
+namespace dimcheck::tool {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
+  Outline Found = outlineDirectives("\xEF\xBB\xBF#include <a.h>\r\n"
+                                    "#if defined(GPU)\n  #  include \"cuda_runtime.h\"\n#endif\n"
+                                    "#ifdef HIP\n#else\n#include <cuda_runtime.h>\n#endif\n"
+                                    "#ifdef MY_USE_CUDA\n#define N 1\n#endif\n"
+                                    "#ifdef __NVCC__\n#include <cuda_runtime.h>\n#endif\n");
+  ASSERT_EQ(Found.Includes.size(), 4U);
+  EXPECT_EQ(Found.Includes[0].Name, "a.h");
+  EXPECT_FALSE(Found.Includes[1].Angled);
+  EXPECT_THAT(Found.CudaSwitches, ElementsAre("GPU", "MY_USE_CUDA"));
+  EXPECT_THAT(Found.Defines, ElementsAre("N"));
+}
+
+TEST(Outline, TellsDefinitionsFromDeclarationsAndCalls) {
+  EXPECT_THAT(outlineDefinitions("int declared(int);\n// int hidden() {\n"
+                                 "__global__ void __launch_bounds__(256) k(void (*f)(int)) {}\n"
+                                 "dim3 Shape::grid() const { return called(1); }"),
+              ElementsAre("grid", "k"));
+}
+
+Unit including(std::set<std::string> Headers) {
+  Unit Source;
+  Source.LibraryHeaders = std::move(Headers);
+  return Source;
+}
+
+TEST(HeaderPlan, PrecompilesNothingForTwoFiles) {
+  EXPECT_THAT(planHeaders({including({"vector"}), including({"vector"})}).Layers, IsEmpty());
+}
+
+TEST(HeaderPlan, GivesGlobalNamesOnlyToFilesThatAllIncludeThem) {
+  Unit Heavy = including({"thrust/sort.h", "cuda_fp16.h", "mine.h"});
+  HeaderPlan Plan = planHeaders({including({}), Heavy, Heavy, Heavy});
+  ASSERT_EQ(Plan.Layers.size(), 3U);
+  EXPECT_THAT(Plan.Layers[0].Headers, IsEmpty());
+  EXPECT_THAT(Plan.Layers[1].Headers, ElementsAre("cuda_fp16.h"));
+  EXPECT_THAT(Plan.Layers[2].Headers, ElementsAre("thrust/sort.h"));
+  EXPECT_THAT(Plan.LayerOfUnit, ElementsAre(0, 2, 2, 2));
+}
+
+TEST(HeaderPlan, KeepsApartFlagsThatChangeTheLibraries) {
+  std::vector<Unit> Units(4);
+  Units[0].Flags.Macros = {"-Dapp_EXPORTS"};
+  Units[3].Flags.Macros = {"-D__CUDA_NO_HALF_OPERATORS__"};
+  EXPECT_THAT(planHeaders(Units).LayerOfUnit, ElementsAre(0, 0, 0, std::nullopt));
+}
+
+TEST(Wire, CarriesAnyBytes) {
+  FileResult Sent;
+  Sent.File = std::string("caf\xE9\0.cu", 8);
+  Sent.State = Status::Partial;
+  Sent.Findings.emplace_back().Fix.emplace_back().FileHash = UINT64_MAX;
+  FileResult Received = decodeResult(encodeResult(Sent));
+  EXPECT_EQ(Received.File, Sent.File);
+  EXPECT_EQ(Received.State, Status::Partial);
+  EXPECT_EQ(Received.Findings.at(0).Fix.at(0).FileHash, UINT64_MAX);
+}
+
+TEST(Workers, ACrashSparesTheOthersAndReleasesItsDependents) {
+  std::vector<std::string> Outcomes;
+  auto Record = [&](llvm::Expected<llvm::StringRef> Outcome) {
+    Outcomes.push_back(Outcome ? Outcome->str() : toString(Outcome.takeError()));
+  };
+  auto Crash = [] { return std::to_string(std::raise(SIGKILL)); };
+  auto CountEarlier = [&] { return std::to_string(Outcomes.size()) + " before"; };
+  runJobs({{Crash, Record, std::nullopt}, {CountEarlier, Record, 0}}, {2, 0, 0});
+  EXPECT_THAT(Outcomes, ElementsAre(HasSubstr("crashed"), "1 before"));
+}
+
+} // namespace
+} // namespace dimcheck::tool
