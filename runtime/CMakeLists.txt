@@ -89,6 +89,12 @@ set_target_properties(dimcheck-rt PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
   INSTALL_RPATH "$ORIGIN;${sanitizer_api_dir};/usr/local/cuda/compute-sanitizer")
 
+# Inside a user's debug build, which is where it lives, the checker must still be fast.
+foreach(target IN ITEMS dimcheck-rt-core dimcheck-rt)
+  target_compile_options(${target} PRIVATE
+    $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<OR:$<CONFIG:Debug>,$<CONFIG:>>>:-O2>)
+endforeach()
+
 add_executable(dimcheck-run run/Child.cpp run/Main.cpp)
 target_link_libraries(dimcheck-run PRIVATE dimcheck-rt-core)
 add_dependencies(dimcheck-run dimcheck-rt)

@@ -99,6 +99,13 @@ std::optional<Attempt> attemptOf(std::uint32_t callbackId, const void *parameter
   return std::nullopt;
 }
 
+std::uint32_t sharedBytesOf(std::uint32_t callbackId, const void *parameters) {
+  // What <<< >>> calls is worth a short cut.
+  if (callbackId == SANITIZER_CBID_DRIVER_API_cuLaunchKernel)
+    return static_cast<const cuLaunchKernel_params *>(parameters)->sharedMemBytes;
+  return attemptOf(callbackId, parameters).value_or(Attempt{}).shape.sharedBytes;
+}
+
 const char *refusalName(CUresult result) {
   switch (result) {
   case CUDA_ERROR_INVALID_VALUE:

@@ -24,6 +24,9 @@ std::vector<std::uint32_t> launchingCalls();
 /// Nothing if the call names no kernel.
 std::optional<Attempt> attemptOf(std::uint32_t callbackId, const void *parameters);
 
+/// The dynamic shared memory that the call asks for. This runs on every launch.
+std::uint32_t sharedBytesOf(std::uint32_t callbackId, const void *parameters);
+
 /// The name of `result` if a wrong shape can cause it; otherwise null.
 const char *refusalName(CUresult result);
 

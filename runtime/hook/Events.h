@@ -23,6 +23,11 @@ struct Shape {
   Dim3 block;
   Dim3 cluster;
   std::uint32_t sharedBytes = 0;
+
+  friend bool operator==(const Shape &a, const Shape &b) {
+    return a.grid == b.grid && a.block == b.block && a.cluster == b.cluster &&
+           a.sharedBytes == b.sharedBytes;
+  }
 };
 
 /// A launch that the driver accepted.

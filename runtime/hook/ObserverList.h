@@ -27,6 +27,8 @@ public:
     empty = observers.empty();
   }
 
+  bool isEmpty() const { return empty; }
+
   template <typename Event> void send(void (Observer::*method)(const Event &), const Event &event) {
     if (empty)
       return;

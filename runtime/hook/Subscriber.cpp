@@ -28,14 +28,29 @@ State &state() {
   return instance;
 }
 
-thread_local unsigned internalDepth = 0;
+struct ThreadState {
+  unsigned internalDepth = 0;
+  /// Only the driver call knows a launch's shared bytes, so they wait here for the launch callback.
+  std::uint32_t sharedBytesOfCall = 0;
+  RepeatCache repeats;
+};
 
-/// Only the driver call knows a launch's shared bytes, so they wait here for the launch callback.
-thread_local std::uint32_t sharedBytesOfCall = 0;
+thread_local ThreadState thisThread;
 
-template <typename Event> void send(void (Observer::*method)(const Event &), const Event &event) {
-  (state().listener->*method)(event);
-  state().observers.send(method, event);
+/// Runs all that is more than counting. The program must notice nothing of it.
+template <typename Work> [[gnu::noinline]] void discreetly(Work work) noexcept {
+  const int programErrno = errno;
+  try {
+    work();
+  } catch (...) { // NOLINT(bugprone-empty-catch): unwinding through the driver would wreck it.
+  }
+  errno = programErrno;
+}
+
+template <typename Event>
+void tellObservers(void (Observer::*method)(const Event &), const Event &event) {
+  if (thisThread.internalDepth == 0)
+    discreetly([&] { state().observers.send(method, event); });
 }
 
 LaunchEvent eventOf(const Sanitizer_LaunchData &data, CUgraphExec graphExec) {
@@ -52,25 +67,32 @@ LaunchEvent eventOf(const Sanitizer_LaunchData &data, CUgraphExec graphExec) {
   return event;
 }
 
-void onLaunchBegin(const Sanitizer_LaunchData &data, CUgraphExec graphExec) {
+LaunchCounter *judge(const Sanitizer_LaunchData &data, const Shape &shape, CUgraphExec graphExec) {
   LaunchEvent event = eventOf(data, graphExec);
-  event.shape = {{data.gridDim_x, data.gridDim_y, data.gridDim_z},
-                 {data.blockDim_x, data.blockDim_y, data.blockDim_z},
-                 {std::max(data.clusterDim_x, 1U), std::max(data.clusterDim_y, 1U),
-                  std::max(data.clusterDim_z, 1U)},
-                 graphExec != nullptr ? 0 : sharedBytesOfCall};
-  send(&Observer::onLaunchBegin, event);
+  event.shape = shape;
+  LaunchCounter *counter = nullptr;
+  discreetly([&] { counter = state().listener->onLaunch(event); });
+  tellObservers(&Observer::onLaunchBegin, event);
+  return state().observers.isEmpty() ? counter : nullptr;
 }
 
-void onLaunchEnd(const Sanitizer_LaunchData &data, CUgraphExec graphExec) {
-  state().observers.send(&Observer::onLaunchEnd, eventOf(data, graphExec));
+void onLaunchBegin(const Sanitizer_LaunchData &data, CUgraphExec graphExec) {
+  ThreadState &thread = thisThread;
+  if (thread.internalDepth != 0)
+    return;
+  const Shape shape = {{data.gridDim_x, data.gridDim_y, data.gridDim_z},
+                       {data.blockDim_x, data.blockDim_y, data.blockDim_z},
+                       {std::max(data.clusterDim_x, 1U), std::max(data.clusterDim_y, 1U),
+                        std::max(data.clusterDim_z, 1U)},
+                       graphExec != nullptr ? 0 : thread.sharedBytesOfCall};
+  thread.repeats.count(data.function, shape, [&] { return judge(data, shape, graphExec); });
 }
 
 void onLaunch(Sanitizer_CallbackId id, const Sanitizer_LaunchData &data) {
   if (id == SANITIZER_CBID_LAUNCH_BEGIN)
     onLaunchBegin(data, nullptr);
   else
-    onLaunchEnd(data, nullptr);
+    tellObservers(&Observer::onLaunchEnd, eventOf(data, nullptr));
 }
 
 void onGraphNode(Sanitizer_CallbackId id, const Sanitizer_GraphNodeLaunchData &node) {
@@ -79,7 +101,7 @@ void onGraphNode(Sanitizer_CallbackId id, const Sanitizer_GraphNodeLaunchData &n
   if (id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN)
     onLaunchBegin(node.launchData, node.graphExec);
   else
-    onLaunchEnd(node.launchData, node.graphExec);
+    tellObservers(&Observer::onLaunchEnd, eventOf(node.launchData, node.graphExec));
 }
 
 std::optional<GraphEvent> graphEventOf(Sanitizer_CallbackId id,
@@ -98,27 +120,23 @@ std::optional<GraphEvent> graphEventOf(Sanitizer_CallbackId id,
   return std::nullopt;
 }
 
+/// Not hidden by ScopedInternal: one of dimcheck's calls may load a module of the program's.
 void onModule(Sanitizer_CallbackId id, const Sanitizer_ResourceModuleData &data) {
-  if (id == SANITIZER_CBID_RESOURCE_MODULE_LOADED)
-    send(&Observer::onModuleLoad,
-         {data.context, data.module, {data.pCubin, data.pCubin != nullptr ? data.cubinSize : 0}});
-  else
-    send(&Observer::onModuleUnload, {data.context, data.module, {}});
+  ModuleEvent event = {data.context, data.module, {}};
+  if (id == SANITIZER_CBID_RESOURCE_MODULE_LOADED) {
+    event.cubin = {data.pCubin, data.pCubin != nullptr ? data.cubinSize : 0};
+    state().listener->onModuleLoad(event);
+    state().observers.send(&Observer::onModuleLoad, event);
+  } else {
+    RepeatCache::forgetAll(); // The driver reuses the handles of the module's functions.
+    state().listener->onModuleUnload(event);
+    state().observers.send(&Observer::onModuleUnload, event);
+  }
 }
 
-void onDriverCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data) {
-  if (const std::optional<GraphEvent> event = graphEventOf(id, data))
-    state().observers.send(&Observer::onGraphCall, *event);
-  if (data.callbackSite == SANITIZER_API_ENTER) {
-    const std::optional<Attempt> attempt = attemptOf(id, data.functionParams);
-    if (attempt && !attempt->inGraph)
-      state().observers.send(&Observer::onLaunchCall, {data.context, attempt->function});
-    sharedBytesOfCall = attempt ? attempt->shape.sharedBytes : 0;
-    return;
-  }
-  sharedBytesOfCall = 0;
-  const char *error = refusalName(*static_cast<const CUresult *>(data.functionReturnValue));
-  if (error == nullptr || !state().listener->wantsRefusals())
+void onFailedCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data, CUresult result) {
+  const char *error = refusalName(result);
+  if (error == nullptr || thisThread.internalDepth != 0 || !state().listener->wantsRefusals())
     return;
   if (const std::optional<Attempt> attempt = attemptOf(id, data.functionParams)) {
     KernelFacts facts = queryKernel(*attempt, data.context);
@@ -129,27 +147,35 @@ void onDriverCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data) {
   }
 }
 
-void dispatch(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
-  // A module holds the program's kernels even if one of dimcheck's calls had it loaded.
-  if (domain == SANITIZER_CB_DOMAIN_RESOURCE)
-    onModule(id, *static_cast<const Sanitizer_ResourceModuleData *>(data));
-  else if (internalDepth != 0)
+[[gnu::noinline]] void tellObserversOfCall(Sanitizer_CallbackId id,
+                                           const Sanitizer_CallbackData &data) {
+  if (const std::optional<GraphEvent> event = graphEventOf(id, data))
+    tellObservers(&Observer::onGraphCall, *event);
+  if (data.callbackSite != SANITIZER_API_ENTER)
     return;
-  else if (domain == SANITIZER_CB_DOMAIN_DRIVER_API)
+  const std::optional<Attempt> attempt = attemptOf(id, data.functionParams);
+  if (attempt && !attempt->inGraph)
+    tellObservers(&Observer::onLaunchCall, {data.context, attempt->function});
+}
+
+void onDriverCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data) {
+  if (!state().observers.isEmpty())
+    tellObserversOfCall(id, data);
+  if (data.callbackSite == SANITIZER_API_ENTER)
+    thisThread.sharedBytesOfCall = sharedBytesOf(id, data.functionParams);
+  else if (const CUresult result = *static_cast<const CUresult *>(data.functionReturnValue))
+    discreetly([&] { onFailedCall(id, data, result); });
+}
+
+void callback(void *, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
+  if (domain == SANITIZER_CB_DOMAIN_DRIVER_API)
     onDriverCall(id, *static_cast<const Sanitizer_CallbackData *>(data));
   else if (domain == SANITIZER_CB_DOMAIN_LAUNCH)
     onLaunch(id, *static_cast<const Sanitizer_LaunchData *>(data));
   else if (domain == SANITIZER_CB_DOMAIN_GRAPHS)
     onGraphNode(id, *static_cast<const Sanitizer_GraphNodeLaunchData *>(data));
-}
-
-void callback(void *, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
-  const int programErrno = errno;
-  try {
-    dispatch(domain, id, data);
-  } catch (...) { // NOLINT(bugprone-empty-catch): unwinding through the driver would wreck it.
-  }
-  errno = programErrno;
+  else if (domain == SANITIZER_CB_DOMAIN_RESOURCE)
+    discreetly([&] { onModule(id, *static_cast<const Sanitizer_ResourceModuleData *>(data)); });
 }
 
 SanitizerResult enableCallbacks(Sanitizer_SubscriberHandle subscriber) {
@@ -228,6 +254,7 @@ ScopedObserver::ScopedObserver(Observer &observer) : observer(observer) {
     throw Error("dimcheck cannot see launches: " + state().whyUnavailable);
   state().observers.add(observer);
   countObserver(1);
+  RepeatCache::forgetAll();
 }
 
 ScopedObserver::~ScopedObserver() {
@@ -235,7 +262,7 @@ ScopedObserver::~ScopedObserver() {
   state().observers.remove(observer);
 }
 
-ScopedInternal::ScopedInternal() { ++internalDepth; }
-ScopedInternal::~ScopedInternal() { --internalDepth; }
+ScopedInternal::ScopedInternal() { ++thisThread.internalDepth; }
+ScopedInternal::~ScopedInternal() { --thisThread.internalDepth; }
 
 } // namespace dimcheck::hook

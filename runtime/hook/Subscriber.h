@@ -3,12 +3,20 @@
 #define DIMCHECK_HOOK_SUBSCRIBER_H
 
 #include "hook/Refusal.h"
+#include "hook/RepeatCache.h"
 
 namespace dimcheck::hook {
 
-/// The observer that lasts as long as the process. It is not told of the ends of launches.
-class Listener : public Observer {
+/// Gets the events that the checker needs for as long as the process lasts, on the terms of
+/// Observer.
+class Listener {
 public:
+  virtual ~Listener() = default;
+
+  virtual void onModuleLoad(const ModuleEvent &) = 0;
+  virtual void onModuleUnload(const ModuleEvent &) = 0;
+  /// May return a counter, to which repeats of this launch are then added in place of this call.
+  virtual LaunchCounter *onLaunch(const LaunchEvent &) = 0;
   /// Whether to call onRefusal for this thread; finding the limits is slow.
   virtual bool wantsRefusals() const = 0;
   virtual void onRefusal(const RefusalEvent &) = 0;

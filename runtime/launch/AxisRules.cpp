@@ -40,7 +40,8 @@ bool isBlockOnly2D(const KernelCode &code) {
 } // namespace
 
 Features missingIndices(const KernelCode &code, const hook::Shape &shape) {
-  if (hasAny(code.possible, GridDim))
+  // The device runtime, which a parent kernel calls, may read indices for its own bookkeeping.
+  if (hasAny(code.possible, GridDim | ChildLaunch))
     return 0;
   const Features varying = varyingIndices(shape.block, shape.grid);
   if (isBlockOnly2D(code))

@@ -47,18 +47,20 @@ void Checker::onModuleUnload(const hook::ModuleEvent &event) {
   kernels.removeModule(event.module);
 }
 
-void Checker::onLaunch(const hook::LaunchEvent &event) {
+hook::LaunchCounter *Checker::onLaunch(const hook::LaunchEvent &event) {
   std::unique_lock lock(mutex);
   Kernel &kernel = kernels.find(event);
-  kernel.count(event.shape);
+  hook::LaunchCounter &counter = kernel.counterFor(event.shape);
+  ++counter;
   if (kernel.status != report::KernelStatus::Checked)
-    return;
-  trackMissingAxes(kernel, event);
-  checkUnusedAxes(kernel, event);
+    return &counter;
+  const bool lacksAxis = trackMissingAxes(kernel, event);
+  const bool wastesAxis = checkUnusedAxes(kernel, event);
   announce(lock);
+  return lacksAxis || wastesAxis ? nullptr : &counter;
 }
 
-void Checker::trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &event) {
+bool Checker::trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &event) {
   const Dim3 &block = event.shape.block;
   const Features missing = missingIndices(kernel.code, event.shape);
   const auto [entry, isFirst] = series.try_emplace({&kernel, block.x, block.y, block.z});
@@ -69,18 +71,20 @@ void Checker::trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &ev
     launches.first = recordOf(kernel.signature, event.shape, event.graphExec != nullptr);
     launches.firstStack = report::Stack::capture();
   }
+  return launches.missing != 0;
 }
 
-void Checker::checkUnusedAxes(const Kernel &kernel, const hook::LaunchEvent &event) {
+bool Checker::checkUnusedAxes(const Kernel &kernel, const hook::LaunchEvent &event) {
   const Features unused = unusedIndices(kernel.code, event.shape);
   if (unused == 0)
-    return;
+    return false;
   const auto kind = report::Kind::UnusedAxis;
   ledger.raise(kind, kernel.signature, axisKey(kernel, event.shape.block, unused), [&] {
     return axisDraft(kind, describeUnused(unused, event.shape), kernel,
                      recordOf(kernel.signature, event.shape, event.graphExec != nullptr),
                      report::Stack::capture());
   });
+  return true;
 }
 
 void Checker::onRefusal(const hook::RefusalEvent &event) {
@@ -109,6 +113,12 @@ void Checker::onRefusal(const hook::RefusalEvent &event) {
   ++refused;
   ledger.raise(draft.kind, draft.launch.kernel, key, [&] { return draft; });
   announce(lock);
+}
+
+Features Checker::featuresOf(const hook::LaunchEvent &event) const {
+  const std::lock_guard lock(mutex);
+  const KernelCode *code = kernels.codeOf(event);
+  return code != nullptr ? code->certain : 0;
 }
 
 std::vector<Finding> Checker::checkNow() {

@@ -18,8 +18,12 @@ public:
 
   void onModuleLoad(const hook::ModuleEvent &event);
   void onModuleUnload(const hook::ModuleEvent &event);
-  void onLaunch(const hook::LaunchEvent &event);
+  /// Returns the launch's counter if a repeat of it could change nothing but that count.
+  hook::LaunchCounter *onLaunch(const hook::LaunchEvent &event);
   void onRefusal(const hook::RefusalEvent &event);
+
+  /// What the launch's kernel certainly does, whether it is judged or not; 0 if that is unknown.
+  Features featuresOf(const hook::LaunchEvent &event) const;
 
   /// Judges missing axes, and returns the findings about the launches since the previous call.
   std::vector<Finding> checkNow();
@@ -36,8 +40,11 @@ private:
   };
   using SeriesKey = std::tuple<const Kernel *, std::uint32_t, std::uint32_t, std::uint32_t>;
 
-  void trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &event);
-  void checkUnusedAxes(const Kernel &kernel, const hook::LaunchEvent &event);
+  // Each returns whether the launch is under suspicion.
+  bool trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &event);
+  bool checkUnusedAxes(const Kernel &kernel, const hook::LaunchEvent &event);
+
+  /// Releases the lock first.
   void announce(std::unique_lock<std::mutex> &lock);
 
   FindingCallback onFinding;

@@ -4,12 +4,15 @@
 #include "launch/Sass.h"
 #include "support/Strings.h"
 
+#include <array>
 #include <numeric>
 
 namespace dimcheck::launch {
 namespace {
 
 constexpr std::string_view codePrefix = ".text.";
+constexpr std::array launchFunctions = {"__cudaCDP2LaunchDevice", "cudaLaunchDevice",
+                                        "cudaGraphLaunch"};
 constexpr unsigned char kernelSymbolFlag = 0x10;
 
 unsigned architectureOf(const Elf64_Ehdr &header) {
@@ -78,6 +81,8 @@ private:
       for (const std::uint32_t index : elf.relocatedSymbols(section)) {
         if (index >= symbols.size())
           throw BadElf("relocation of a missing symbol");
+        if (startsWithAny(symbols[index].name, launchFunctions))
+          features[section.sh_info] |= ChildLaunch;
         // Taking a kernel's address launches it, with indices of its own.
         if ((symbols[index].entry.st_other & kernelSymbolFlag) != 0)
           continue;

@@ -30,6 +30,8 @@ enum Feature : Features {
   Store = 1U << 17,         ///< A store that other blocks could see.
   Accumulate = 1U << 18,    ///< Any other atomic on global memory.
   IndirectCall = 1U << 19,
+  TensorStore = 1U << 20, ///< A store or a reduction by the tensor copy engine.
+  ChildLaunch = 1U << 21, ///< A launch of a kernel or a graph from the device.
 
   ThreadIdx = ThreadX | ThreadY | ThreadZ,
   BlockIdx = BlockX | BlockY | BlockZ,

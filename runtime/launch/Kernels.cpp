@@ -6,20 +6,21 @@
 
 namespace dimcheck::launch {
 
-void Kernel::count(const hook::Shape &shape) {
-  ++launches;
-  const std::array key = {shape.block.x, shape.block.y, shape.block.z,    shape.grid.x,
-                          shape.grid.y,  shape.grid.z,  shape.sharedBytes};
-  if (const auto known = launchesByShape.find(key); known != launchesByShape.end())
-    ++known->second;
-  else if (launchesByShape.size() < maxShapes)
-    launchesByShape.emplace(key, 1);
+hook::LaunchCounter &Kernel::counterFor(const hook::Shape &shape) {
+  const ShapeKey key = {shape.block.x, shape.block.y, shape.block.z,    shape.grid.x,
+                        shape.grid.y,  shape.grid.z,  shape.sharedBytes};
+  const bool listed = launchesByShape.size() < maxShapes || launchesByShape.count(key) != 0;
+  return launchesByShape.try_emplace(listed ? key : otherShapes, 0).first->second;
 }
 
 report::KernelRow Kernel::row() const {
-  report::KernelRow row{signature, status, problem, registerNames(code.certain), launches, {}};
-  for (const auto &[key, count] : launchesByShape)
-    row.shapes.push_back({{key[3], key[4], key[5]}, {key[0], key[1], key[2]}, key[6], count});
+  report::KernelRow row{signature, status, problem, registerNames(code.certain), 0, {}};
+  for (const auto &[key, counter] : launchesByShape) {
+    const std::uint64_t count = counter;
+    row.launches += count;
+    if (key != otherShapes)
+      row.shapes.push_back({{key[3], key[4], key[5]}, {key[0], key[1], key[2]}, key[6], count});
+  }
   return row;
 }
 
@@ -35,13 +36,21 @@ Kernel &Kernels::find(const hook::LaunchEvent &launch) {
   return *kernel;
 }
 
+const KernelCode *Kernels::codeOf(const hook::LaunchEvent &launch) const {
+  const auto module = modules.find(launch.module);
+  if (module == modules.end())
+    return nullptr;
+  const auto &scanned = module->second.scan.kernels;
+  const auto kernel = scanned.find(launch.mangledName);
+  return kernel != scanned.end() ? &kernel->second : nullptr;
+}
+
 Kernel &Kernels::identify(const Module &module, const hook::LaunchEvent &launch) {
   Kernel kernel;
   kernel.signature = report::demangle(launch.mangledName);
 
-  if (const auto scanned = module.scan.kernels.find(launch.mangledName);
-      scanned != module.scan.kernels.end()) {
-    kernel.code = scanned->second;
+  if (const KernelCode *code = codeOf(launch)) {
+    kernel.code = *code;
   } else {
     kernel.status = report::KernelStatus::Unchecked;
     kernel.problem = module.scan.problem.empty() ? "it is not in its cubin" : module.scan.problem;

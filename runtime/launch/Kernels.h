@@ -2,7 +2,7 @@
 #ifndef DIMCHECK_LAUNCH_KERNELS_H
 #define DIMCHECK_LAUNCH_KERNELS_H
 
-#include "hook/Events.h"
+#include "hook/RepeatCache.h"
 #include "launch/Cubin.h"
 #include "report/Stack.h"
 #include "report/Summary.h"
@@ -25,12 +25,16 @@ public:
   report::KernelStatus status = report::KernelStatus::Checked;
   std::string problem; ///< Why it is unchecked.
 
-  void count(const hook::Shape &shape);
+  /// Lives as long as the kernel, and may be added to without a lock.
+  hook::LaunchCounter &counterFor(const hook::Shape &shape);
   report::KernelRow row() const;
 
 private:
-  std::uint64_t launches = 0;
-  std::map<std::array<std::uint32_t, 7>, std::uint64_t> launchesByShape;
+  using ShapeKey = std::array<std::uint32_t, 7>;
+  /// No launch has these extents.
+  static constexpr ShapeKey otherShapes = {};
+
+  std::map<ShapeKey, hook::LaunchCounter> launchesByShape;
 };
 
 /// Not thread-safe.
@@ -44,6 +48,9 @@ public:
 
   /// Call on the launching thread. The result lives as long as this object.
   Kernel &find(const hook::LaunchEvent &launch);
+
+  /// Null if the scan did not find the kernel.
+  const KernelCode *codeOf(const hook::LaunchEvent &launch) const;
 
   std::vector<report::KernelRow> rows() const;
 

@@ -37,6 +37,8 @@ enum Operation : unsigned {
   RED_FLOAT = 0x1a6,
   ATOMG = 0x1a8,
   ATOMG_CAS = 0x1a9,
+  UTMASTG = 0x1b5,
+  UTMAREDG = 0x1b6,
 };
 
 constexpr unsigned zeroRegister = 0xff;
@@ -119,6 +121,9 @@ Features memoryEffect(const Instruction &instruction, unsigned architecture) {
   case SUST:
   case SUST_BINDLESS:
     return Store;
+  case UTMASTG:
+  case UTMAREDG:
+    return TensorStore;
   case ATOM:
   case ATOMG:
     return counts && (architecture >= 90 || !instruction.hasFloatType()) ? GlobalCounter

@@ -34,7 +34,11 @@ std::vector<LaunchRecord> recordLaunches(const std::function<void()> &body) {
 
 std::vector<Finding> checkNow() { return session::current().checker.checkNow(); }
 
-ScopedDisable::ScopedDisable() { ++session::disableDepth(); }
+ScopedDisable::ScopedDisable() {
+  ++session::disableDepth();
+  hook::RepeatCache::forgetAll();
+}
+
 ScopedDisable::~ScopedDisable() { --session::disableDepth(); }
 
 FindingCallback setFindingCallback(FindingCallback callback) {

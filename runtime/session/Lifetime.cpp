@@ -26,9 +26,8 @@ class Forwarder : public hook::Listener {
   void onModuleUnload(const hook::ModuleEvent &event) override {
     session->checker.onModuleUnload(event);
   }
-  void onLaunchBegin(const hook::LaunchEvent &event) override {
-    if (disableDepth() == 0)
-      session->checker.onLaunch(event);
+  hook::LaunchCounter *onLaunch(const hook::LaunchEvent &event) override {
+    return disableDepth() == 0 ? session->checker.onLaunch(event) : nullptr;
   }
   bool wantsRefusals() const override { return disableDepth() == 0; }
   void onRefusal(const hook::RefusalEvent &event) override { session->checker.onRefusal(event); }
@@ -38,6 +37,7 @@ class Forwarder : public hook::Listener {
 void onForkInChild() {
   session = new Session(session->settings);
   isForkedChild = true;
+  hook::RepeatCache::forgetAll();
 }
 
 void onExit(int status, void *) {

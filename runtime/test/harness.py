@@ -1,4 +1,4 @@
-"""What the process-level tests share. CMake passes the paths of what it built in the environment."""
+"""What the process-level tests share. CMake names what it built in the environment."""
 
 import json
 import os

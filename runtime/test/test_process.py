@@ -119,12 +119,21 @@ class Interface(ProcessTest):
         self.assertEqual(self.execute(*INTERFACE, "callback", "flat").stdout, "destructors ran\n")
 
     def test_disabled_launches_are_recorded_but_not_judged(self):
-        result = self.execute(*INTERFACE, "record")
+        result = self.execute(*INTERFACE, "record-disabled")
         self.assertSilent(result)
         self.assertEqual(
             result.stdout.splitlines()[:-1],
-            ["error 1", "line with grid (4, 1, 1), block (16, 16, 1), 48 shared bytes"],
+            [
+                "error 1",
+                "plane with grid (16, 1, 1), block (16, 16, 1), 48 shared bytes",
+                "line with grid (4, 1, 1), block (16, 16, 1), 48 shared bytes",
+            ],
         )
+
+    def test_repeats_are_counted_but_still_recorded_and_disabled(self):
+        result = self.execute(*INTERFACE, "good", "good", "record", "good", "disabled", "good")
+        self.assertIn("plane with grid (16, 1, 1)", result.stdout)
+        self.assertEqual(result.report["summary"]["launches_checked"], 5)
 
     def test_recording_fails_rather_than_see_nothing(self):
         result = self.execute(*INTERFACE, "record", env={"FAKE_NO_DRIVER": "1"})

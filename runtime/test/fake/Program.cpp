@@ -46,11 +46,13 @@ void take(const std::string &step) {
     dimcheck::setFindingCallback([](const auto &f) { std::cout << "called " << f.kind << '\n'; });
   else if (step == "check")
     std::cout << dimcheck::checkNow().size() << " findings\n";
-  else if (step == "record") {
+  else if (step == "disabled") {
     const dimcheck::ScopedDisable deliberate;
-    for (const auto &launch : dimcheck::recordLaunches([] { take("wide"), take("huge"); }))
+    take("good"), take("wide"), take("huge");
+  } else if (step == "record" || step == "record-disabled")
+    for (const auto &launch :
+         dimcheck::recordLaunches([&] { take(step == "record" ? "good" : "disabled"); }))
       std::cout << launch << '\n';
-  }
 #endif
 }
 

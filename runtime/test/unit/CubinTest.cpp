@@ -68,6 +68,16 @@ TEST_P(EveryCubin, FindsStores) {
   EXPECT_EQ(of("line", Store), Store);
   EXPECT_EQ(of("paint", Store), Store);
   EXPECT_EQ(of("greet", Store), 0U);
+  EXPECT_EQ(of("line", TensorStore | ChildLaunch), 0U);
+  if (architecture < 90)
+    return;
+  EXPECT_EQ(of("tensorStore", TensorStore), TensorStore);
+  EXPECT_EQ(of("tensorAdd", TensorStore), TensorStore);
+}
+
+TEST(Cubin, AParentKernelDoesNotReadItsChildsIndices) {
+  const KernelCode parent = scanCubin(test::readCubin("sm_90-rdc")).kernels.at("parent");
+  EXPECT_EQ(parent.certain & (registers | ChildLaunch), ChildLaunch);
 }
 
 /// The registers that an instruction reads, going by nvdisasm's text.

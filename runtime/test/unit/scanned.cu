@@ -82,6 +82,19 @@ __global__ void byProcessor(float *out) { out[SPECIAL_REGISTER("smid")] = 1; }
 __global__ void byCluster(float *out) { out[SPECIAL_REGISTER("clusterid.x")] = 1; }
 __global__ void byClusterRank(float *out) { out[SPECIAL_REGISTER("cluster_ctarank")] = 1; }
 __global__ void byClusterBlock(float *out) { out[SPECIAL_REGISTER("cluster_ctaid.y")] = 1; }
+
+#define TENSOR_COPY(instruction)                                                                   \
+  asm volatile(instruction " [%0, {0}], [%1];" ::"l"(map), "r"(shared) : "memory")
+__global__ void tensorStore(const void *map, unsigned shared) {
+  TENSOR_COPY("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group");
+}
+__global__ void tensorAdd(const void *map, unsigned shared) {
+  TENSOR_COPY("cp.reduce.async.bulk.tensor.1d.global.shared::cta.add.bulk_group");
+}
+#endif
+
+#ifdef __CUDACC_RDC__
+__global__ void parent(float *out) { plane<<<1, dim3(4, 4)>>>(out, 4); }
 #endif
 
 } // extern "C"
