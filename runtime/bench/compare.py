@@ -1,55 +1,91 @@
-"""Times one program with no tool, under dimcheck-run and under compute-sanitizer's memcheck."""
+"""Times one program with no tool, under dimcheck-run and under compute-sanitizer's memcheck.
+
+The cost of a launch drifts by a third within seconds on a shared machine. So the processes stay
+alive and take turns of a few milliseconds on one core, and each turn is divided by the turn with no
+tool beside it. A second process with no tool shows how much noise is left.
+"""
 
 import argparse
 import os
-import re
 import shutil
 import statistics
 import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from contextlib import ExitStack
 
-Timings = dict[str, float]
+CASES = {
+    "empty": "empty launch",
+    "changing": "the same, 500 grids in turn",
+    "stencil": "8192 x 8192 stencil",
+    "graph": "empty graph node",
+}
+BASELINE = "no tool"
+
+Samples = dict[tuple[str, str], list[tuple[float, float]]]
 
 
-def measure(command: list[str]) -> Timings:
-    result = subprocess.run(command, capture_output=True, text=True)
-    # A dimcheck that had stood down would look free.
-    if result.returncode != 0 or "WARNING" in result.stderr:
-        raise SystemExit(f"{' '.join(command)} failed:\n{result.stdout}{result.stderr}")
-    rows = re.findall(r"^([^=\n]+): ([\d.]+)$", result.stdout, re.MULTILINE)
-    return {name: float(value) for name, value in rows}
+def take_turn(process: subprocess.Popen[str], case: str) -> float:
+    assert process.stdin and process.stdout
+    print(case, file=process.stdin, flush=True)
+    for line in process.stdout:
+        if not line.startswith("====="):  # compute-sanitizer's banner
+            return float(line)
+    raise SystemExit(f"{process.args!r} ended early; run it alone to see why")
 
 
-def cell(runs: list[Timings], baseline: list[Timings], case: str) -> str:
-    times = [run[case] for run in runs]
-    median = statistics.median(times)
-    ratio = median / statistics.median(run[case] for run in baseline)
-    return f"{median:.2f} us ({min(times):.2f}-{max(times):.2f}), {ratio:.2f}x"
+def measure(commands: dict[str, list[str]], turns: int, samples: Samples) -> None:
+    """Starts each command once, and adds (microseconds, ratio) samples for each tool and case."""
+    with tempfile.TemporaryFile("w+") as errors:
+        with ExitStack() as stack:
+            pipe = subprocess.PIPE
+            processes = {
+                tool: subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, text=True)
+                for tool, command in commands.items()
+            }
+            for process in processes.values():
+                stack.callback(process.communicate)
+            for case in CASES:
+                for _ in range(turns):
+                    times = {tool: take_turn(process, case) for tool, process in processes.items()}
+                    for tool, time in times.items():
+                        samples[tool, case].append((time, time / times[BASELINE]))
+        errors.seek(0)
+        # A dimcheck that had stood down would look free.
+        if text := errors.read():
+            raise SystemExit(text)
+
+
+def print_table(samples: Samples) -> None:
+    print("| median, and ratio to no tool |", " | ".join(CASES.values()), "|")
+    print("|---" * (len(CASES) + 1) + "|")
+    for tool in dict.fromkeys(tool for tool, _ in samples):
+        cells = []
+        for case in CASES:
+            times, ratios = zip(*samples[tool, case], strict=True)
+            cells.append(f"{statistics.median(times):.2f} us, {statistics.median(ratios):.3f}x")
+        print(f"| {tool} |", " | ".join(cells), "|")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dimcheck_run")
     parser.add_argument("workload")
-    parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
+    workload = [arguments.workload]
 
-    # Moving between cores changes the cost of a launch by more than dimcheck does.
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-1:])
-    runs: dict[str, list[Timings]] = {"no tool": [], "dimcheck": []}
-    # Taking turns spreads any drift of the machine over both.
-    for _ in range(arguments.rounds):
-        runs["no tool"].append(measure([arguments.workload]))
-        runs["dimcheck"].append(measure([arguments.dimcheck_run, "--", arguments.workload]))
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    samples: Samples = defaultdict(list)
+    checked = [arguments.dimcheck_run, "--", *workload]
+    for _ in range(5):
+        measure({BASELINE: workload, "dimcheck": checked, "no tool, again": workload}, 30, samples)
     if shutil.which("compute-sanitizer"):
-        runs["memcheck"] = [measure(["compute-sanitizer", "--tool=memcheck", arguments.workload])]
+        memcheck = ["compute-sanitizer", "--tool=memcheck", *workload]
+        measure({BASELINE: workload, "memcheck": memcheck}, 5, samples)
     else:
-        print("compute-sanitizer is not on PATH, so memcheck is left out")
-
-    cases = list(runs["no tool"][0])
-    print("| median (range) |", " | ".join(cases), "|")
-    print("|---" * (len(cases) + 1) + "|")
-    for tool, timings in runs.items():
-        print(f"| {tool} |", " | ".join(cell(timings, runs["no tool"], c) for c in cases), "|")
+        print("compute-sanitizer is not on PATH, so memcheck is left out", file=sys.stderr)
+    print_table(samples)
 
 
 if __name__ == "__main__":

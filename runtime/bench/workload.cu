@@ -1,10 +1,10 @@
-// Prints the microseconds that a launch takes: empty, as a graph node, and of a large stencil.
+// For each case that is named on its input, prints the microseconds that one launch takes.
 // It knows nothing of dimcheck; compare.py runs it under each tool.
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
+#include <iostream>
+#include <string>
 
 namespace {
 
@@ -29,23 +29,17 @@ void check(cudaError_t status) {
   }
 }
 
-/// The median wall time of a call, over batches that each end with a wait for the GPU.
+/// The wall time of a call, over a batch that ends with a wait for the GPU.
 template <typename Launch> double microseconds(int batch, Launch launch) {
   using Clock = std::chrono::steady_clock;
-  launch();
+  launch(); // Takes the GPU over from the process that had it.
   check(cudaDeviceSynchronize());
-  std::vector<double> times;
-  const auto deadline = Clock::now() + std::chrono::milliseconds(200);
-  while (times.size() < 3 || Clock::now() < deadline) {
-    const auto start = Clock::now();
-    for (int i = 0; i < batch; ++i)
-      launch();
-    check(cudaDeviceSynchronize());
-    times.push_back(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
-  }
+  const auto start = Clock::now();
+  for (int i = 0; i < batch; ++i)
+    launch();
+  check(cudaDeviceSynchronize());
   check(cudaGetLastError());
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2] / batch;
+  return std::chrono::duration<double, std::micro>(Clock::now() - start).count() / batch;
 }
 
 cudaGraphExec_t emptyGraph() {
@@ -70,11 +64,16 @@ int main() {
   check(cudaMemset(in, 0, bytes));
   const dim3 block(16, 16);
   const dim3 grid(side / block.x, side / block.y);
-
-  std::printf("empty launch: %f\n", microseconds(2000, [] { empty<<<1, 1>>>(); }));
-  std::printf("8192 x 8192 stencil: %f\n",
-              microseconds(10, [&] { stencil<<<grid, block>>>(in, out, side); }));
   const cudaGraphExec_t graph = emptyGraph();
-  std::printf("empty graph node: %f\n",
-              microseconds(20, [&] { check(cudaGraphLaunch(graph, nullptr)); }) / nodes);
+
+  for (std::string name; std::cin >> name; std::cout << std::endl) {
+    if (name == "empty")
+      std::cout << microseconds(2000, [] { empty<<<1, 1>>>(); });
+    else if (name == "changing")
+      std::cout << microseconds(2000, [i = 0]() mutable { empty<<<1 + i++ % 500, 1>>>(); });
+    else if (name == "stencil")
+      std::cout << microseconds(10, [&] { stencil<<<grid, block>>>(in, out, side); });
+    else
+      std::cout << microseconds(20, [&] { check(cudaGraphLaunch(graph, nullptr)); }) / nodes;
+  }
 }
