@@ -126,10 +126,14 @@ TEST_P(BothWays, ManyLaunchesFromManyThreads) {
   const Coverage coverage = measure(out, {640}, [&] {
     std::vector<std::thread> threads;
     for (int i = 0; i < 8; ++i) {
-      threads.emplace_back([&] {
+      threads.emplace_back([&, i] {
         const Stream stream;
-        for (int step = 0; step < 200; ++step)
+        for (int step = 0; step < 200; ++step) {
           fill<<<10, 60, 0, stream.handle>>>(out.data, 640);
+          // Other modules are met while launches are under way.
+          if (step == 100 && i < 2)
+            (i == 0 ? fillFromLibrary : fillFromOtherFile)(out.data, 0, 32);
+        }
       });
     }
     for (std::thread &thread : threads)
@@ -137,6 +141,28 @@ TEST_P(BothWays, ManyLaunchesFromManyThreads) {
   });
   EXPECT_THAT(coverage, HasCounts(40, 0, 600));
   EXPECT_THAT(coverage.report(), HasSubstr("1600 times"));
+}
+
+TEST_P(BothWays, EachStreamKeepsItsOwnRepeats) {
+  const Buffer<float> out(1 << 16);
+  const Stream one, other;
+  const auto body = [&] {
+    fill<<<128, dim3(256, 2), 0, one.handle>>>(out.data, 1 << 15);
+    fill<<<256, 256, 0, other.handle>>>(out.data, 1 << 16);
+  };
+  EXPECT_THAT(measure(out, {1 << 16}, body), HasCounts(0, 1 << 15, 1 << 15));
+}
+
+TEST_P(BothWays, CooperativeLaunch) {
+  const Buffer<float> out(4096);
+  float *data = out.data;
+  size_t count = 4096;
+  void *arguments[] = {&data, &count};
+  const auto body = [&] {
+    EXPECT_EQ(cudaLaunchCooperativeKernel(fill<float>, 4, 1024, arguments, 0, cudaStreamPerThread),
+              cudaSuccess);
+  };
+  EXPECT_THAT(measure(out, {4096}, body), CoveredExactlyOnce());
 }
 
 TEST_P(BothWays, OnlyTheCallIsMeasuredAndOnlyItsLaunchesAreSeen) {

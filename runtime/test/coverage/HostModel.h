@@ -29,7 +29,7 @@ public:
     const Point &size = layout.stored;
     for (U64 i = 0; i < layout.elements(); ++i) {
       if (where(i % size.x, i / size.x % size.y, i / size.x / size.y))
-        planes[plane * marks.planeWords + i / 64] |= 1ULL << i % 64;
+        planes[plane * marks.planeWords + scatterWord(i / 64)] |= 1ULL << i % 64;
     }
     return *this;
   }
@@ -58,10 +58,10 @@ public:
     const MarkReader reader(marks);
     const Tiling tiling = tilingFor(summary.extent);
     Summary result = summary;
+    result.counts = reader.count(0, 1);
     std::vector<Point> corners;
     for (U64 strip = 0; strip < reader.strips(); ++strip) {
       const Point at = reader.start(strip);
-      addMasks(result.counts, reader.classify(at));
       for (U64 bits = reader.corners(at); bits != 0; bits &= bits - 1)
         corners.push_back({at.x + __builtin_ctzll(bits), at.y, at.z});
       reader.addToTiles(at, tiling, [&](U64 number, const Tile &part) {

@@ -34,7 +34,18 @@ __global__ void bulkCopy(unsigned *out, bool reduce) {
 #endif
 }
 
+__global__ void tensorStore(const void *map) {
+#if __CUDA_ARCH__ >= 900
+  if (map != nullptr)
+    asm volatile("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%0, {0}], [%1];"
+                 :
+                 : "l"(map), "r"(0));
+#endif
+}
+
 } // namespace
+
+void launchWithTensorStore() { tensorStore<<<1, 1>>>(nullptr); }
 
 void fillFromLibrary(float *out, int begin, int end) {
   fill<<<(end - begin + 31) / 32, 32>>>(out, begin, end);

@@ -78,9 +78,9 @@ TEST(Counts, SlotsTellOneLaunchFromTwo) {
     return [=](U64 x, U64, U64) { return x >= begin && x < end; };
   };
   const Coverage visits = HostModel({100}, Method::Visits)
-                              .mark(detail::kHome + 2, range(0, 50))
+                              .mark(detail::kHome + 2 * 2, range(0, 50))
                               .mark(detail::kAway + 2, range(47, 60))
-                              .mark(detail::kHome + 7, range(55, 90))
+                              .mark(detail::kHome + 2 * 7, range(55, 90))
                               .mark(detail::kCovered, range(88, 99))
                               .reduce();
   EXPECT_EQ(visits.repeated(), 3U);
@@ -127,7 +127,8 @@ TEST(Regions, AgreeWithEnumeration) {
   for (int round = 0; round < 300; ++round) {
     SCOPED_TRACE(round);
     const Index size = {1 + random() % 150, 1 + random() % 9, 1 + random() % 4};
-    Extent extent = Extent(size[0], size[1], size[2]).pitchBytes(size[0] * 4 + random() % 30);
+    Extent extent =
+        Extent(size[0], size[1], size[2]).pitchBytes(size[0] * 4 + random() % 2 * (random() % 30));
     extent = round % 2 == 0 ? extent : extent.expect(randomBox(random, size));
     std::vector<Box> holes(random() % 6);
     std::generate(holes.begin(), holes.end(), [&] { return randomBox(random, size); });

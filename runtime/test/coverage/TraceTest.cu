@@ -1,6 +1,7 @@
 // What only traceWrites does: bytes, layouts, kinds of store, and what it must refuse.
 #include "GpuTest.cuh"
 
+#include <optional>
 #include <thread>
 
 namespace {
@@ -130,7 +131,7 @@ TEST_F(Trace, GenericStores) {
   }
 }
 
-TEST_F(Trace, BulkCopies) {
+TEST_F(Trace, BulkCopiesAreTracedAndTensorStoresRefused) {
   int major = 0;
   cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
   if (major < 9)
@@ -142,6 +143,7 @@ TEST_F(Trace, BulkCopies) {
     EXPECT_THAT(written, HasCounts(4, 0));
     EXPECT_EQ(written.atomic(), reduce ? 256U : 0U);
   }
+  EXPECT_THAT([&] { traceWrites(out.data, {260}, launchWithTensorStore); }, Refuses("tensor map"));
 }
 
 TEST_F(Trace, PaddingIsCountedApart) {
@@ -245,6 +247,20 @@ TEST_F(Trace, AGraphUpdatedDuringTheCallOutlivesIt) {
   EXPECT_THAT(traceWrites(data.data, {32}, body), CoveredExactlyOnce());
   cudaGraphLaunch(graph.exec, stream.handle);
   EXPECT_EQ(first(data.data), 2);
+}
+
+TEST_F(Trace, ACaptureSurvivesALaunchBesideIt) {
+  const Buffer<float> data(32);
+  const Stream captured, direct;
+  const auto body = [&] {
+    cudaGraph_t graph = nullptr;
+    cudaStreamBeginCapture(captured.handle, cudaStreamCaptureModeGlobal);
+    increment<<<1, 32, 0, direct.handle>>>(data.data);
+    EXPECT_EQ(cudaStreamEndCapture(captured.handle, &graph), cudaSuccess);
+    cudaGraphDestroy(graph);
+  };
+  EXPECT_THAT([&] { traceWrites(data.data, {32}, body); }, Refuses("being captured"));
+  EXPECT_EQ(first(data.data), 1);
 }
 
 TEST_F(Trace, AChildKernelIsRefused) {
