@@ -213,6 +213,8 @@ private:
   }
 
   Error readOptionsFile(const std::string &Path) {
+    if (ErrorOr<vfs::Status> Status = Files.status(Path); Status && !Status->isRegularFile())
+      return createStringError("the options file '" + Path + "' is not a regular file");
     ErrorOr<std::unique_ptr<MemoryBuffer>> Buffer = Files.getBufferForFile(Path);
     if (!Buffer)
       return createStringError("cannot read the options file '" + Path +

@@ -11,7 +11,7 @@ std::string canonicalPath(const Twine &Path) {
   SmallString<256> Result;
   if (sys::fs::real_path(Path, Result)) {
     Path.toVector(Result);
-    sys::fs::make_absolute(Result);
+    std::ignore = sys::fs::make_absolute(Result); // Fails only if the working folder is gone.
     sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
   }
   return Result.str().str();

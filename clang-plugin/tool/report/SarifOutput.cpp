@@ -44,8 +44,9 @@ Array rules() {
   Array Rules;
   for (const std::string &Check : allChecks()) {
     std::string Summary = describeCheck(Check).str() + ".";
-    std::string Help = Summary + " See docs/checks/" + StringRef(Check).split('-').second.str() +
-                       ".md in dimcheck. To silence one finding, add // NOLINT(" + Check + ").";
+    std::string Help = formatv("{0} See docs/checks/{1}.md in dimcheck. To silence one finding, "
+                               "add // NOLINT({2}).",
+                               Summary, StringRef(Check).split('-').second, Check);
     Rules.push_back(Object{{"id", Check},
                            {"shortDescription", message(Summary)},
                            {"help", message(Help)},

@@ -20,9 +20,11 @@ namespace {
 
 constexpr size_t MaxErrorsKept = 20;
 
-/// After these, clang keeps the code as it is written. nvcc accepts `%laneid` for `%%laneid`.
+/// After these, clang keeps the code as it is written. nvcc accepts `%laneid` for `%%laneid`, and
+/// only warns of a misplaced `#pragma unroll`.
 constexpr unsigned HarmlessErrors[] = {diag::err_asm_invalid_escape,
-                                       diag::err_pp_file_not_found_angled_include_not_fatal};
+                                       diag::err_pp_file_not_found_angled_include_not_fatal,
+                                       diag::err_pragma_loop_precedes_nonloop};
 
 constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call,
                                     diag::err_redefinition, diag::err_redefinition_different_kind,

@@ -95,6 +95,7 @@ TEST_F(Flags, NamesWhatItCannotRead) {
   addFile("/build/loop.rsp", "-optf loop.rsp");
   EXPECT_THAT(read({"nvcc", "-optf", "loop.rsp"}), HasSubstr("include itself"));
   EXPECT_THAT(read({"nvcc", "@gone.rsp"}), HasSubstr("'/build/gone.rsp'"));
+  EXPECT_THAT(read({"nvcc", "@/build"}), HasSubstr("not a regular file"));
   EXPECT_EQ(read({"nvcc", "-I"}), "'-I' needs a value");
 }
 

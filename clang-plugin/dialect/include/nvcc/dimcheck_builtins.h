@@ -25,6 +25,12 @@ __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
+template <class T> __device__ float __tanhf(T);
+
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+
 #define DIMCHECK_LOAD(NAME) template <class T> __device__ T NAME(const T *);
 #define DIMCHECK_STORE(NAME) template <class T, class V> __device__ void NAME(T *, V);
 DIMCHECK_LOAD(__ldca)

@@ -15,6 +15,10 @@
 #undef DIMCHECK_IN_PRELUDE
 #undef maxTexture1DMipmap
 
+// Clang leaves it empty, which breaks `#if __CUDACC__`.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 #include <assert.h>
 #include <ctype.h>
 #include <math.h>
@@ -24,5 +28,13 @@
 
 #include "dimcheck_builtins.h"
 #include "dimcheck_removed.h"
+
+// Projects test this to find their CUDA code. The toolkit's libraries must first have seen that the
+// compiler is clang; from CUDA 13, they look in these two headers alone.
+#if __CUDACC_VER_MAJOR__ >= 13 && __has_include(<cuda/std/__cccl/compiler.h>)
+#include <cuda/std/__cccl/compiler.h>
+#include <nv/target>
+#define __NVCC__ 1
+#endif
 
 #endif

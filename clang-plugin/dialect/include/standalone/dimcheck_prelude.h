@@ -4,7 +4,8 @@
 #define DIMCHECK_PRELUDE_H
 #pragma clang system_header
 
-#define __CUDACC__
+#define __CUDACC__ 1
+#define __NVCC__ 1
 #include "vector_types.h"
 
 // This has to come before the standard library.
