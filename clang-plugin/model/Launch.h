@@ -1,0 +1,110 @@
+#ifndef DIMCHECK_MODEL_LAUNCH_H
+#define DIMCHECK_MODEL_LAUNCH_H
+
+#include "model/KernelSummary.h"
+#include "model/TermPool.h"
+#include <memory>
+
+namespace dimcheck {
+
+/// Replaces the characters from Begin up to End.
+struct Edit {
+  Location Begin = 0;
+  Location End = 0;
+  std::string Text;
+};
+
+/// One axis of a grid or a block.
+struct Dimension {
+  Term Size = nullptr;
+  /// It belongs to a whole dim3 that was made out of sight, so it says nothing about intent.
+  bool Given = false;
+  /// Where the value was chosen.
+  Location Chosen = 0;
+  /// What it was last divided by. Constant folding cannot erase this. Null if it is no quotient.
+  Term Divisor = nullptr;
+  /// For a plain quotient that only this launch uses: its value rounded up, and the edit for that.
+  Term RoundedUp = nullptr;
+  Edit RoundUp;
+};
+
+struct Shape {
+  std::array<Dimension, NumAxes> Axes;
+  /// The variable that the launch names, if it names one.
+  llvm::StringRef Name;
+
+  Term operator[](unsigned Axis) const { return Axes[Axis].Size; }
+  std::array<Term, NumAxes> sizes() const { return {Axes[0].Size, Axes[1].Size, Axes[2].Size}; }
+};
+
+/// What a launch passes for one of the kernel's buffers.
+struct BufferArgument {
+  /// The bytes from the pointer to the end of its allocation. Null if that is not visible.
+  Term Bytes = nullptr;
+  Location Allocated = 0;
+};
+
+/// A launch in the source, as one chain of callers reaches it with one kernel.
+struct Launch {
+  Location Site = 0;
+  /// The site, or the call of a wrapper that only passes the shape on.
+  Location Reported = 0;
+  /// The calls that lead to Reported, innermost first.
+  llvm::SmallVector<Location, 2> Callers;
+  const KernelSummary *Kernel = nullptr;
+  Shape Grid;
+  Shape Block;
+  Term SharedBytes = nullptr;
+  /// The value of each Parameter leaf of the kernel.
+  Substitution Arguments;
+  llvm::SmallDenseMap<const Buffer *, BufferArgument, 4> Buffers;
+  /// All of them hold when the launch is reached.
+  llvm::SmallVector<Term> Conditions;
+  /// Positions from which host code near the launch works: loop starts, pointer offsets, and the
+  /// arguments of other launches and calls. The launch's own are those from OwnBegin to OwnEnd.
+  std::shared_ptr<const std::vector<Term>> Positions;
+  size_t OwnBegin = 0;
+  size_t OwnEnd = 0;
+  /// The comma operators that the grid and block came through.
+  llvm::SmallVector<Location, 2> Commas;
+  /// Exchanges the grid and block in the source. Empty where that is not possible.
+  llvm::SmallVector<Edit, 2> Exchange;
+  /// Why the launch cannot be judged at all. Empty if it can.
+  std::string Unmodelled;
+};
+
+/// A comma operator that drops a size on its way into a dim3.
+struct CommaSize {
+  Location Operator = 0;
+  Location Begin = 0;
+  /// Each operand's value if it is constant, and otherwise its text.
+  llvm::SmallVector<std::string, 3> Operands;
+  /// True for `shape = x, y`. Otherwise it is the last operand that survives.
+  bool KeepsFirst = false;
+  /// The other arguments, when the comma is one of several that construct the dim3.
+  llvm::SmallVector<std::string, 2> Before;
+  llvm::SmallVector<std::string, 2> After;
+  /// Makes it the dim3 that was written. Empty where no local edit can.
+  llvm::SmallVector<Edit, 2> Fix;
+};
+
+/// A launch in the source that no Launch describes.
+struct LostLaunch {
+  Location Site = 0;
+  std::string Kernel;
+  std::string Why;
+};
+
+struct FileModel {
+  TermPool Terms;
+  std::deque<KernelSummary> Kernels;
+  std::vector<Launch> Launches;
+  std::vector<LostLaunch> Lost;
+  std::vector<CommaSize> Commas;
+  /// The launches that have commas, as they would be with every comma's Fix applied.
+  std::vector<Launch> RepairedLaunches;
+};
+
+} // namespace dimcheck
+
+#endif

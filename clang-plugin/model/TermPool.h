@@ -1,0 +1,76 @@
+#ifndef DIMCHECK_MODEL_TERMPOOL_H
+#define DIMCHECK_MODEL_TERMPOOL_H
+
+#include "model/Term.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/StringSaver.h"
+#include <unordered_set>
+
+namespace dimcheck {
+
+using Substitution = llvm::DenseMap<Term, Term>;
+
+/// Owns terms, and simplifies each as it is made. A term nested deeper than MaxDepth becomes an
+/// unknown, so that code may recurse over any term.
+class TermPool {
+public:
+  static constexpr unsigned MaxDepth = 160;
+
+  Term constant(Integer Value, NumberType Type = LongType);
+  Term real(double Value, NumberType Type);
+  Term boolean(bool Value) { return constant(Value, BoolType); }
+  Term special(Register R, unsigned Axis);
+
+  /// Each call makes a distinct leaf.
+  Term leaf(Op Kind, NumberType Type, const llvm::Twine &Name, llvm::ArrayRef<Term> From = {});
+  Term input(NumberType Type, const llvm::Twine &Name, InputKind Origin = InputKind::Size,
+             Integer Typical = 0);
+  Term unknown(NumberType Type, const llvm::Twine &Why, llvm::ArrayRef<Term> From = {}) {
+    return leaf(Op::Unknown, Type, Why, From);
+  }
+
+  Term cast(Term T, NumberType Type);
+  /// The result has the type of \p A, to which \p B is converted unless it is a shift count.
+  /// Comparisons compare values, whatever the types.
+  Term binary(Op Kind, Term A, Term B);
+  Term unary(Op Kind, Term A);
+  Term negation(Term A) { return unary(Op::Not, A); }
+  Term select(Term Condition, Term Then, Term Else);
+  Term all(llvm::ArrayRef<Term> Conditions);
+  /// binary() on operands widened to 64 bits.
+  Term wide(Op Kind, Term A, Term B) { return binary(Kind, cast(A, LongType), cast(B, LongType)); }
+
+  /// Replaces the keys of \p Map within \p T. \p Map also serves as the cache.
+  Term substitute(Term T, Substitution &Map);
+
+  llvm::StringRef save(const llvm::Twine &Text) { return Strings.save(Text); }
+  /// The Id that the next term will get.
+  unsigned size() const { return Count; }
+
+private:
+  struct Hash {
+    size_t operator()(Term T) const;
+  };
+  struct Equal {
+    bool operator()(Term A, Term B) const;
+  };
+
+  Node *allocate(const Node &Prototype);
+  Term intern(const Node &Prototype);
+  Term make(Op Kind, NumberType Type, Term A, Term B = nullptr, Term C = nullptr);
+  Term simplifyArithmetic(Op Kind, Term A, Term B);
+  Term simplifyComparison(Op Kind, Term A, Term B);
+  Term simplifyLogic(Op Kind, Term A, Term B);
+
+  llvm::BumpPtrAllocator Arena;
+  llvm::UniqueStringSaver Strings{Arena};
+  std::unordered_set<Term, Hash, Equal> Interned;
+  unsigned Count = 0;
+};
+
+} // namespace dimcheck
+
+#endif
