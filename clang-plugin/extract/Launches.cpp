@@ -1,0 +1,238 @@
+// Turns a launch that the host evaluation reaches into a Launch.
+
+#include "extract/Interpreter.h"
+#include "model/Print.h"
+#include "model/Traversal.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+namespace {
+
+/// The operands of a launch, in whichever form it is written.
+struct Operands {
+  Value Kernel;
+  Value Grid;
+  Value Block;
+  Value SharedBytes;
+  /// Null where a configuration object holds them.
+  const Expr *GridText = nullptr;
+  const Expr *BlockText = nullptr;
+  /// The arguments, or a pointer to an array of pointers to them.
+  SmallVector<Value> Arguments;
+  Value ArgumentArray;
+};
+
+} // namespace
+
+static Value pointee(Interpreter &I, const Value &Pointer) {
+  const Region *Found = I.Objects.locate(I.Objects.asPointer(Pointer), 1);
+  return Found ? I.Objects.read(Found) : I.Objects.unknown("a pointer cannot be followed");
+}
+
+static Operands evaluateLaunch(Interpreter &I, const CallExpr *Call) {
+  Operands Result;
+  LaunchForm Form = launchForm(Call);
+  Result.Kernel = I.read(kernelOperand(Call));
+  ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
+  if (Form == LaunchForm::Chevrons) {
+    const CallExpr *Config = cast<CUDAKernelCallExpr>(Call)->getConfig();
+    if (Config && Config->getNumArgs() >= 2) {
+      Result.GridText = Config->getArg(0);
+      Result.BlockText = Config->getArg(1);
+      Result.SharedBytes = Config->getNumArgs() > 2 ? I.read(Config->getArg(2)) : I.Objects.zero();
+    }
+  } else if (Form == LaunchForm::ArgumentArray) {
+    Result.GridText = Written[1];
+    Result.BlockText = Written[2];
+    Result.ArgumentArray = I.read(Written[3]);
+    Result.SharedBytes = I.read(Written[4]);
+    Written = {};
+  } else {
+    Value Config = pointee(I, I.read(Written[0]));
+    Result.Grid = I.Objects.field(Config, "gridDim");
+    Result.Block = I.Objects.field(Config, "blockDim");
+    Result.SharedBytes = I.Objects.field(Config, "dynamicSmemBytes");
+    if (Form == LaunchForm::ConfigAndArray)
+      Result.ArgumentArray = I.read(Written[2]);
+    Written = Written.drop_front(Form == LaunchForm::Config ? 2 : 3);
+  }
+  if (Result.GridText) {
+    Result.Grid = I.read(Result.GridText);
+    Result.Block = I.read(Result.BlockText);
+  }
+  for (const Expr *Argument : Written)
+    Result.Arguments.push_back(I.read(Argument));
+  return Result;
+}
+
+static void offerRoundUp(Interpreter &I, const Provenance &From, Dimension &D) {
+  const BinaryOperator *Division = From.Division;
+  if (!Division || From.Dividend->Type.Float || Division->getOperatorLoc().isMacroID() ||
+      Division->getRHS()->HasSideEffects(I.context()) || Division->isCompoundAssignmentOp())
+    return;
+  CharSourceRange Range = fileRange(Division->getLHS(), I.context());
+  if (Range.isInvalid())
+    return;
+  Term Spare = I.Terms.binary(Op::Sub, From.Divisor, I.Terms.constant(1));
+  D.RoundedUp = I.Terms.cast(
+      I.Terms.binary(Op::Div, I.Terms.binary(Op::Add, From.Dividend, Spare), From.Divisor),
+      UnsignedType);
+  std::string Added = isa<IntegerLiteral>(Division->getRHS()->IgnoreImpCasts()) &&
+                              Division->getRHS()->getBeginLoc().isFileID()
+                          ? toString(Spare)
+                          : textOf(Division->getRHS(), I.context()) + " - 1";
+  D.RoundUp = {encode(Range.getBegin()), encode(Range.getEnd()),
+               "(" + textOf(Division->getLHS(), I.context()) + " + " + Added + ")"};
+}
+
+/// The extent of \p V on \p Axis, whether it is a dim3 or an integer that converts to one.
+static Value extentOf(Interpreter &I, const Value &V, unsigned Axis) {
+  if (!V.isNumber())
+    return I.Objects.field(V, axisName(Axis));
+  return Axis == 0 ? V : Value::number(I.Terms.constant(1, UnsignedType));
+}
+
+static Shape shapeOf(Interpreter &I, const Value &V, SmallVectorImpl<Location> &Commas) {
+  Shape Result;
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    Value Extent = extentOf(I, V, Axis);
+    Dimension &D = Result.Axes[Axis];
+    D.Size = I.Objects.asNumber(Extent, UnsignedType);
+    D.Given = Extent.isLazy() && D.Size->Kind == Op::Input;
+    D.Chosen = Extent.From.Chosen;
+    D.Divisor = Extent.From.Divisor;
+    offerRoundUp(I, Extent.From, D);
+    for (const CommaChain *Comma = Extent.From.Commas; Comma; Comma = Comma->Next)
+      if (Location Loc = encode(Comma->Item->getOperatorLoc()); !llvm::is_contained(Commas, Loc))
+        Commas.push_back(Loc);
+  }
+  return Result;
+}
+
+/// The argument of the call to \p Wrapper, other than \p Except, that has the value of \p S.
+static const Expr *passedAs(Interpreter &I, const Frame &Wrapper, const Shape &S,
+                            const Expr *Except) {
+  for (auto [Argument, Passed] : llvm::zip(Wrapper.Call->Written, Wrapper.Call->Arguments)) {
+    if (Argument == Except || Argument->isDefaultArgument() ||
+        !(isDim3(Argument->getType()) || Argument->getType()->isIntegerType()))
+      continue;
+    Value V = Argument->isGLValue() ? I.load(Passed, Argument->getType(), Argument) : Passed;
+    if (llvm::all_of(llvm::seq(NumAxes), [&](unsigned Axis) {
+          return I.Objects.asNumber(extentOf(I, V, Axis), UnsignedType) == S[Axis];
+        }))
+      return Argument;
+  }
+  return nullptr;
+}
+
+static StringRef variableName(Interpreter &I, const Expr *E) {
+  E = E ? written(E) : nullptr;
+  return isa_and_nonnull<DeclRefExpr, MemberExpr>(E) ? I.Terms.save(textOf(E, I.context())) : "";
+}
+
+/// Finds the code that chose the shape, which is the caller of any wrapper that passes it on.
+static void attribute(Interpreter &I, const Expr *Grid, const Expr *Block, Launch &L) {
+  L.Reported = L.Site;
+  const Frame *F = I.Current;
+  for (; F->Caller && F->Call->Call; F = F->Caller) {
+    const Expr *OuterGrid = passedAs(I, *F, L.Grid, nullptr);
+    const Expr *OuterBlock = OuterGrid ? passedAs(I, *F, L.Block, OuterGrid) : nullptr;
+    if (!OuterBlock)
+      break;
+    Grid = OuterGrid;
+    Block = OuterBlock;
+    L.Reported = encode(F->Call->Call->getBeginLoc());
+  }
+  for (; F->Caller && F->Call->Call; F = F->Caller)
+    L.Callers.push_back(encode(F->Call->Call->getBeginLoc()));
+  L.Grid.Name = variableName(I, Grid);
+  L.Block.Name = variableName(I, Block);
+  if (!Grid)
+    return;
+  CharSourceRange First = fileRange(Grid, I.context());
+  CharSourceRange Second = fileRange(Block, I.context());
+  if (First.isValid() && Second.isValid() && First.getBegin() != Second.getBegin())
+    L.Exchange = {{encode(First.getBegin()), encode(First.getEnd()), textOf(Block, I.context())},
+                  {encode(Second.getBegin()), encode(Second.getEnd()), textOf(Grid, I.context())}};
+}
+
+static Value argumentAt(Interpreter &I, const Operands &Given, unsigned Index) {
+  if (!Given.ArgumentArray.isPointer())
+    return Index < Given.Arguments.size() ? Given.Arguments[Index] : Value();
+  Region *Array = Given.ArgumentArray.Target;
+  if (!Array->IsArray)
+    return pointee(I, Index == 0 ? I.Objects.read(Array) : Value());
+  Value Elements = I.Objects.read(Array);
+  if (!Elements.Fields)
+    return I.Objects.unknown("the kernel's arguments are packed out of sight");
+  return pointee(I, I.Objects.field(Elements, I.Objects.indexKey(Index)));
+}
+
+static void bindArguments(Interpreter &I, const Operands &Given, const KernelInterface &Kernel,
+                          Launch &L) {
+  for (const ParameterSlot &Slot : Kernel.Slots) {
+    Value V = argumentAt(I, Given, Slot.Parameter);
+    for (StringRef Key : Slot.Keys)
+      V = I.Objects.field(V, Key);
+    if (Slot.Number) {
+      Term Number = V.isNumber() ? I.Terms.cast(V.Number, Slot.Number->Type)
+                                 : I.Objects.asNumber(V, Slot.Number->Type);
+      L.Arguments[Slot.Number] = Number;
+      I.notePosition(Number);
+    }
+    if (!Slot.Pointee)
+      continue;
+    Value Pointer = I.Objects.asPointer(V);
+    const Region *Object = Pointer.Target;
+    L.Arguments[Slot.NonNull] = Pointer.NonNull;
+    L.Buffers[Slot.Pointee] = {Object->Bytes ? I.Terms.wide(Op::Sub, Object->Bytes, Pointer.Number)
+                                             : nullptr,
+                               Object->Allocated};
+  }
+}
+
+/// Records \p L once for each kernel that \p Target may be.
+static void recordKernels(Interpreter &I, const Operands &Given, const Region *Target, Launch L,
+                          unsigned &Choices) {
+  static constexpr unsigned MaxChoices = 32;
+  if (Target->Condition && ++Choices <= MaxChoices) {
+    Launch Other = L;
+    appendConjuncts(I.Terms, Target->Condition, L.Conditions);
+    appendConjuncts(I.Terms, I.Terms.negation(Target->Condition), Other.Conditions);
+    recordKernels(I, Given, Target->Choices[0], std::move(L), Choices);
+    recordKernels(I, Given, Target->Choices[1], std::move(Other), Choices);
+    return;
+  }
+  const KernelInterface &Kernel = I.File.kernel(Target->Function);
+  L.Kernel = Kernel.Summary;
+  bindArguments(I, Given, Kernel, L);
+  L.OwnEnd = I.Positions->size();
+  I.Launches->push_back(std::move(L));
+}
+
+void recordLaunch(Interpreter &I, const CallExpr *Call) {
+  static constexpr size_t MaxConditions = 400;
+  Launch L;
+  L.OwnBegin = I.Positions->size();
+  Operands Given = evaluateLaunch(I, Call);
+  if (!I.recording())
+    return;
+  L.Site = encode(Call->getBeginLoc());
+  L.Positions = I.Positions;
+  L.Grid = shapeOf(I, Given.Grid, L.Commas);
+  L.Block = shapeOf(I, Given.Block, L.Commas);
+  L.SharedBytes = I.Objects.asNumber(Given.SharedBytes, LongType);
+  attribute(I, Given.GridText, Given.BlockText, L);
+  if (I.Flow.conditions().size() > MaxConditions)
+    L.Unmodelled = "too many conditions lead to the launch";
+  else
+    for (const Guard &G : I.Flow.conditions())
+      appendConjuncts(I.Terms, G.Condition, L.Conditions);
+  unsigned Choices = 0;
+  recordKernels(I, Given, I.Objects.asPointer(Given.Kernel).Target, std::move(L), Choices);
+}
+
+} // namespace dimcheck

@@ -1,0 +1,410 @@
+// Loops are evaluated once, for an iteration whose number is a symbol. A rehearsal first finds
+// what an iteration changes, and which of those values have a closed form in that number.
+
+#include "extract/Interpreter.h"
+#include "model/Traversal.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+namespace {
+
+/// A value that one iteration hands to the next.
+struct Carried {
+  Region *Place = nullptr;
+  Value Entry;
+  /// Stands for the number, or the pointer's offset, during the rehearsal.
+  Term Placeholder = nullptr;
+  /// What one iteration makes of it.
+  Value Next;
+  /// Each iteration adds Step, or shifts by it. Unknown if it does neither.
+  Op Progress = Op::Unknown;
+  Term Step = nullptr;
+};
+
+class LoopEvaluator {
+public:
+  LoopEvaluator(Interpreter &I, const Stmt *Statement);
+  void run();
+
+private:
+  bool unroll();
+  void summarise();
+  void rehearse();
+  bool addChanged(ControlFlow::Point Start);
+  void iterate(llvm::function_ref<void(Term)> OnEntry, llvm::function_ref<void()> OnRepeat);
+  void runBody();
+  void classify(Carried &C, unsigned FirstId, Substitution &Unchanged);
+  Term valueAt(const Carried &C, Term Iteration);
+  void assign(const Carried &C, Term Number);
+  void assumeEarlierIterations(Term Counter);
+  void nameInduction(const Carried &C, Term Now);
+  Term finalIteration();
+  void leave();
+
+  Interpreter &I;
+  TermPool &Terms;
+  const Stmt *Statement;
+  const Stmt *Declaration = nullptr;
+  const Expr *Test = nullptr;
+  const Stmt *Element = nullptr;
+  const Stmt *Body = nullptr;
+  const Expr *Increment = nullptr;
+
+  SmallVector<Carried, 4> Changes;
+  /// The objects that are different on a path that breaks.
+  llvm::SmallSetVector<Region *, 2> Broken;
+  // From the rehearsal, in terms of the placeholders.
+  Term Enters = nullptr;
+  SmallVector<Term> Repeats;
+  SmallVector<Term> Returns;
+};
+
+} // namespace
+
+static std::string reasonFor(const Region *R) { return "a loop changes '" + R->Name.str() + "'"; }
+
+static bool contains(const Region *Whole, const Region *Part) {
+  while (Part && Part != Whole)
+    Part = Part->Parent;
+  return Part != nullptr;
+}
+
+LoopEvaluator::LoopEvaluator(Interpreter &I, const Stmt *Statement)
+    : I(I), Terms(I.Terms), Statement(Statement) {
+  if (const auto *For = dyn_cast<ForStmt>(Statement)) {
+    I.execute(For->getInit());
+    Declaration = For->getConditionVariableDeclStmt();
+    Test = For->getCond();
+    Body = For->getBody();
+    Increment = For->getInc();
+  } else if (const auto *While = dyn_cast<WhileStmt>(Statement)) {
+    Declaration = While->getConditionVariableDeclStmt();
+    Test = While->getCond();
+    Body = While->getBody();
+  } else if (const auto *Do = dyn_cast<DoStmt>(Statement)) {
+    Body = Do->getBody();
+  } else {
+    const auto *Range = cast<CXXForRangeStmt>(Statement);
+    I.execute(Range->getInit());
+    I.execute(Range->getRangeStmt());
+    I.execute(Range->getBeginStmt());
+    I.execute(Range->getEndStmt());
+    Test = Range->getCond();
+    Element = Range->getLoopVarStmt();
+    Body = Range->getBody();
+    Increment = Range->getInc();
+  }
+}
+
+void LoopEvaluator::runBody() {
+  ControlFlow::Join Next = I.Flow.open();
+  llvm::SaveAndRestore Continues(I.Current->Continue, &Next);
+  I.execute(Element);
+  I.execute(Body);
+  I.Flow.close(Next);
+  I.evaluate(Increment);
+  if (const auto *Do = dyn_cast<DoStmt>(Statement))
+    I.Flow.branch(
+        I.condition(Do->getCond()), I.locationOf(Do->getCond()), [] { return Value(); },
+        [&] {
+          I.Flow.jump(*I.Current->Break);
+          return Value();
+        });
+}
+
+/// Runs the iterations that certainly happen, where that is exact and cheap: `do ... while (0)`,
+/// and host loops that search for a block size. True if the loop has ended.
+bool LoopEvaluator::unroll() {
+  static constexpr uint64_t MaxSteps = 30000;
+  const auto *Do = dyn_cast<DoStmt>(Statement);
+  if (Do && constantValue(Do->getCond(), I.context()) == 0) {
+    runBody();
+    return true;
+  }
+  if (I.Kernel || !Test || Element ||
+      (isa<ForStmt>(Statement) && cast<ForStmt>(Statement)->getInit()))
+    return false;
+  size_t Conditions = I.Flow.conditions().size();
+  size_t Launches = I.Launches->size();
+  for (uint64_t Limit = I.Steps + MaxSteps; I.Flow.reachable();) {
+    if (I.Steps > Limit || I.Flow.conditions().size() > Conditions || I.Launches->size() > Launches)
+      return false;
+    ControlFlow::Point Start = I.Flow.here();
+    I.execute(Declaration);
+    Term Goes = I.condition(Test);
+    if (Goes->is(0))
+      return true;
+    if (!Goes->is(1) || constantValue(Test, I.context())) {
+      I.Flow.rewind(Start);
+      return false;
+    }
+    runBody();
+  }
+  return true;
+}
+
+/// Runs one iteration from the current state, and leaves the state as the next would find it.
+void LoopEvaluator::iterate(llvm::function_ref<void(Term)> OnEntry,
+                            llvm::function_ref<void()> OnRepeat) {
+  size_t FirstRegion = I.Objects.mark().Regions;
+  I.execute(Declaration);
+  Term Goes = Test ? I.condition(Test) : Terms.boolean(true);
+  OnEntry(Goes);
+  ControlFlow::Join Breaks = I.Flow.open();
+  ControlFlow::Join Leaves = I.Flow.open();
+  llvm::SaveAndRestore Break(I.Current->Break, &Breaks);
+  llvm::SaveAndRestore Return(I.Current->Return, &Leaves);
+  if (I.Flow.reachable())
+    runBody();
+  if (I.Flow.reachable())
+    OnRepeat();
+  Returns.clear();
+  for (const ControlFlow::Arrival &A : Leaves.Arrivals) {
+    Returns.push_back(Terms.boolean(true));
+    for (const Guard &G : A.Conditions)
+      Returns.push_back(G.Condition);
+  }
+  // What a path changes before it breaks is changed by the loop too.
+  for (const ControlFlow::Arrival &A : Breaks.Arrivals)
+    for (const auto &[R, New] : A.Changes)
+      if (R->Preexisting || R->Id < FirstRegion)
+        Broken.insert(R);
+}
+
+bool LoopEvaluator::addChanged(ControlFlow::Point Start) {
+  size_t Known = Changes.size();
+  for (Region *R : I.Objects.written(Start.Objects))
+    if (llvm::none_of(Changes, [&](const Carried &C) { return contains(C.Place, R); }))
+      Changes.emplace_back().Place = R;
+  return Changes.size() > Known;
+}
+
+void LoopEvaluator::assign(const Carried &C, Term Number) {
+  Value V = C.Entry;
+  if (!C.Placeholder) {
+    I.Objects.write(C.Place, I.Objects.lazy(I.Kernel ? Op::Data : Op::Unknown, reasonFor(C.Place),
+                                            I.summaryOf({C.Entry, C.Next})));
+    return;
+  }
+  if (V.isPointer() && C.Next.isPointer() && C.Next.Target != V.Target)
+    V = I.Objects.choose(Terms.unknown(BoolType, reasonFor(C.Place)), V, C.Next);
+  V.Number = Number;
+  V.From = {};
+  V.Subscripts = nullptr;
+  I.Objects.write(C.Place, V);
+}
+
+void LoopEvaluator::rehearse() {
+  static constexpr unsigned MaxRounds = 8;
+  llvm::SaveAndRestore Quiet(I.Rehearsing, true);
+  auto &Locals = I.Current->Variables;
+  for (const ValueDecl *D : I.File.LoopVariables.lookup(Statement))
+    if (auto Found = Locals.find(D); Found != Locals.end() && !Found->second.Target->Device)
+      Changes.emplace_back().Place = Found->second.Target;
+
+  ControlFlow::Point Start = I.Flow.here();
+  unsigned FirstId = 0;
+  bool Grew = true;
+  for (unsigned Round = 0; Grew && Round < MaxRounds; ++Round) {
+    FirstId = Terms.size();
+    for (Carried &C : Changes) {
+      C.Entry = I.Objects.read(C.Place);
+      C.Placeholder =
+          C.Entry.Number ? Terms.unknown(C.Entry.Number->Type, reasonFor(C.Place)) : nullptr;
+    }
+    for (Carried &C : Changes)
+      assign(C, C.Placeholder);
+    size_t Entered = 0;
+    Repeats.assign(1, Terms.boolean(false));
+    iterate(
+        [&](Term Goes) {
+          Enters = Goes;
+          I.Flow.assume(Goes, 0);
+          Entered = I.Flow.conditions().size();
+        },
+        [&] {
+          Repeats.clear();
+          for (const Guard &G : I.Flow.conditions().drop_front(Entered))
+            appendConjuncts(Terms, G.Condition, Repeats);
+          for (Carried &C : Changes)
+            C.Next = I.Objects.read(C.Place);
+        });
+    Grew = addChanged(Start);
+    I.Flow.rewind(Start);
+  }
+
+  Substitution Unchanged;
+  for (Carried &C : Changes)
+    if (C.Placeholder && C.Next.Number == C.Placeholder)
+      Unchanged[C.Placeholder] = C.Entry.Number;
+  auto &Remembered = I.File.LoopVariables[Statement];
+  for (Carried &C : Changes) {
+    classify(C, FirstId, Unchanged);
+    if (C.Step && Remembered.size() < Changes.size())
+      for (const auto &[D, Place] : Locals)
+        if (Place.Target == C.Place && !D->getType()->isReferenceType() &&
+            !llvm::is_contained(Remembered, D))
+          Remembered.push_back(D);
+  }
+}
+
+/// What \p Next adds to \p Previous. Null if it does anything else to it.
+static Term addedTo(TermPool &Terms, Term Previous, Term Next, unsigned FirstId) {
+  Next = withoutCasts(Next);
+  if (Next == Previous)
+    return Terms.constant(0);
+  if (Next->Kind != Op::Add && Next->Kind != Op::Sub)
+    return nullptr;
+  Term Inner = Next->lhs();
+  Term Other = Next->rhs();
+  if (Next->Kind == Op::Add && Other->Newest >= FirstId)
+    std::swap(Inner, Other);
+  Term Step = Other->Newest < FirstId ? addedTo(Terms, Previous, Inner, FirstId) : nullptr;
+  return Step ? Terms.wide(Next->Kind, Step, Other) : nullptr;
+}
+
+void LoopEvaluator::classify(Carried &C, unsigned FirstId, Substitution &Unchanged) {
+  if (!C.Placeholder || !C.Next.Number || C.Placeholder->Type.Float ||
+      C.Next.Target != C.Entry.Target)
+    return;
+  Term Next = C.Next.Number;
+  if (Next != C.Placeholder)
+    Next = withoutCasts(Terms.substitute(Next, Unchanged));
+  if ((C.Step = addedTo(Terms, C.Placeholder, Next, FirstId))) {
+    C.Progress = Op::Add;
+    return;
+  }
+  if (Next->isLeaf() || withoutCasts(Next->lhs()) != C.Placeholder || !Next->rhs()->isConstant())
+    return;
+  auto By = static_cast<uint64_t>(Next->rhs()->Value);
+  if (Next->Kind == Op::Shl || Next->Kind == Op::Shr) {
+    C.Progress = Next->Kind;
+    C.Step = Terms.constant(By);
+  } else if ((Next->Kind == Op::Mul || Next->Kind == Op::Div) && llvm::isPowerOf2_64(By)) {
+    C.Progress = Next->Kind == Op::Mul ? Op::Shl : Op::Shr;
+    C.Step = Terms.constant(llvm::Log2_64(By));
+  }
+}
+
+/// The value of \p C after \p Iteration iterations, which is null if that is not known.
+Term LoopEvaluator::valueAt(const Carried &C, Term Iteration) {
+  if (!C.Placeholder)
+    return nullptr;
+  NumberType Type = C.Placeholder->Type;
+  if (!C.Step || !Iteration)
+    return Terms.leaf(I.Kernel && Type.Float ? Op::Data : Op::Unknown, Type, reasonFor(C.Place),
+                      {C.Entry.Number, C.Next.Number, C.Step ? Enters : nullptr});
+  Term Distance = Terms.wide(Op::Mul, Iteration, C.Step);
+  return Terms.cast(Terms.wide(C.Progress, C.Entry.Number, Distance), Type);
+}
+
+/// An iteration runs only if the one before it did not leave the loop.
+void LoopEvaluator::assumeEarlierIterations(Term Counter) {
+  Substitution Previous;
+  for (const Carried &C : Changes)
+    if (C.Placeholder && !Repeats.empty())
+      Previous[C.Placeholder] = valueAt(C, Terms.wide(Op::Sub, Counter, Terms.constant(1)));
+  Term First = Terms.binary(Op::Equal, Counter, Terms.constant(0));
+  for (Term Went : Repeats)
+    I.Flow.assume(Terms.binary(Op::Or, First, Terms.substitute(Went, Previous)),
+                  I.locationOf(Statement));
+}
+
+void LoopEvaluator::nameInduction(const Carried &C, Term Now) {
+  Location Loc = C.Entry.From.Chosen ? C.Entry.From.Chosen : I.locationOf(Statement);
+  I.Kernel->Definitions.try_emplace(withoutCasts(Now), Definition{C.Place->Name, Loc});
+}
+
+/// How many iterations a host loop makes that only doubles or halves. Otherwise null.
+Term LoopEvaluator::finalIteration() {
+  static constexpr int MaxShifts = 31;
+  if (I.Kernel || !Repeats.empty() || !Returns.empty() ||
+      llvm::none_of(Changes, [](const Carried &C) { return C.Step && C.Progress != Op::Add; }))
+    return nullptr;
+  Term Count = Terms.constant(MaxShifts);
+  for (int Iteration = MaxShifts - 1; Iteration >= 0; --Iteration) {
+    Substitution Values;
+    for (const Carried &C : Changes)
+      if (C.Placeholder)
+        Values[C.Placeholder] = valueAt(C, Terms.constant(Iteration));
+    Count = Terms.select(Terms.substitute(Enters, Values), Count, Terms.constant(Iteration));
+  }
+  return Count;
+}
+
+void LoopEvaluator::leave() {
+  Term Count = finalIteration();
+  for (const Carried &C : Changes)
+    assign(C, valueAt(C, Count));
+  for (Region *R : Broken)
+    if (llvm::none_of(Changes, [&](const Carried &C) { return C.Place->Root == R; }))
+      I.Objects.write(R, I.Objects.unknown(reasonFor(R)));
+  if (Returns.empty())
+    return;
+  Term Returned = Terms.unknown(BoolType, "a loop may return", Returns);
+  I.Flow.branch(
+      Returned, I.locationOf(Statement),
+      [&] {
+        I.leaveFunction(I.Objects.unknown("a loop may return", Returned));
+        return Value();
+      },
+      [] { return Value(); });
+}
+
+/// `i != n` ends a loop that counts up by one where `i < n` does.
+static Term asBound(TermPool &Terms, Term Goes, Term Counter) {
+  if (Goes->Kind != Op::Not || Goes->lhs()->Kind != Op::Equal)
+    return Goes;
+  Term Index = Goes->lhs()->lhs();
+  Term Sum = withoutCasts(Index);
+  bool CountsUp = Sum == Counter || (Sum->Kind == Op::Add && Sum->rhs() == Counter);
+  return CountsUp ? Terms.binary(Op::Less, Index, Goes->lhs()->rhs()) : Goes;
+}
+
+void LoopEvaluator::summarise() {
+  rehearse();
+  if (!I.Rehearsing) {
+    ControlFlow::Point Start = I.Flow.here();
+    Term Counter = I.Kernel ? Terms.leaf(Op::Counter, LongType, "iteration")
+                            : Terms.input(LongType, "iteration", InputKind::Iteration);
+    for (const Carried &C : Changes) {
+      Term Now = valueAt(C, Counter);
+      assign(C, Now);
+      if (C.Step && C.Entry.isNumber())
+        I.notePosition(C.Entry.Number);
+      if (C.Step && I.Kernel && C.Entry.isNumber())
+        nameInduction(C, Now);
+    }
+    assumeEarlierIterations(Counter);
+    size_t Depth = I.Loops.size();
+    iterate(
+        [&](Term Goes) {
+          I.Flow.assume(asBound(Terms, Goes, Counter), I.locationOf(Test ? Test : Statement));
+          SmallVector<Term> Parts;
+          for (const Guard &G : I.Flow.conditions().drop_front(Start.Conditions))
+            Parts.push_back(G.Condition);
+          I.Loops.push_back({Counter, Terms.all(Parts)});
+        },
+        [] {});
+    I.Loops.truncate(Depth);
+    I.Flow.rewind(Start);
+  }
+  leave();
+}
+
+void LoopEvaluator::run() {
+  if (!I.Flow.reachable())
+    return;
+  ControlFlow::Join End = I.Flow.open();
+  llvm::SaveAndRestore Breaks(I.Current->Break, &End);
+  if (!unroll())
+    summarise();
+  I.Flow.close(End);
+}
+
+void executeLoop(Interpreter &I, const Stmt *Statement) { LoopEvaluator(I, Statement).run(); }
+
+} // namespace dimcheck

@@ -1,0 +1,120 @@
+#include "extract/Memory.h"
+#include "model/Print.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace dimcheck {
+
+Region *Memory::object(llvm::StringRef Name, Value Contents) {
+  Region &R = Regions.emplace_back();
+  R.Root = &R;
+  R.Name = Name;
+  R.Id = Regions.size() - 1;
+  R.Contents = std::move(Contents);
+  return &R;
+}
+
+Region *Memory::buffer(const Buffer &Description) {
+  Region *R = object(Description.Name, {});
+  R->Device = &Kernel->Buffers.emplace_back(Description);
+  return R;
+}
+
+Region *Memory::child(Region *Parent, llvm::StringRef Key) {
+  Region *&Child = Parent->Children[Key];
+  if (!Child) {
+    Child = object(Key.starts_with("[") ? Parent->Name : Key, {});
+    Child->Root = Parent->Root;
+    Child->Parent = Parent;
+    Child->Key = Key;
+  }
+  return Child;
+}
+
+Value Memory::pointerTo(Region *Target, Term Offset) {
+  Value V;
+  V.Is = Value::Kind::Pointer;
+  V.Target = Target;
+  V.Number = Offset ? Offset : Terms.constant(0);
+  V.NonNull = Terms.boolean(true);
+  return V;
+}
+
+Region *Memory::locate(const Value &Pointer, Integer Bytes) {
+  Region *R = Pointer.Target;
+  Term Offset = Pointer.Number;
+  if (!R->IsArray)
+    return Offset->is(0) ? R : nullptr;
+  if (Offset->isConstant())
+    return child(R, indexKey(Offset->Value / Bytes));
+  // Each element of an array of inputs is an input, whichever element it is.
+  Value Elements = read(R);
+  if (!Elements.isLazy() || Elements.Rest->Kind != Op::Input)
+    return nullptr;
+  Term Index = Offset->Kind == Op::Mul && Offset->rhs()->is(Bytes) ? Offset->lhs() : Offset;
+  return child(R, Terms.save("[" + toString(Index) + "]#" + llvm::Twine(Offset->Id)));
+}
+
+Value Memory::read(const Region *R) {
+  return R->Parent ? field(read(R->Parent), R->Key) : R->Contents;
+}
+
+void Memory::write(Region *R, Value V) {
+  // An element at a computed index may be any of them, so the array stays an array of inputs.
+  for (Region *Part = R; Part->Parent; Part = Part->Parent)
+    if (Part->Key.contains("]#"))
+      return;
+  Log.emplace_back(R, R->Root->Contents);
+  for (; R->Parent; R = R->Parent)
+    V = withField(read(R->Parent), R->Key, std::move(V));
+  R->Contents = std::move(V);
+}
+
+Value Memory::forgotten(const Value &V, Source *Fresh) {
+  if (!V.isRecord() || !V.Rest || V.Rest->Kind != Op::Input || Fresh->Kind != Op::Input)
+    return Value::lazy(Fresh);
+  // Inputs are already free. Keeping them keeps the conditions that they were tested by.
+  Members Fields;
+  if (V.Fields)
+    for (const auto &[Key, Field] : *V.Fields)
+      Fields.emplace_back(Key, forgotten(Field, child(Fresh, Key)));
+  return Value::record(std::move(Fields), V.Rest);
+}
+
+void Memory::forget(Region *R, Op As, llvm::StringRef Why, Term From) {
+  if (R->Root->Device || R->isFunction())
+    return;
+  ++R->Root->Version;
+  Value Old = read(R);
+  Source *Fresh = source(As, As == Op::Input ? R->Name : Why, From);
+  Fresh->IsPointee = R->IsArray;
+  if (Value New = forgotten(Old, Fresh); !New.sameAs(Old))
+    write(R, std::move(New));
+  forgetPointees(Old, As, Why, From);
+}
+
+void Memory::forgetPointees(const Value &V, Op As, llvm::StringRef Why, Term From) {
+  if (V.Fields)
+    for (const auto &Entry : *V.Fields)
+      forgetPointees(Entry.second, As, Why, From);
+  if (!V.isPointer() || Indirections >= 2)
+    return;
+  llvm::SaveAndRestore Nested(Indirections, Indirections + 1);
+  forget(V.Target, As, Why, From);
+}
+
+llvm::SmallVector<Region *> Memory::written(Mark Since) const {
+  llvm::SmallSetVector<Region *, 8> Result;
+  for (const auto &Entry : llvm::drop_begin(Log, Since.Writes))
+    if (existedAt(Entry.first, Since))
+      Result.insert(Entry.first);
+  return {Result.begin(), Result.end()};
+}
+
+void Memory::undo(Mark To) {
+  for (; Log.size() > To.Writes; Log.pop_back())
+    if (auto &[R, Old] = Log.back(); existedAt(R, To))
+      R->Root->Contents = std::move(Old);
+}
+
+} // namespace dimcheck

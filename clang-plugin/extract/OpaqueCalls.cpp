@@ -1,0 +1,213 @@
+// What is assumed of a call whose body is not evaluated.
+
+#include "extract/Interpreter.h"
+#include "model/Traversal.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+static std::string calleeName(const Invocation &Call) {
+  return Call.Callee ? "'" + Call.Callee->getNameAsString() + "'" : "a function pointer";
+}
+
+/// Whether the callee may write through argument \p Index.
+static bool isOutput(const Invocation &Call, unsigned Index) {
+  const Expr *Argument = Call.Written[Index];
+  QualType Type = Argument->getType();
+  if (Argument->isGLValue())
+    return !Type.isConstQualified() && !isa<MaterializeTemporaryExpr>(Argument);
+  return Type->isPointerType() && !Type->getPointeeType().isConstQualified();
+}
+
+static bool changesObject(const Invocation &Call) {
+  static constexpr std::array<StringRef, 8> Accessors{"data",  "begin", "end", "at",
+                                                      "front", "back",  "get", "operator[]"};
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
+  return Call.This.isPointer() && !(Method && Method->isConst()) &&
+         !(Method && isSystem(Method) && llvm::is_contained(Accessors, Method->getNameAsString()));
+}
+
+/// The operands, with what references among them refer to.
+static SmallVector<Value> operandValues(Interpreter &I, const Invocation &Call) {
+  SmallVector<Value> Values;
+  for (auto [Argument, V] : llvm::zip(Call.Written, Call.Arguments))
+    Values.push_back(Argument->isGLValue() && !Argument->getType()->isFunctionType()
+                         ? I.load(V, Argument->getType(), Argument)
+                         : V);
+  return Values;
+}
+
+static const CXXRecordDecl *closureOf(const Expr *Argument) {
+  const CXXRecordDecl *Class = Argument->getType()->getAsCXXRecordDecl();
+  return Class && Class->isLambda() ? Class : nullptr;
+}
+
+static Value callOnDevice(Interpreter &I, const Invocation &Call) {
+  bool System = Call.Callee && isSystem(Call.Callee);
+  bool TakesClosure = llvm::any_of(Call.Written, [](const Expr *Argument) {
+    return closureOf(Argument) && closureOf(Argument)->capture_size() > 0;
+  });
+  if ((!System || TakesClosure) && I.Kernel->HiddenReads.empty())
+    I.Kernel->HiddenReads = "the kernel calls " + calleeName(Call) + ", which is not followed";
+
+  // Collective primitives number the block's threads themselves.
+  StringRef Library = System ? libraryOf(Call.Callee) : "";
+  bool Collective = Library == "cub" || Library == "nvcuda" || Library == "cooperative_groups";
+  if (Collective)
+    I.Kernel->Reads |= on(Register::ThreadIdx);
+  Op Kind = Op::Unknown;
+  if (System)
+    Kind = Collective || Call.Written.empty() ? Op::Exchange : Op::Data;
+
+  SmallVector<Value> Operands = operandValues(I, Call);
+  if (Call.This.isPointer())
+    Operands.push_back(Call.This.Target->Device ? Call.This : I.Objects.read(Call.This.Target));
+  Term From = I.summaryOf(Operands);
+  std::string Why = "the result of " + calleeName(Call) + " has no model";
+  auto Change = [&](const Value &Pointer, Access::Kind How, Integer Bytes) {
+    I.recordAccess(How, Pointer, Bytes, Call.Call);
+    if (Pointer.isPointer())
+      I.Objects.forget(Pointer.Target, Kind, Why, From);
+  };
+  for (unsigned Index = 0; Index < Call.Written.size(); ++Index)
+    if (isOutput(Call, Index))
+      Change(Call.Arguments[Index], Access::Kind::Escape, 1);
+  if (changesObject(Call)) {
+    // The assignment operators of library number types, such as half.
+    bool Assigns = System && isa<CXXOperatorCallExpr>(Call.Call);
+    Change(Call.This, Assigns ? Access::Kind::Store : Access::Kind::Escape,
+           sizeOf(Call.Call->getType(), I.context()));
+  }
+  return I.resultOf(Call.Call, I.Objects.lazy(Kind, Why, From));
+}
+
+/// A library that is given a lambda calls it sooner or later, with arguments of its own.
+static void callClosures(Interpreter &I, const Invocation &Call) {
+  for (auto [Argument, V] : llvm::zip(Call.Written, Call.Arguments)) {
+    const CXXRecordDecl *Closure = closureOf(Argument);
+    if (!Closure)
+      continue;
+    SmallVector<const FunctionDecl *> Operators{Closure->getLambdaCallOperator()};
+    if (const FunctionTemplateDecl *Generic = Closure->getDependentLambdaCallOperator())
+      Operators.assign(Generic->spec_begin(), Generic->spec_end());
+    Invocation Inner;
+    Inner.Call = Call.Call;
+    Inner.This = V.isPointer() ? V : I.temporary(V);
+    for (const FunctionDecl *Operator : Operators) {
+      if (!I.File.Index.leadsToLaunch(Operator))
+        continue;
+      Inner.Arguments.assign(Operator->getNumParams(),
+                             I.Objects.unknown("a library chooses the lambda's arguments"));
+      I.inlineCall(Inner, Operator);
+    }
+    I.Objects.forgetPointees(I.Objects.read(Inner.This.Target), Op::Unknown,
+                             "a library calls a lambda that may change it");
+  }
+}
+
+static bool isStatus(QualType Type) {
+  const auto *Enumeration = Type->getAs<EnumType>();
+  if (!Enumeration)
+    return false;
+  const EnumDecl *Definition = Enumeration->getDecl()->getDefinition();
+  return Definition && !Definition->enumerators().empty() &&
+         nameOf(*Definition->enumerator_begin()).ends_with_insensitive("success");
+}
+
+static bool isUnknown(const Value &V) { return V.isLazy() && V.Rest->Kind == Op::Unknown; }
+
+/// Identifies a call that only asks, so that asking again gives the same input.
+static SmallVector<uintptr_t> questionOf(const Invocation &Call) {
+  SmallVector<uintptr_t> Key{reinterpret_cast<uintptr_t>(Call.Callee)};
+  auto Add = [&](const Value &V) {
+    Key.push_back(reinterpret_cast<uintptr_t>(V.Number));
+    Key.push_back(reinterpret_cast<uintptr_t>(V.Rest));
+    Key.push_back(reinterpret_cast<uintptr_t>(V.Target));
+    Key.push_back(V.Target ? V.Target->Root->Version : 0);
+  };
+  Add(Call.This);
+  llvm::for_each(Call.Arguments, Add);
+  return Key;
+}
+
+static std::string inputName(Interpreter &I, const Invocation &Call) {
+  static constexpr size_t MaxLength = 48;
+  if (I.Declaring && I.Declaring->getInit() && written(I.Declaring->getInit()) == Call.Call)
+    return nameOf(I.Declaring).str();
+  std::string Text = textOf(Call.Call, I.context());
+  return Text.size() <= MaxLength || !Call.Callee ? Text : Call.Callee->getNameAsString() + "(...)";
+}
+
+static Value callOnHost(Interpreter &I, const Invocation &Call) {
+  callClosures(I, Call);
+  QualType Type = Call.Call->getType();
+  bool System = Call.Callee && isSystem(Call.Callee);
+  std::string Why = "the result of " + calleeName(Call) + " is not visible";
+
+  // A result that is computed from sizes, or drawn from a list, is not free.
+  SmallVector<Value> Sizes = operandValues(I, Call);
+  bool Listed = llvm::any_of(Sizes, isUnknown) ||
+                (Call.This.isPointer() && isUnknown(I.Objects.read(Call.This.Target)));
+  for (const Value &V : Sizes) {
+    if (V.isNumber() && !V.Number->isConstant())
+      I.notePosition(V.Number);
+    if (!System && Type->isVoidType() && V.isNumber() && V.Number->Type == BoolType &&
+        !V.Number->isLeaf())
+      I.Flow.assume(I.Terms.unknown(BoolType, calleeName(Call) + " may test them", V.Number), 0);
+  }
+  llvm::erase_if(Sizes, [](const Value &V) { return !V.isNumber(); });
+  Term From = I.summaryOf(Sizes);
+  bool Derived = From && (From->reaches(OnUnknown) || llvm::any_of(inputsOf(From), [](Term Input) {
+                            return Input->Origin == InputKind::Size;
+                          }));
+
+  bool Changes = changesObject(Call);
+  if (Changes)
+    I.Objects.forget(Call.This.Target, Listed ? Op::Unknown : Op::Input, Why);
+  for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
+    if (!isOutput(Call, Index))
+      continue;
+    // The size of a copy says nothing about what is copied.
+    bool Free = !Derived || System;
+    const Value &Pointer = Call.Arguments[Index];
+    if (Pointer.isPointer() && System && !Call.Written[Index]->isGLValue())
+      I.Objects.forget(Pointer.Target, Op::Input, Why);
+    else
+      I.Objects.forgetPointees(
+          Pointer,
+          Free || Pointer.Target == nullptr || Pointer.Target->Root->Preexisting ? Op::Input
+                                                                                 : Op::Unknown,
+          Why, Free ? nullptr : From);
+    Changes = true;
+  }
+  if (!System)
+    for (const auto &[D, Place] : I.Globals)
+      if (const auto *Variable = dyn_cast<VarDecl>(D);
+          Variable && I.File.Index.isModified(Variable) &&
+          (Variable->isExternallyVisible() || !Call.Callee || Call.Callee->hasBody()))
+        I.Objects.forget(Place.Target, Op::Input, Why);
+
+  if (Type->isVoidType() || isa<CXXConstructExpr>(Call.Call))
+    return {};
+  // A launch is judged on the paths where the calls before it succeed.
+  if (isStatus(Type))
+    return I.resultOf(Call.Call, I.Objects.zero());
+  if (Listed || isDim3(Type) || (Derived && Type->isArithmeticType() && Call.Call->isPRValue()))
+    return I.unknown(Call.Call, Why, From);
+  if (Changes || (Call.Written.empty() && !Call.This.isPointer()))
+    return I.resultOf(Call.Call, I.Objects.lazy(Op::Input, inputName(I, Call)));
+  Value &Answer = I.Answers[questionOf(Call)];
+  if (Answer.Is == Value::Kind::None) {
+    Answer = I.resultOf(Call.Call, I.Objects.lazy(Op::Input, inputName(I, Call)));
+    if (Answer.isPointer())
+      Answer.Target->Root->Preexisting = true;
+  }
+  return Answer;
+}
+
+Value callOpaque(Interpreter &I, const Invocation &Call) {
+  return I.Kernel ? callOnDevice(I, Call) : callOnHost(I, Call);
+}
+
+} // namespace dimcheck

@@ -1,0 +1,206 @@
+#include "extract/SourceIndex.h"
+#include "extract/ParseGaps.h"
+#include "extract/Syntax.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+static constexpr StringRef Unparsed = "the launch failed to parse";
+
+const Expr *kernelOperand(const CallExpr *Launch) {
+  LaunchForm Form = launchForm(Launch);
+  if (Form == LaunchForm::Chevrons)
+    return Launch->getCallee();
+  return Launch->getArg(Form == LaunchForm::ArgumentArray ? 0 : 1);
+}
+
+SourceIndex::SourceIndex(ASTContext &Context) : Context(Context), Commas(Context) {
+  for (const Decl *D : Context.getTraversalScope())
+    scanDeclaration(D);
+  // Scanning a function adds those that it calls.
+  for (size_t Next = 0; Next != Functions.size();)
+    scanFunction(Functions[Next++]);
+  findLaunchingCallers();
+}
+
+void SourceIndex::scanDeclaration(const Decl *D) {
+  if (!D || (!isa<TranslationUnitDecl, LinkageSpecDecl>(D) && isSystem(D)))
+    return;
+  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+    for (const ParmVarDecl *Parameter : Function->parameters())
+      if (Parameter->hasDefaultArg() && !Parameter->hasUnparsedDefaultArg() &&
+          !Parameter->hasUninstantiatedDefaultArg())
+        scanVariable(Parameter, Parameter->getDefaultArg());
+    if (Function->doesThisDeclarationHaveABody())
+      Functions.insert(Function);
+  } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+    scanVariable(Variable, Variable->getInit());
+  } else if (const auto *Field = dyn_cast<FieldDecl>(D)) {
+    scanVariable(Field, Field->getInClassInitializer());
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
+    scanDeclaration(Friend->getFriendDecl());
+  } else if (const auto *Template = dyn_cast<TemplateDecl>(D)) {
+    scanDeclaration(Template->getTemplatedDecl());
+    if (const auto *Of = dyn_cast<FunctionTemplateDecl>(D); Of && Of->isCanonicalDecl())
+      for (const FunctionDecl *Instance : Of->specializations())
+        scanDeclaration(Instance->getDefinition());
+    if (const auto *Of = dyn_cast<ClassTemplateDecl>(D); Of && Of->isCanonicalDecl())
+      for (const ClassTemplateSpecializationDecl *Instance : Of->specializations())
+        if (Instance->getSpecializationKind() == TSK_ImplicitInstantiation)
+          scanDeclaration(Instance);
+  } else if (const auto *Scope = dyn_cast<DeclContext>(D)) {
+    for (const Decl *Member : Scope->decls())
+      scanDeclaration(Member);
+  }
+}
+
+void SourceIndex::scanVariable(const DeclaratorDecl *D, const Expr *Init) {
+  if (Init && isDim3(D->getType()))
+    Commas.visitInitializer(Init);
+  scan(Init);
+}
+
+void SourceIndex::scanFunction(const FunctionDecl *Function) {
+  Current = Function;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      scan(Initializer->getInit());
+  scan(Function->getBody());
+  Current = nullptr;
+}
+
+/// Whether the children of \p S are only read, given whether \p S is.
+static bool onlyReadsChildren(const Stmt *S, bool OnlyRead) {
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
+    return Cast->getCastKind() == CK_LValueToRValue || Cast->getType().isConstQualified() ||
+           (OnlyRead && Cast->getCastKind() == CK_ArrayToPointerDecay);
+  return OnlyRead && isa<ParenExpr, MemberExpr, ConditionalOperator, ArraySubscriptExpr>(S);
+}
+
+void SourceIndex::scan(const Stmt *Root) {
+  SmallVector<std::pair<const Stmt *, bool>, 64> Pending{{Root, false}};
+  while (!Pending.empty()) {
+    auto [S, OnlyRead] = Pending.pop_back_val();
+    if (!S || isa<PseudoObjectExpr>(S))
+      continue;
+    visit(S, OnlyRead);
+    size_t First = Pending.size();
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      for (const Expr *Capture : Lambda->capture_inits())
+        Pending.emplace_back(Capture, false);
+    } else {
+      bool ChildrenOnlyRead = onlyReadsChildren(S, OnlyRead);
+      for (const Stmt *Child : S->children())
+        Pending.emplace_back(Child, ChildrenOnlyRead);
+    }
+    std::reverse(Pending.begin() + First, Pending.end());
+  }
+}
+
+void SourceIndex::visit(const Stmt *S, bool OnlyRead) {
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(S)) {
+    noteUse(Ref->getDecl(), OnlyRead);
+    return;
+  }
+  Commas.visit(S);
+  if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+    noteUse(Member->getMemberDecl(), OnlyRead);
+  } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    visitCall(Call);
+  } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
+    noteCall(Construct->getConstructor());
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+    noteCall(Lambda->getCallOperator());
+    if (const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
+      for (const FunctionDecl *Instance : Generic->specializations())
+        noteCall(Instance);
+  } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls()) {
+      if (const auto *Local = dyn_cast<VarDecl>(D); Local && Local->hasInit()) {
+        if (isDim3(Local->getType()))
+          Commas.visitInitializer(Local->getInit());
+      } else if (isa<CXXRecordDecl>(D)) {
+        scanDeclaration(D);
+      }
+    }
+  } else if (const auto *Block = dyn_cast<CompoundStmt>(S); Block && hadErrors(Context)) {
+    for (unsigned I = 0; I <= Block->size() && Current && !Current->isTemplateInstantiation(); ++I)
+      if (std::optional<ParseGap> Gap = gapBefore(Block, I, Context))
+        for (SourceLocation Loc : Gap->Launches)
+          noteSite(Loc, "?", Unparsed);
+  } else if (const auto *Broken = dyn_cast<RecoveryExpr>(S)) {
+    if (!gapOver(Broken->getSourceRange(), Context).Launches.empty() &&
+        !Broken->subExpressions().empty() &&
+        llvm::none_of(Broken->subExpressions(), llvm::IsaPred<CUDAKernelCallExpr, RecoveryExpr>))
+      noteSite(Broken->getBeginLoc(), textOf(Broken->subExpressions().front(), Context), Unparsed);
+  }
+}
+
+void SourceIndex::visitCall(const CallExpr *Call) {
+  if (launchForm(Call) == LaunchForm::None) {
+    noteCall(Call->getDirectCallee());
+    return;
+  }
+  bool Dependent = Current && Current->isDependentContext();
+  StringRef Why = Dependent ? "its template is not instantiated in this file"
+                            : "no path to the launch could be followed";
+  noteSite(Call->getBeginLoc(), textOf(written(kernelOperand(Call)), Context),
+           Call->containsErrors() ? Unparsed : Why);
+  if (Current && !Dependent) {
+    Launching.insert(Current);
+    Sites[encode(Call->getBeginLoc())].Why = Call->containsErrors() ? Unparsed : Why;
+  }
+}
+
+void SourceIndex::noteSite(SourceLocation Loc, std::string Kernel, StringRef Why) {
+  Sites.insert({encode(Loc), {encode(Loc), std::move(Kernel), Why.str()}});
+}
+
+void SourceIndex::noteUse(const ValueDecl *D, bool OnlyRead) {
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  if (Variable && Variable->hasLocalStorage()) {
+    if (Variable->getType()->isIntegerType() || Variable->getType()->isRecordType())
+      ++References[Variable];
+    return;
+  }
+  bool Initialises = isa<FieldDecl>(D) && isa_and_nonnull<CXXConstructorDecl>(Current) &&
+                     Current->getDeclContext() == D->getDeclContext();
+  // A template has no conversions to tell reads by, but its instantiations do.
+  if (!OnlyRead && !Initialises && (Variable || isa<FieldDecl>(D)) &&
+      !(Current && Current->isDependentContext()))
+    Modified.insert(D->getCanonicalDecl());
+}
+
+void SourceIndex::noteCall(const FunctionDecl *Callee) {
+  const FunctionDecl *Definition = nullptr;
+  if (!Callee || !Callee->hasBody(Definition) || Definition == Current || isSystem(Definition))
+    return;
+  Functions.insert(Definition);
+  if (Current && !Current->isDependentContext())
+    Callers[Definition].push_back(Current);
+}
+
+void SourceIndex::findLaunchingCallers() {
+  SmallVector<const FunctionDecl *> Pending(Launching.begin(), Launching.end());
+  while (!Pending.empty())
+    for (const FunctionDecl *Caller : Callers.lookup(Pending.pop_back_val()))
+      if (Launching.insert(Caller).second)
+        Pending.push_back(Caller);
+}
+
+std::vector<const FunctionDecl *> SourceIndex::entryPoints() const {
+  std::vector<const FunctionDecl *> Entries;
+  for (const FunctionDecl *Function : Functions) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+    if (Launching.contains(Function) &&
+        (!Callers.contains(Function) || (Method && Method->isVirtual())))
+      Entries.push_back(Function);
+  }
+  return Entries;
+}
+
+} // namespace dimcheck

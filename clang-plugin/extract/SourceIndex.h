@@ -1,0 +1,60 @@
+#ifndef DIMCHECK_EXTRACT_SOURCEINDEX_H
+#define DIMCHECK_EXTRACT_SOURCEINDEX_H
+
+#include "extract/Commas.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace dimcheck {
+
+/// One pass over the user's code: where the launches are, who calls whom, and what is written.
+class SourceIndex {
+public:
+  explicit SourceIndex(clang::ASTContext &Context);
+
+  /// The functions that lead to a launch and that no visible code calls.
+  std::vector<const clang::FunctionDecl *> entryPoints() const;
+  bool leadsToLaunch(const clang::FunctionDecl *Definition) const {
+    return Launching.contains(Definition);
+  }
+  /// Whether any code in the file may change this global or field after its initialisation.
+  bool isModified(const clang::ValueDecl *D) const {
+    return Modified.contains(D->getCanonicalDecl());
+  }
+  unsigned references(const clang::VarDecl *Local) const { return References.lookup(Local); }
+
+  /// Every launch, with the reason that applies if no evaluation reaches it.
+  const llvm::MapVector<Location, LostLaunch> &sites() const { return Sites; }
+  CommaFinder &commas() { return Commas; }
+
+private:
+  void scanDeclaration(const clang::Decl *D);
+  void scanVariable(const clang::DeclaratorDecl *D, const clang::Expr *Init);
+  void scanFunction(const clang::FunctionDecl *Function);
+  void scan(const clang::Stmt *Root);
+  void visit(const clang::Stmt *S, bool OnlyRead);
+  void visitCall(const clang::CallExpr *Call);
+  void noteUse(const clang::ValueDecl *D, bool OnlyRead);
+  void noteCall(const clang::FunctionDecl *Callee);
+  void noteSite(clang::SourceLocation Loc, std::string Kernel, llvm::StringRef Why);
+  void findLaunchingCallers();
+
+  clang::ASTContext &Context;
+  CommaFinder Commas;
+  /// The function being scanned. Null in an initialiser outside functions.
+  const clang::FunctionDecl *Current = nullptr;
+  llvm::SetVector<const clang::FunctionDecl *> Functions;
+  llvm::DenseMap<const clang::FunctionDecl *, llvm::SmallVector<const clang::FunctionDecl *, 2>>
+      Callers;
+  llvm::DenseSet<const clang::FunctionDecl *> Launching;
+  llvm::DenseSet<const clang::Decl *> Modified;
+  llvm::DenseMap<const clang::VarDecl *, unsigned> References;
+  llvm::MapVector<Location, LostLaunch> Sites;
+};
+
+/// What a launch names as its kernel.
+const clang::Expr *kernelOperand(const clang::CallExpr *Launch);
+
+} // namespace dimcheck
+
+#endif

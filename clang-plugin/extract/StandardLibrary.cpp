@@ -1,0 +1,99 @@
+// The library functions that mean the same on the host and on the device.
+
+#include "extract/Interpreter.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+static Value argument(Interpreter &I, const Invocation &Call, unsigned Index) {
+  const Expr *E = Call.Written[Index];
+  return E->isGLValue() ? I.load(Call.Arguments[Index], E->getType(), E) : Call.Arguments[Index];
+}
+
+static Op operationNamed(StringRef Name, size_t Arguments) {
+  if (Arguments == 2)
+    return llvm::StringSwitch<Op>(Name)
+        .Cases({"min", "umin", "llmin", "ullmin", "fmin", "fminf"}, Op::Min)
+        .Cases({"max", "umax", "llmax", "ullmax", "fmax", "fmaxf"}, Op::Max)
+        .Cases({"__mul24", "__umul24"}, Op::Mul)
+        .Cases({"ceil_div", "DivideAndRoundUp"}, Op::Div)
+        .Default(Op::Unknown);
+  return llvm::StringSwitch<Op>(Arguments == 1 ? Name : "")
+      .Cases({"ceil", "ceilf"}, Op::Ceil)
+      .Cases({"floor", "floorf"}, Op::Floor)
+      .Cases({"sqrt", "sqrtf"}, Op::Sqrt)
+      .Default(Op::Unknown);
+}
+
+static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Call, StringRef Name) {
+  std::optional<NumberType> Type = numberType(Call.Call->getType(), I.context());
+  bool Clamps = Name == "clamp" && Call.Written.size() == 3;
+  bool Absolute = Name == "abs" && Call.Written.size() == 1;
+  Op Kind = operationNamed(Name, Call.Written.size());
+  if (!Type || (Kind == Op::Unknown && !Clamps && !Absolute) || (I.Kernel && Type->Float))
+    return std::nullopt;
+  SmallVector<Term, 3> Numbers;
+  Term Divisor = nullptr;
+  for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
+    Value V = argument(I, Call, Index);
+    if (!V.isNumber())
+      return std::nullopt;
+    Numbers.push_back(I.convert(V.Number, *Type));
+    Divisor = Divisor ? Divisor : V.From.Divisor;
+  }
+
+  TermPool &Terms = I.Terms;
+  Term Result = Numbers[0];
+  if (Clamps) {
+    Result = Terms.binary(Op::Min, Terms.binary(Op::Max, Result, Numbers[1]), Numbers[2]);
+  } else if (Absolute) {
+    Result = Terms.binary(Op::Max, Result, Terms.binary(Op::Sub, Terms.constant(0, *Type), Result));
+  } else if (Kind == Op::Div) {
+    Divisor = Numbers[1];
+    Term Spare = Terms.binary(Op::Sub, Divisor, Terms.constant(1));
+    Result = Terms.binary(Op::Div, Terms.binary(Op::Add, Result, Spare), Divisor);
+  } else {
+    Result =
+        Numbers.size() == 1 ? Terms.unary(Kind, Result) : Terms.binary(Kind, Result, Numbers[1]);
+  }
+  Value V = Value::number(Result);
+  V.From.Divisor = Divisor;
+  return I.resultOf(Call.Call, V);
+}
+
+std::optional<Value> callStandardLibrary(Interpreter &I, const Invocation &Call) {
+  StringRef Name = nameOf(Call.Callee);
+  Name.consume_front("__builtin_");
+  size_t Count = Call.Written.size();
+  if (!isSystem(Call.Callee) || Call.This.isPointer())
+    return std::nullopt;
+  if (std::optional<Value> Result = callArithmetic(I, Call, Name))
+    return Result;
+  if (Name == "expect" ||
+      (Count == 1 &&
+       llvm::is_contained({"move", "forward", "addressof", "as_const", "raw_pointer_cast"}, Name)))
+    return Call.Arguments[0];
+  if (Name == "swap" && Count == 2) {
+    Value First = argument(I, Call, 0);
+    I.store(Call.Arguments[0], argument(I, Call, 1), Call.Written[0]->getType(), Call.Call);
+    I.store(Call.Arguments[1], First, Call.Written[0]->getType(), Call.Call);
+    return Value();
+  }
+  // make_int2, make_cudaExtent, make_pair and their kin list the members in order.
+  if (const RecordDecl *Record = Call.Call->getType()->getAsRecordDecl();
+      Record && Name.starts_with("make_") && Count > 0 &&
+      static_cast<size_t>(std::distance(Record->field_begin(), Record->field_end())) == Count) {
+    Members Fields;
+    for (const FieldDecl *Field : Record->fields())
+      Fields.emplace_back(keyOf(Field, I.Terms), argument(I, Call, Fields.size()));
+    return Value::record(std::move(Fields));
+  }
+  if (Call.Callee->isConstexpr())
+    if (std::optional<Integer> Constant = constantValue(Call.Call, I.context()))
+      return I.resultOf(Call.Call, Value::number(I.Terms.constant(*Constant)));
+  return std::nullopt;
+}
+
+} // namespace dimcheck

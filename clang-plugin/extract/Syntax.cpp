@@ -1,0 +1,119 @@
+#include "extract/Syntax.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+StringRef nameOf(const NamedDecl *D) { return D && D->getIdentifier() ? D->getName() : ""; }
+
+StringRef recordName(QualType Type) { return Type.isNull() ? "" : nameOf(Type->getAsRecordDecl()); }
+
+StringRef libraryOf(const Decl *D) {
+  StringRef Name;
+  for (const DeclContext *Outer = D->getDeclContext(); Outer; Outer = Outer->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Outer))
+      Name = nameOf(Namespace);
+  return Name;
+}
+
+bool isSystem(const Decl *D) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(D); Function && Function->getBuiltinID())
+    return true;
+  return D->getLocation().isInvalid() ||
+         D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation());
+}
+
+StringRef keyOf(const FieldDecl *Field, TermPool &Terms) {
+  StringRef Name = nameOf(Field);
+  return Name.empty() ? Terms.save("#" + Twine(Field->getFieldIndex())) : Name;
+}
+
+static bool hasSize(QualType Type) {
+  if (Type.isNull() || Type->isDependentType() || Type->containsErrors() ||
+      Type->isPlaceholderType() || Type->isUndeducedType() || Type->isIncompleteType() ||
+      Type->isFunctionType() || !Type->isConstantSizeType())
+    return false;
+  const RecordDecl *Record = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  return !Record || !Record->isInvalidDecl();
+}
+
+std::optional<NumberType> numberType(QualType Type, const ASTContext &Context) {
+  if (!hasSize(Type) || !(Type->isIntegralOrEnumerationType() || Type->isRealFloatingType()))
+    return std::nullopt;
+  if (Type->isBooleanType())
+    return BoolType;
+  uint64_t Bits = Context.getTypeSize(Type);
+  if (Type->isRealFloatingType())
+    return NumberType{static_cast<uint8_t>(Bits <= 32 ? 32 : 64), true, true};
+  if (Bits > 64)
+    return std::nullopt;
+  return NumberType{static_cast<uint8_t>(Bits), Type->isSignedIntegerOrEnumerationType(), false};
+}
+
+Integer sizeOf(QualType Type, const ASTContext &Context) {
+  return hasSize(Type) ? std::max<int64_t>(Context.getTypeSizeInChars(Type).getQuantity(), 1) : 1;
+}
+
+std::optional<Integer> constantValue(const Expr *E, const ASTContext &Context) {
+  Expr::EvalResult Result;
+  if (E->isInstantiationDependent() || E->containsErrors() || !E->EvaluateAsInt(Result, Context))
+    return std::nullopt;
+  const llvm::APSInt &Value = Result.Val.getInt();
+  if (Value.getBitWidth() > 64)
+    return std::nullopt;
+  return Value.isSigned() ? Integer(Value.getSExtValue()) : Integer(Value.getZExtValue());
+}
+
+CharSourceRange fileRange(const Expr *E, const ASTContext &Context) {
+  return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(E->getSourceRange()),
+                                  Context.getSourceManager(), Context.getLangOpts());
+}
+
+std::string textOf(const Expr *E, const ASTContext &Context) {
+  std::string Text;
+  if (CharSourceRange Range = fileRange(E, Context); Range.isValid()) {
+    Text = Lexer::getSourceText(Range, Context.getSourceManager(), Context.getLangOpts());
+  } else {
+    llvm::raw_string_ostream Stream(Text);
+    E->printPretty(Stream, nullptr, Context.getPrintingPolicy());
+  }
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Text, Words);
+  return llvm::join(Words, " ");
+}
+
+const Expr *written(const Expr *E) {
+  while (true) {
+    const Expr *Inner = E->IgnoreImplicit()->IgnoreParenCasts();
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Inner);
+        Construct && Construct->getNumArgs() > 0 && !isa<CXXTemporaryObjectExpr>(Construct) &&
+        (Construct->getNumArgs() == 1 || Construct->getArg(1)->isDefaultArgument()))
+      Inner = Construct->getArg(0);
+    if (Inner == E)
+      return E;
+    E = Inner;
+  }
+}
+
+LaunchForm launchForm(const CallExpr *Call) {
+  if (isa<CUDAKernelCallExpr>(Call))
+    return LaunchForm::Chevrons;
+  StringRef Name = nameOf(Call->getDirectCallee());
+  if (!Name.consume_front("cudaLaunch"))
+    return LaunchForm::None;
+  Name.consume_back("_ptsz");
+  unsigned Count = Call->getNumArgs();
+  return llvm::StringSwitch<LaunchForm>(Name)
+      .Case("Kernel", Count >= 5 ? LaunchForm::ArgumentArray : LaunchForm::None)
+      .Case("CooperativeKernel", Count >= 5 ? LaunchForm::ArgumentArray : LaunchForm::None)
+      .Case("KernelEx", Count >= 2 ? LaunchForm::Config : LaunchForm::None)
+      .Case("KernelExC", Count == 3 ? LaunchForm::ConfigAndArray : LaunchForm::None)
+      .Default(LaunchForm::None);
+}
+
+} // namespace dimcheck

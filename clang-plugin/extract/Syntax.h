@@ -1,0 +1,50 @@
+#ifndef DIMCHECK_EXTRACT_SYNTAX_H
+#define DIMCHECK_EXTRACT_SYNTAX_H
+
+#include "model/Launch.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+#include <optional>
+
+// Small questions about declarations, types and source text.
+
+namespace dimcheck {
+
+inline Location encode(clang::SourceLocation Loc) { return Loc.getRawEncoding(); }
+inline clang::SourceLocation decode(Location Loc) {
+  return clang::SourceLocation::getFromRawEncoding(Loc);
+}
+
+/// Empty for an operator, a constructor or an unnamed declaration.
+llvm::StringRef nameOf(const clang::NamedDecl *D);
+/// The name of a class type. Empty for other types.
+llvm::StringRef recordName(clang::QualType Type);
+inline bool isDim3(clang::QualType Type) { return recordName(Type) == "dim3"; }
+/// The outermost namespace around \p D.
+llvm::StringRef libraryOf(const clang::Decl *D);
+/// Declared by the compiler or in a system header.
+bool isSystem(const clang::Decl *D);
+/// The key of a field in a record Value.
+llvm::StringRef keyOf(const clang::FieldDecl *Field, TermPool &Terms);
+
+/// Empty for anything but an arithmetic or enumeration type of at most 64 bits.
+std::optional<NumberType> numberType(clang::QualType Type, const clang::ASTContext &Context);
+/// One where the size is not known.
+Integer sizeOf(clang::QualType Type, const clang::ASTContext &Context);
+std::optional<Integer> constantValue(const clang::Expr *E, const clang::ASTContext &Context);
+
+/// The characters of \p E in a file. Invalid if it is only part of a macro's expansion.
+clang::CharSourceRange fileRange(const clang::Expr *E, const clang::ASTContext &Context);
+/// The text of \p E on one line.
+std::string textOf(const clang::Expr *E, const clang::ASTContext &Context);
+
+/// \p E without parentheses, conversions, temporaries and copies.
+const clang::Expr *written(const clang::Expr *E);
+
+/// The CUDA runtime functions that launch a kernel.
+enum class LaunchForm { None, Chevrons, ArgumentArray, Config, ConfigAndArray };
+LaunchForm launchForm(const clang::CallExpr *Call);
+
+} // namespace dimcheck
+
+#endif
