@@ -1,0 +1,175 @@
+// Finds two threads that a kernel's numbering gives the same element.
+
+#include "analysis/Questions.h"
+#include <set>
+
+namespace dimcheck {
+
+namespace {
+
+/// Something that should differ between any two threads that differ in Varied.
+struct Numbering {
+  const BoundAccess *Access = nullptr;
+  /// A guarded coordinate, or else the access's offset.
+  Term Index = nullptr;
+  TermSet Varied;
+  /// The offset must be equal too, since it does not follow from the coordinate.
+  bool CompareOffsets = false;
+  llvm::SmallVector<Term, 8> Guards;
+
+  bool isOffset() const { return Index == Access->Offset; }
+};
+
+} // namespace
+
+/// The counter that \p E deals out between threads. Null if it has none.
+static Term dealtCounter(const BoundAccess &A, const Extent &E) {
+  TermSet Counters = leavesOf(E.Coordinate, OnCounter);
+  for (const Loop &Around : llvm::reverse(A.Loops)) {
+    if (!Counters.contains(Around.Counter))
+      continue;
+    // Threads of one block may take turns at an element, with a barrier between iterations.
+    bool Own = anyNode(Around.Condition, [&](Term T) { return T == E.Coordinate; });
+    return Own || E.Coordinate->uses(on(Register::BlockIdx)) ? Around.Counter : nullptr;
+  }
+  return nullptr;
+}
+
+static std::optional<Numbering> coordinateNumbering(LaunchCase &Case, const BoundAccess &A,
+                                                    const Extent &E) {
+  bool Plain = A.How == Access::Kind::Store;
+  auto Guards = A.modelledGuards(E.Coordinate->Direct & OnThread, BoundAccess::DataGuards::Ignore);
+  // Loads and atomics overlap on purpose, as in a convolution, unless a loop deals them out.
+  if (!Guards || !isNumbering(E.Coordinate) ||
+      !(Plain || isPartition(E) || (A.stores() && !E.Coordinate->uses(OnCounter))))
+    return std::nullopt;
+  Numbering N{&A, E.Coordinate, leavesOf(E.Coordinate, OnThread), false, std::move(*Guards)};
+  if (Term Counter = dealtCounter(A, E))
+    N.Varied.insert(Counter);
+
+  Substitution Without{{E.Coordinate, Case.Terms.constant(0, E.Coordinate->Type)}};
+  TermSet Others = leavesOf(Case.Terms.substitute(A.Offset, Without), OnVarying);
+  N.CompareOffsets = llvm::any_of(N.Varied, [&](Term V) { return Others.contains(V); });
+  if (N.CompareOffsets && A.Offset->uses(OnOpaque))
+    return std::nullopt;
+  return N;
+}
+
+/// Whether the strides in the offset are the very sizes that the guards hold it to.
+static bool stridesAreGuarded(LaunchCase &Case, const BoundAccess &A) {
+  TermSet Limits;
+  Dependencies Guarded = 0;
+  for (const Extent &E : A.Extents) {
+    Limits.set_union(inputsOf(E.Limit));
+    Guarded |= E.Coordinate->Direct;
+  }
+  TermSet Strides = scalingInputs(A.Offset);
+  if (Strides.empty())
+    return Limits.empty() && fitsBlock(Case, A.Offset) &&
+           (Case.ShapeInputs.empty() ||
+            llvm::popcount(A.Offset->Direct & on(Register::BlockIdx)) < 2);
+  return isSubset(Strides, Limits) && !A.Offset->uses(OnThread & ~Guarded) &&
+         llvm::all_of(A.Extents, [&](const Extent &E) { return fitsBlock(Case, E.Coordinate); });
+}
+
+static std::optional<Numbering> offsetNumbering(const BoundAccess &A) {
+  auto Guards = A.modelledGuards(OnThread, BoundAccess::DataGuards::Refuse);
+  if (!Guards || A.How != Access::Kind::Store || !isNumbering(A.Offset))
+    return std::nullopt;
+  return Numbering{&A, A.Offset, leavesOf(A.Offset, OnThread), false, std::move(*Guards)};
+}
+
+/// Takes the first thread for which \p Leaf is not zero, and looks for its twin among those for
+/// which it is. A numbering collides when one digit's step is within reach of the others.
+static Answer findTwin(LaunchCase &Case, const Sample &S, const Numbering &N, Term Leaf,
+                       CollisionFinding &Out) {
+  Valuation &Values = Case.Values;
+  TermPool &Terms = Case.Terms;
+  const BoundAccess &A = *N.Access;
+  Box All = Case.threads(S, A, A.terms());
+  Box Ahead = All;
+  Variable *Digit = Ahead.find(Leaf);
+  if (!Digit || Digit->High == 0)
+    return Answer::None;
+  Digit->Low = 1;
+  if (Answer First = solve(Values, Ahead, N.Guards); First != Answer::Found)
+    return First;
+  Range Index = Values.range(N.Index);
+  if (!Index.isPoint() || Index.Wrapped)
+    return Answer::None;
+  Out.Second = Case.currentThread();
+  Out.Value = N.isOffset() ? Index.Low / A.Bytes : Index.Low;
+  std::optional<Integer> Offset = Values.value(A.Offset);
+
+  for (Variable &V : All.Variables)
+    if (!N.Varied.contains(V.Leaf))
+      V.Low = V.High = Values.range(V.Leaf).Low;
+  All.pin(Leaf, 0);
+  llvm::SmallVector<Term, 8> Same{Terms.binary(Op::Equal, N.Index, Case.probe(Index.Low))};
+  llvm::append_range(Same, N.Guards);
+  if (Answer Twin = solve(Values, All, Same); Twin != Answer::Found)
+    return Twin;
+  Out.First = Case.currentThread();
+  if (Out.First == Out.Second || (N.CompareOffsets && Values.value(A.Offset) != Offset))
+    return Answer::None;
+  return Answer::Found;
+}
+
+static void search(LaunchCase &Case, const Numbering &N, Outcome<CollisionFinding> &Result) {
+  const BoundAccess &A = *N.Access;
+  for (const Sample &S : Case.Samples) {
+    if (!S.Typical || !S.runs() || N.Varied.size() < 2)
+      continue;
+    Case.enter(S);
+    if (!(N.isOffset() ? stridesAreGuarded(Case, A) : fitsBlock(Case, N.Index)))
+      continue;
+    for (Term Leaf : N.Varied) {
+      CollisionFinding Found;
+      Answer Twin = Case.outOfSteps() ? Answer::GaveUp : findTwin(Case, S, N, Leaf, Found);
+      if (Twin == Answer::GaveUp)
+        Result.Doubt = TooHard;
+      if (Twin != Answer::Found)
+        continue;
+      Found.At = Case.witness(S, A.terms());
+      Found.Access = A.Loc;
+      if (N.isOffset()) {
+        Found.Target = A.Target;
+        Found.MayBeSpare = llvm::any_of(A.Extents, [](const Extent &E) { return E.Inclusive; }) ||
+                           llvm::any_of(N.Varied, [&](Term V) {
+                             return llvm::none_of(A.Extents, [&](const Extent &E) {
+                               return E.Coordinate->uses(V->Direct);
+                             });
+                           });
+        Term Scaled = N.Index->Kind == Op::Mul ? N.Index->lhs() : N.Index;
+        Found.Index.Loc = Case.definitionOf(Scaled).Loc;
+      } else {
+        Found.Index = Case.definitionOf(N.Index);
+      }
+      Result.Found = std::move(Found);
+      return;
+    }
+  }
+}
+
+Outcome<CollisionFinding> findCollision(LaunchCase &Case) {
+  Outcome<CollisionFinding> Result;
+  std::set<llvm::SmallVector<Term, 8>> Asked;
+  auto Ask = [&](const std::optional<Numbering> &N) {
+    if (!N || Result.Found)
+      return;
+    llvm::SmallVector<Term, 8> Key{N->Index, N->CompareOffsets ? N->Access->Offset : nullptr};
+    llvm::append_range(Key, N->Guards);
+    if (Asked.insert(std::move(Key)).second)
+      search(Case, *N, Result);
+  };
+  for (const BoundAccess &A : Case.Accesses) {
+    if (!A.isGlobal() || A.How == Access::Kind::Escape)
+      continue;
+    for (const Extent &E : A.Extents)
+      Ask(coordinateNumbering(Case, A, E));
+    Ask(offsetNumbering(A));
+  }
+  return Result;
+}
+
+} // namespace dimcheck

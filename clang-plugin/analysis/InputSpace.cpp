@@ -1,0 +1,143 @@
+#include "analysis/InputSpace.h"
+#include "model/Arithmetic.h"
+
+namespace dimcheck {
+
+InputSpace::InputSpace(Valuation &Values, const TermSet &Relevant,
+                       llvm::ArrayRef<Term> PathConditions)
+    : Values(Values), Inputs(Relevant) {
+  llvm::SmallDenseMap<Term, llvm::SmallVector<Term, 2>, 8> ConditionsOf;
+  for (Term Condition : PathConditions)
+    for (Term Input : inputsOf(Condition))
+      ConditionsOf[Input].push_back(Condition);
+  TermSet Connected;
+  for (size_t Next = 0; Next != Inputs.size(); ++Next) {
+    Mentions.push_back(ConditionsOf.lookup(Inputs[Next]));
+    for (Term Condition : Mentions.back())
+      if (Connected.insert(Condition))
+        Inputs.set_union(inputsOf(Condition));
+  }
+  Conditions.assign(Connected.begin(), Connected.end());
+}
+
+/// A floating-point input is only ever given whole values.
+static Integer encoded(Term Input, Integer Value) {
+  return Input->Type.Float ? fromDouble(static_cast<double>(Value)) : Value;
+}
+
+Assignment InputSpace::uniform(Integer Value) const {
+  Assignment Result;
+  for (Term Input : Inputs)
+    Result.push_back(Input->Origin == InputKind::Size ? std::min(Value, Input->Type.max())
+                                                      : Input->Value);
+  return Result;
+}
+
+void InputSpace::apply(const Assignment &Chosen) {
+  for (auto [Input, Value] : llvm::zip(Inputs, Chosen))
+    Values.set(Input, encoded(Input, Value));
+}
+
+/// Values that the conditions suggest for an input, nearest to \p Wanted first.
+Assignment InputSpace::alternatives(size_t Index, Integer Wanted) {
+  Term Input = Inputs[Index];
+  Assignment Result{0, 1, 2, 32, 256, 1024, 4096};
+  walk(Mentions[Index], [&](Term T) {
+    if (T->isLeaf() || !T->uses(OnInput))
+      return false;
+    for (unsigned Side = 0; Side < 2 && T->rhs(); ++Side) {
+      Term Other = T->Operands[1 - Side];
+      std::optional<Integer> V = Other->Type.Float ? std::nullopt : Values.value(Other);
+      if (!V || !T->Operands[Side]->uses(OnInput))
+        continue;
+      Integer Step = T->Kind == Op::BitAnd ? *V + 1 : *V;
+      Result.append({*V - 1, *V, *V + 1});
+      if ((T->Kind == Op::Rem || T->Kind == Op::BitAnd || T->Kind == Op::Div) && Step > 0)
+        Result.append({Wanted / Step * Step, (Wanted / Step + 1) * Step});
+    }
+    return true;
+  });
+  llvm::erase_if(Result, [&](Integer V) { return V < 0 || V > Input->Type.max() || V == Wanted; });
+  // Zero is the last resort, because most launches mean nothing for it.
+  auto Distance = [&](Integer V) {
+    return std::tuple(V == 0, std::max(V - Wanted, Wanted - V), V);
+  };
+  llvm::sort(Result, [&](Integer A, Integer B) { return Distance(A) < Distance(B); });
+  Result.erase(std::unique(Result.begin(), Result.end()), Result.end());
+  return Result;
+}
+
+bool InputSpace::assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries) {
+  if (Order.empty())
+    return llvm::all_of(Conditions, [&](Term C) { return Values.holds(C); });
+  size_t Index = Order.front();
+  Term Input = Inputs[Index];
+  auto Free = [&] { Values.set(Input, 0, Input->Type.max()); };
+  auto Try = [&](Integer Value) {
+    if (Tries == 0)
+      return false;
+    --Tries;
+    Values.set(Input, encoded(Input, Value));
+    if (llvm::any_of(Mentions[Index], [&](Term C) { return Values.fails(C); }) ||
+        !assign(Order.drop_front(), Chosen, Tries))
+      return false;
+    Chosen[Index] = Value;
+    return true;
+  };
+  if (Try(Chosen[Index]))
+    return true;
+  Free();
+  if (Tries > 0 && llvm::any_of(alternatives(Index, Chosen[Index]), Try))
+    return true;
+  Free();
+  return false;
+}
+
+std::optional<Assignment> InputSpace::repair(Assignment Wanted, Term First) {
+  apply(Wanted);
+  if (llvm::all_of(Conditions, [&](Term C) { return Values.holds(C); }))
+    return Wanted;
+  llvm::SmallVector<size_t> Order;
+  for (size_t Index = 0; Index < Inputs.size(); ++Index) {
+    if (Mentions[Index].empty())
+      continue;
+    Order.insert(Inputs[Index] == First ? Order.begin() : Order.end(), Index);
+    Values.set(Inputs[Index], 0, Inputs[Index]->Type.max());
+  }
+  unsigned Tries = 100 + 8 * Order.size();
+  return assign(Order, Wanted, Tries) ? std::optional(Wanted) : std::nullopt;
+}
+
+Answer InputSpace::search(Integer Highest, llvm::ArrayRef<Term> More, Assignment &Found) {
+  Box Space;
+  for (Term Input : Inputs) {
+    if (Input->Type.Float)
+      return Answer::GaveUp;
+    Space.set(Input, 0, std::min(Highest, Input->Type.max()));
+  }
+  llvm::SmallVector<Term> All(Conditions);
+  llvm::append_range(All, More);
+  Answer Result = solve(Values, Space, All);
+  Found.clear();
+  for (Term Input : Inputs)
+    Found.push_back(Values.range(Input).Low);
+  return Result;
+}
+
+bool InputSpace::isCapped(Term Input) {
+  if (Input->Type.Bits < 32 || Input->Type.Float)
+    return false;
+  for (Term Other : Inputs)
+    Values.set(Other, 0, Other->Type.max());
+  Values.set(Input, Integer(1) << 27, Input->Type.max());
+  return llvm::any_of(Mentions[indexOf(Input)], [&](Term C) { return Values.fails(C); });
+}
+
+TermSet InputSpace::neighbours(const TermSet &Of) const {
+  TermSet Result;
+  for (Term Input : Of)
+    Result.set_union(inputsOf(Mentions[indexOf(Input)]));
+  return Result;
+}
+
+} // namespace dimcheck

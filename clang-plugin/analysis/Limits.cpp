@@ -1,0 +1,83 @@
+// The limits that the driver puts on a launch, on every GPU that CUDA supports.
+
+#include "analysis/Questions.h"
+
+namespace dimcheck {
+
+static constexpr Dim3 MaxBlock{1024, 1024, 64};
+static constexpr Dim3 MaxGrid{2147483647, 65535, 65535};
+static constexpr Integer MaxThreads = 1024;
+
+std::optional<Refusal> refusalOf(const Dim3 &Grid, const Dim3 &Block, const KernelSummary &Kernel) {
+  using Kind = Refusal::Kind;
+  if (volume(Block) > MaxThreads)
+    return Refusal{Kind::Threads, true, 0, volume(Block), MaxThreads};
+  if (Kernel.MaxThreads && volume(Block) > Kernel.MaxThreads)
+    return Refusal{Kind::LaunchBounds, true, 0, volume(Block), Kernel.MaxThreads};
+  for (bool InBlock : {true, false}) {
+    for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+      Integer Value = (InBlock ? Block : Grid)[Axis];
+      Integer Limit = (InBlock ? MaxBlock : MaxGrid)[Axis];
+      if (Value == 0 || Value > Limit)
+        return Refusal{Value ? Kind::Axis : Kind::Empty, InBlock, Axis, Value, Limit};
+    }
+  }
+  return std::nullopt;
+}
+
+Term acceptance(LaunchCase &Case) {
+  TermPool &Terms = Case.Terms;
+  llvm::SmallVector<Term> Parts;
+  auto Within = [&](Term T, Integer Limit) {
+    Parts.push_back(Terms.binary(Op::Less, Terms.constant(0), T));
+    Parts.push_back(Terms.binary(Op::LessEqual, T, Terms.constant(Limit)));
+  };
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    Within(Case.Block[Axis], MaxBlock[Axis]);
+    Within(Case.Grid[Axis], MaxGrid[Axis]);
+  }
+  Within(Terms.wide(Op::Mul, Terms.wide(Op::Mul, Case.Block[0], Case.Block[1]), Case.Block[2]),
+         Case.Kernel.MaxThreads ? std::min(Case.Kernel.MaxThreads, MaxThreads) : MaxThreads);
+  return Terms.all(Parts);
+}
+
+/// The extents that are to blame for \p Cause.
+static llvm::SmallVector<Term, 3> culprits(const LaunchCase &Case, const Refusal &Cause) {
+  if (Cause.Why == Refusal::Kind::Threads || Cause.Why == Refusal::Kind::LaunchBounds)
+    return {Case.Block[0], Case.Block[1], Case.Block[2]};
+  return {(Cause.InBlock ? Case.Block : Case.Grid)[Cause.Axis]};
+}
+
+Outcome<LimitFinding> findRefusal(LaunchCase &Case) {
+  bool Runs = llvm::any_of(Case.Samples, [](const Sample &S) { return !S.Refused; });
+  const Sample *Candidate = nullptr;
+  for (const Sample &S : Case.Samples) {
+    if (!S.Refused || (Runs && S.Huge))
+      continue;
+    Case.enter(S);
+    llvm::SmallVector<Term, 3> Blamed = culprits(Case, *S.Refused);
+    bool Clamped = llvm::any_of(
+        Blamed, [](Term T) { return anyNode(T, [](Term Part) { return Part->Kind == Op::Min; }); });
+    // A branch that chooses an oversized constant is wrong whenever it is taken. One that
+    // chooses an empty launch is how programs treat empty input.
+    bool Oversized = S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped && !Clamped;
+    if (Case.activeInputs(Blamed).empty() && (!Runs || Oversized))
+      return {LimitFinding{Case.witness(S), *S.Refused}, ""};
+    bool Visible = llvm::all_of(inputsOf(Blamed), [&](Term Input) {
+      return !Case.isHidden(Input) && Input->Origin != InputKind::Device;
+    });
+    if (Visible && (!Candidate || S.Inputs < Candidate->Inputs))
+      Candidate = &S;
+  }
+  if (Runs || !Candidate || !Candidate->Refused)
+    return {};
+  // Sizes beyond this could only make the launch legal by wrapping.
+  static constexpr Integer LargestSize = 1 << 24;
+  Assignment Accepted;
+  if (Case.Space->search(LargestSize, acceptance(Case), Accepted) != Answer::None ||
+      Candidate->Refused->Why == Refusal::Kind::Empty)
+    return {std::nullopt, "no input was found that the driver accepts"};
+  return {LimitFinding{Case.witness(*Candidate), *Candidate->Refused}, ""};
+}
+
+} // namespace dimcheck

@@ -1,0 +1,66 @@
+#ifndef DIMCHECK_ANALYSIS_VALUATION_H
+#define DIMCHECK_ANALYSIS_VALUATION_H
+
+#include "model/Term.h"
+#include <optional>
+#include <vector>
+
+namespace dimcheck {
+
+/// Contains every value that a term can take.
+struct Range {
+  Integer Low = 0;
+  Integer High = 0;
+  /// The leaf that contributes most to the width, and so is the best to split.
+  Term Widest = nullptr;
+  /// A value on the way was too large for its type.
+  bool Wrapped = false;
+  /// That was in signed arithmetic, where C++ gives no result.
+  bool Undefined = false;
+
+  bool isPoint() const { return Low == High; }
+  bool is(Integer Value) const { return isPoint() && Low == Value; }
+};
+
+/// Evaluates terms over ranges of their leaves, under C++'s rules for each integer type.
+class Valuation {
+public:
+  /// Frees every leaf. A free input is any value of its type that is not negative.
+  void clear();
+  void set(Term Leaf, Integer Low, Integer High);
+  void set(Term Leaf, Integer Value) { set(Leaf, Value, Value); }
+  /// Whether values outgrow their types instead of wrapping.
+  void setExact(bool On);
+
+  Range range(Term T);
+  /// Empty unless \p T has a single value.
+  std::optional<Integer> value(Term T);
+  bool holds(Term Condition) { return range(Condition).is(1); }
+  bool fails(Term Condition) { return range(Condition).is(0); }
+
+  /// How many nodes have been evaluated. Budgets count this, so that results repeat.
+  uint64_t work() const { return Work; }
+
+private:
+  struct Slot {
+    Range Known;
+    uint64_t Stamp = 0;
+  };
+
+  Slot &slot(Term T);
+  Range compute(Term T);
+  Range computeLogic(Term T);
+  Range fit(Range R, Term T) const;
+
+  std::vector<Slot> Slots;
+  /// When the leaves were last freed, any leaf set, and a leaf set that all threads share.
+  uint64_t Cleared = 1;
+  uint64_t Changed = 1;
+  uint64_t UniformChanged = 1;
+  uint64_t Work = 0;
+  bool Exact = false;
+};
+
+} // namespace dimcheck
+
+#endif

@@ -1,0 +1,195 @@
+#include "analysis/Verdict.h"
+#include "model/Print.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace dimcheck {
+
+/// Calls \p Use with the outcome that \p C reports.
+template <typename F> static auto withOutcome(const Verdict &V, Check C, F Use) {
+  switch (C) {
+  case Check::SwappedLaunch:
+    return Use(V.Swap);
+  case Check::LaunchLimits:
+    return Use(V.Limit);
+  case Check::MissingAxis:
+    return Use(V.MissingAxis);
+  case Check::UnusedAxis:
+    return Use(V.UnusedAxis);
+  case Check::IndexFormula:
+    return V.Collision.Found || V.Hole.isClean() ? Use(V.Collision) : Use(V.Hole);
+  case Check::SharedBounds:
+    return Use(V.SharedOverrun);
+  case Check::GridCoverage:
+    return Use(V.Tail);
+  case Check::BoundsGuard:
+    return Use(V.GlobalOverrun);
+  case Check::SizeLimit:
+    break;
+  }
+  return Use(V.Size);
+}
+
+bool Verdict::found(Check C) const {
+  return withOutcome(*this, C, [](const auto &O) { return O.Found.has_value(); });
+}
+
+bool Verdict::foundAny() const {
+  return llvm::any_of(llvm::seq(NumChecks),
+                      [&](unsigned C) { return found(static_cast<Check>(C)); });
+}
+
+llvm::StringRef Verdict::doubt(Check C) const {
+  if (!Undecided.empty())
+    return Undecided;
+  return withOutcome(*this, C, [](const auto &O) { return llvm::StringRef(O.Doubt); });
+}
+
+/// Describes an index that reads the wrong axis by the two threads that it cannot tell apart.
+static CollisionFinding asCollision(const UnusedAxisFinding &Unused) {
+  CollisionFinding F;
+  F.At = Unused.At;
+  (Unused.InBlock ? F.Second.ThreadIdx : F.Second.BlockIdx)[Unused.Axis] = 1;
+  F.Access = Unused.Store;
+  F.ReadsWrongAxis = true;
+  return F;
+}
+
+Verdict Judge::examine(LaunchCase &Case) {
+  Verdict V;
+  V.Unreachable = Case.isUnreachable();
+  V.Undecided = Case.unmodelled();
+  if (!Case.obstacle().empty()) {
+    V.Undecided = Case.obstacle();
+    return V;
+  }
+  V.Limit = findRefusal(Case);
+  Gaps Found = findGaps(Case);
+  V.MissingAxis = Found.MissingAxis.Found ? Found.MissingAxis : findUnguardedAxis(Case);
+  V.Hole = Found.Hole;
+  V.Tail = Found.Tail;
+  V.UnusedAxis = findUnusedAxis(Case, Repeats::PlainStores);
+  V.Collision = findCollision(Case);
+  V.SharedOverrun = findOverrun(Case, MemoryKind::Shared);
+  V.GlobalOverrun = findOverrun(Case, MemoryKind::Global);
+
+  if (V.UnusedAxis.Found && mixesAxes(Case, *V.UnusedAxis.Found)) {
+    V.Collision.Found = asCollision(*V.UnusedAxis.Found);
+    V.UnusedAxis.Found.reset();
+  }
+  if (V.Collision.Found && V.Collision.Found->MayBeSpare && V.GlobalOverrun.Found)
+    V.Collision.Found.reset();
+  if (V.Undecided.empty() && Case.outOfSteps())
+    V.Undecided = TooHard;
+  return V;
+}
+
+static const Witness *witnessOf(const Verdict &V) {
+  for (unsigned C = 0; C < NumChecks; ++C)
+    if (const Witness *W = withOutcome(V, static_cast<Check>(C), [](const auto &O) {
+          return O.Found ? &O.Found->At : nullptr;
+        }))
+      return W;
+  return nullptr;
+}
+
+/// Whether the block is what is left of some size when it is divided by the grid.
+static bool blockIsQuotientByGrid(const Launch &L, Valuation &Values, TermPool &Terms) {
+  return llvm::any_of(llvm::seq(NumAxes), [&](unsigned Axis) {
+    Term Divisor = L.Block.Axes[Axis].Divisor;
+    return Divisor &&
+           Values.holds(Terms.binary(Op::Equal, Terms.cast(Divisor, UnsignedType), L.Grid[Axis]));
+  });
+}
+
+std::optional<SwapFinding> Judge::findSwap(const Launch &L, const Verdict &AsWritten,
+                                           const std::optional<LimitFinding> &RefusedWhenLarge) {
+  static constexpr Integer WarpSize = 32;
+  const Witness *Wrong = witnessOf(AsWritten);
+  if ((!Wrong && !RefusedWhenLarge) || !(L.Kernel->Reads & on(Register::BlockIdx)) ||
+      !llvm::all_of(L.Grid.sizes(), [](Term T) { return T->isConstant(); }))
+    return std::nullopt;
+  Integer Threads = L.Grid[0]->Value * L.Grid[1]->Value * L.Grid[2]->Value;
+  bool Quotient = blockIsQuotientByGrid(L, Values, Terms);
+  if (Threads == 1 || (!Quotient && (!Wrong || Threads < WarpSize)))
+    return std::nullopt;
+
+  LaunchCase Exchanged(L, L.Block, L.Grid, Terms, Values);
+  Verdict Repaired = examine(Exchanged);
+  if (Repaired.foundAny() || !Repaired.Undecided.empty() || !Repaired.Tail.isClean() ||
+      !Repaired.Limit.isClean())
+    return std::nullopt;
+  const std::optional<LimitFinding> &Limit = Wrong ? AsWritten.Limit.Found : RefusedWhenLarge;
+  if (Limit)
+    return SwapFinding{Limit->At, Limit->Cause};
+  return SwapFinding{*Wrong, std::nullopt};
+}
+
+bool Judge::roundingUpRepairs(const Launch &L, unsigned Axis) {
+  if (!L.Grid.Axes[Axis].RoundedUp)
+    return false;
+  Shape Grid = L.Grid;
+  for (Dimension &D : Grid.Axes)
+    D.Size = D.RoundedUp ? D.RoundedUp : D.Size;
+  LaunchCase Rounded(L, Grid, L.Block, Terms, Values);
+  Verdict V = examine(Rounded);
+  // The spare threads of the last block must not reach memory through an unguarded store.
+  bool Guarded = llvm::all_of(Rounded.Accesses, [&](const BoundAccess &A) {
+    return !A.writesGlobal() || llvm::all_of(llvm::seq(NumAxes), [&](unsigned Each) {
+      Dependencies Block = on(Register::BlockIdx, Each);
+      return !L.Grid.Axes[Each].RoundedUp || !A.Offset->reaches(Block) ||
+             llvm::any_of(A.Extents, [&](const Extent &E) { return E.Coordinate->uses(Block); });
+    });
+  });
+  return Guarded && !V.foundAny() && V.Undecided.empty() && V.Tail.isClean();
+}
+
+Verdict Judge::judge(const Launch &L) {
+  LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
+  Verdict V = examine(Case);
+  std::optional<LimitFinding> RefusedWhenLarge;
+  auto TooManyThreads = [](const Sample &S) {
+    return S.Refused && S.Refused->InBlock && S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped;
+  };
+  if (auto Large = llvm::find_if(Case.Samples, TooManyThreads);
+      Large != Case.Samples.end() && Large->Refused)
+    RefusedWhenLarge = {Case.witness(*Large), *Large->Refused};
+  V.Swap.Found = findSwap(L, V, RefusedWhenLarge);
+  if (V.Tail.Found && !V.Tail.Found->NeedsThreads)
+    V.Tail.Found->RoundUpRepairs = roundingUpRepairs(L, V.Tail.Found->Axis);
+  return V;
+}
+
+Outcome<SizeFinding> Judge::judgeSize(const Launch &L) {
+  LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
+  if (!Case.obstacle().empty())
+    return {};
+  Case.grantSteps(4000000);
+  return findSizeLimit(Case);
+}
+
+std::string Judge::harmOf(const Launch &Before, const Launch &After) {
+  auto Repeated = [&](const Launch &L) {
+    LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
+    return Case.obstacle().empty() ? findUnusedAxis(Case, Repeats::AtomicsToo).Found : std::nullopt;
+  };
+  Verdict Old = judge(Before);
+  Verdict New = judge(After);
+  if (New.Limit.Found && New.Limit.Found->Cause.Why != Refusal::Kind::Empty) {
+    const Refusal &Cause = New.Limit.Found->Cause;
+    return "it would exceed a limit, with " + toString(Cause.Value) + " where " +
+           toString(Cause.Limit) + " is the most";
+  }
+  if ((New.SharedOverrun.Found && !Old.SharedOverrun.Found) ||
+      (New.GlobalOverrun.Found && !Old.GlobalOverrun.Found))
+    return "threads would go past the end of '" +
+           (New.SharedOverrun.Found ? New.SharedOverrun : New.GlobalOverrun)
+               .Found->Target->Name.str() +
+           "'";
+  if (std::optional<UnusedAxisFinding> Unused = Repeated(After))
+    return "'" + After.Kernel->Name + "' never reads '" +
+           (Unused->InBlock ? "threadIdx." : "blockIdx.") + axisName(Unused->Axis).str() +
+           "', so threads would repeat one another's work";
+  return "";
+}
+
+} // namespace dimcheck
