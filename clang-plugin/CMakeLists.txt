@@ -21,6 +21,6 @@ install(TARGETS dimcheck-tidy EXPORT dimcheck-tools DESTINATION ${CMAKE_INSTALL_
 
 # The programs embed Clang, and so need only the newest version.
 if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
-  add_subdirectory(tool EXCLUDE_FROM_ALL)
+  add_subdirectory(tool)
   add_subdirectory(clangd)
 endif()

@@ -1,0 +1,59 @@
+#include "checks/FileAnalysis.h"
+#include "checks/LaunchReport.h"
+#include "extract/Extraction.h"
+#include <mutex>
+
+namespace dimcheck {
+
+namespace {
+
+/// clangd analyses several files at once, each on a thread of its own.
+struct Registry {
+  std::mutex Lock;
+  llvm::DenseMap<const void *, std::unique_ptr<FileAnalysis>> Files;
+};
+
+} // namespace
+
+static Registry &registry() {
+  static auto *Instance = new Registry;
+  return *Instance;
+}
+
+static FileAnalysis &entryFor(clang::ASTContext &Context) {
+  std::scoped_lock Guard(registry().Lock);
+  std::unique_ptr<FileAnalysis> &Entry = registry().Files[&Context];
+  if (!Entry) {
+    Entry = std::make_unique<FileAnalysis>();
+    Context.AddDeallocation(
+        [](void *Ending) {
+          std::scoped_lock Guard(registry().Lock);
+          registry().Files.erase(Ending);
+        },
+        &Context);
+  }
+  return *Entry;
+}
+
+void setDefinitionFinder(clang::ASTContext &Context, DefinitionFinder Finder) {
+  entryFor(Context).Finder = std::move(Finder);
+}
+
+FileAnalysis &FileAnalysis::of(clang::ASTContext &Context) {
+  FileAnalysis &File = entryFor(Context);
+  if (!std::exchange(File.Analysed, true)) {
+    extractModel(Context, File.Finder, File.Model);
+    File.Verdicts.reserve(File.Model.Launches.size());
+    for (const Launch &L : File.Model.Launches)
+      File.Verdicts.push_back(File.Judgement.judge(L));
+  }
+  return File;
+}
+
+void FileAnalysis::judgeSizes() {
+  if (!std::exchange(SizesJudged, true))
+    for (auto [L, V] : llvm::zip(Model.Launches, Verdicts))
+      V.Size = Judgement.judgeSize(L);
+}
+
+} // namespace dimcheck
