@@ -87,6 +87,7 @@ target_link_options(dimcheck-rt
 cmake_path(GET SanitizerAPI_LIBRARY PARENT_PATH sanitizer_api_dir)
 set_target_properties(dimcheck-rt PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
+  BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "$ORIGIN;${sanitizer_api_dir};/usr/local/cuda/compute-sanitizer")
 
 # Inside a user's debug build, which is where it lives, the checker must still be fast.

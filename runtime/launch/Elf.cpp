@@ -13,7 +13,7 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 
 template <typename T> T read(std::string_view bytes, std::uint64_t offset) {
   T value;
-  std::memcpy(&value, slice(bytes, offset, sizeof value).data(), sizeof value);
+  slice(bytes, offset, sizeof value).copy(reinterpret_cast<char *>(&value), sizeof value);
   return value;
 }
 

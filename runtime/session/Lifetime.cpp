@@ -59,7 +59,7 @@ bool isSecondCopy() {
   Dl_info own;
   void *library = dlopen(DIMCHECK_SONAME, RTLD_LAZY | RTLD_NOLOAD);
   const void *entry = library != nullptr ? dlsym(library, "InitializeInjection") : nullptr;
-  return entry != nullptr && dladdr(entry, &first) != 0 && dladdr(&session, &own) != 0 &&
+  return entry != nullptr && dladdr(entry, &first) != 0 && dladdr(&isForkedChild, &own) != 0 &&
          first.dli_fbase != own.dli_fbase;
 }
 
