@@ -1,3 +1,4 @@
+#include "Compat.h"
 #include "checks/LaunchCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 

@@ -1,5 +1,6 @@
 // Intrinsics, cooperative groups and inline PTX.
 
+#include "Compat.h"
 #include "extract/Interpreter.h"
 #include "model/Print.h"
 #include "llvm/ADT/StringExtras.h"
@@ -172,7 +173,7 @@ std::optional<Value> callDeviceLibrary(Interpreter &I, const Invocation &Call) {
 }
 
 void executeAssembly(Interpreter &I, const GCCAsmStmt *Assembly) {
-  std::string Storage = Assembly->getAsmString();
+  std::string Storage = compat::assemblyText(*Assembly);
   StringRef Text = Storage;
   const Expr *At = Assembly->getNumOutputs() ? Assembly->getOutputExpr(0) : nullptr;
   SmallVector<Value> Operands;

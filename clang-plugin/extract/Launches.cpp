@@ -4,6 +4,7 @@
 #include "model/Print.h"
 #include "model/Traversal.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 

@@ -1,7 +1,7 @@
 // The library functions that mean the same on the host and on the device.
 
 #include "extract/Interpreter.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace clang;
 
@@ -13,18 +13,27 @@ static Value argument(Interpreter &I, const Invocation &Call, unsigned Index) {
 }
 
 static Op operationNamed(StringRef Name, size_t Arguments) {
-  if (Arguments == 2)
-    return llvm::StringSwitch<Op>(Name)
-        .Cases({"min", "umin", "llmin", "ullmin", "fmin", "fminf"}, Op::Min)
-        .Cases({"max", "umax", "llmax", "ullmax", "fmax", "fmaxf"}, Op::Max)
-        .Cases({"__mul24", "__umul24"}, Op::Mul)
-        .Cases({"ceil_div", "DivideAndRoundUp"}, Op::Div)
-        .Default(Op::Unknown);
-  return llvm::StringSwitch<Op>(Arguments == 1 ? Name : "")
-      .Cases({"ceil", "ceilf"}, Op::Ceil)
-      .Cases({"floor", "floorf"}, Op::Floor)
-      .Cases({"sqrt", "sqrtf"}, Op::Sqrt)
-      .Default(Op::Unknown);
+  auto IsOneOf = [&](std::initializer_list<StringRef> Names) {
+    return llvm::is_contained(Names, Name);
+  };
+  if (Arguments == 2) {
+    if (IsOneOf({"min", "umin", "llmin", "ullmin", "fmin", "fminf"}))
+      return Op::Min;
+    if (IsOneOf({"max", "umax", "llmax", "ullmax", "fmax", "fmaxf"}))
+      return Op::Max;
+    if (IsOneOf({"__mul24", "__umul24"}))
+      return Op::Mul;
+    if (IsOneOf({"ceil_div", "DivideAndRoundUp"}))
+      return Op::Div;
+  } else if (Arguments == 1) {
+    if (IsOneOf({"ceil", "ceilf"}))
+      return Op::Ceil;
+    if (IsOneOf({"floor", "floorf"}))
+      return Op::Floor;
+    if (IsOneOf({"sqrt", "sqrtf"}))
+      return Op::Sqrt;
+  }
+  return Op::Unknown;
 }
 
 static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Call, StringRef Name) {
