@@ -27,10 +27,9 @@ bool mentions(ArrayRef<std::string> MacroFlags, StringRef Macro) {
 } // namespace
 
 bool configuresLibraries(StringRef Macro) {
-  constexpr StringLiteral Prefixes[] = {"THRUST_",     "CUB_",     "CG_",         "CCCL_",
-                                        "LIBCUDACXX_", "GLIBCXX_", "LIBCPP_",     "CUDA_NO_",
-                                        "CUDA_API_",   "CUDACC_",  "CUDA_ARCH__", "CUDA_FORCE_",
-                                        "NV_NO_",      "STDC_",    "FILE_OFFSET"};
+  constexpr StringLiteral Prefixes[] = {"THRUST_",     "CUB_",     "CG_",        "CCCL_",
+                                        "LIBCUDACXX_", "GLIBCXX_", "LIBCPP_",    "CUDA_NO_",
+                                        "CUDA_API_",   "CUDACC_",  "CUDA_FORCE_"};
   return any_of(Prefixes, [&](StringRef Prefix) { return Macro.ltrim('_').starts_with(Prefix); });
 }
 

@@ -100,7 +100,8 @@ private:
       Unit Source = unitFor(Entry.File);
       Source.FromDatabase = true;
       Source.Failure = toString(addFlags(Source, Entry.Command, Entry.Directory));
-      Source.IsCuda = Source.Flags.ForcesCuda || sys::path::extension(Entry.File) == ".cu";
+      Source.IsCuda = Source.Flags.ForcesCuda || sys::path::extension(Entry.File) == ".cu" ||
+                      (!Source.Failure.empty() && dialect::isNvccCommand(Entry.Command));
       if (!Source.IsCuda)
         Result.HostEntries.push_back(Entry);
       bool IsWanted = Inputs.empty() ||
