@@ -1,0 +1,5 @@
+#pragma once
+__global__ void fill(float *a) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  a[y * 16 + x] = 0;
+}
