@@ -2,6 +2,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
 #include "dialect/DefaultChecks.h"
+#include "tool/Messages.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
@@ -60,9 +61,14 @@ Configuration::Configuration(StringRef CheckGlobs)
   // clang-tidy would go on without a file that it cannot parse.
   ConfigHandlers.front().second = [this](MemoryBufferRef Text) -> ErrorOr<ClangTidyOptions> {
     auto Parsed = parseConfigurationWithDiags(Text, [&](const SMDiagnostic &Problem) {
-      if (Broken.empty() && Problem.getKind() == SourceMgr::DK_Error)
-        Broken = formatv("{0}:{1}: {2}", Problem.getFilename(), Problem.getLineNo(),
-                         Problem.getMessage());
+      if (!Broken.empty() || Problem.getKind() != SourceMgr::DK_Error)
+        return;
+      std::string Message =
+          formatv("{0}:{1}: {2}", Problem.getFilename(), Problem.getLineNo(), Problem.getMessage());
+      if (Problem.getMessage().starts_with("unknown key") && !Text.getBuffer().contains("dimcheck"))
+        printNote("ignoring a configuration for another version of clang-tidy: " + Message);
+      else
+        Broken = Message;
     });
     return Parsed ? *Parsed : ClangTidyOptions();
   };

@@ -76,7 +76,8 @@ StringRef FlagInference::projectRoot(StringRef File) {
 StringRef FlagInference::findIncludeDir(StringRef File, StringRef Name) {
   auto [Index, IsNew] = FilesByName.try_emplace(projectRoot(File));
   if (IsNew)
-    for (const std::string &Path : walkFolder(Index->first(), MaxIndexedFiles).Files)
+    for (const std::string &Path :
+         walkFolder(Index->first(), Generated::Enter, MaxIndexedFiles).Files)
       Index->second[sys::path::filename(Path)].push_back(Path);
 
   // A folder high above the file, or made for sharing, beats one that belongs to a neighbour.

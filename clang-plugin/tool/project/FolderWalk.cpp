@@ -9,7 +9,12 @@ using namespace llvm;
 
 namespace dimcheck::tool {
 
-FolderContents walkFolder(StringRef Root, size_t MaxFiles) {
+static bool isGenerated(StringRef Dir) {
+  return sys::fs::exists(Dir + "/pyvenv.cfg") ||
+         (sys::fs::exists(Dir + "/CMakeCache.txt") && !sys::fs::exists(Dir + "/CMakeLists.txt"));
+}
+
+FolderContents walkFolder(StringRef Root, Generated Others, size_t MaxFiles) {
   FolderContents Found;
   std::deque<std::string> Pending = {Root.str()};
   StringSet<> Entered;
@@ -26,7 +31,8 @@ FolderContents walkFolder(StringRef Root, size_t MaxFiles) {
         Found.Files.push_back(Path);
       else if (isWithin(Dir, canonicalPath(Path)))
         Found.Loops.push_back(Path);
-      else if (!Name.starts_with(".") && Name != "CMakeFiles")
+      else if (!Name.starts_with(".") && Name != "CMakeFiles" &&
+               (Others == Generated::Enter || !isGenerated(Path)))
         Pending.push_back(canonicalPath(Path));
     }
     if (Failure)

@@ -13,9 +13,12 @@ struct FolderContents {
   std::vector<std::pair<std::string, std::string>> Unreadable; ///< Folders, each with the reason.
 };
 
+enum class Generated { Enter, Skip };
+
 /// Lists everything under \p Root but hidden folders and CMake's own, entering each folder once
-/// however many links lead to it. Stops early once it has \p MaxFiles.
-FolderContents walkFolder(llvm::StringRef Root, size_t MaxFiles = SIZE_MAX);
+/// however many links lead to it. \p Others says what to do with build folders and Python virtual
+/// environments, which hold other people's code. Stops early once it has \p MaxFiles.
+FolderContents walkFolder(llvm::StringRef Root, Generated Others, size_t MaxFiles = SIZE_MAX);
 
 } // namespace dimcheck::tool
 

@@ -76,7 +76,7 @@ private:
         Result.Units.push_back(unitFor(Input));
         continue;
       }
-      FolderContents Found = walkFolder(Input);
+      FolderContents Found = walkFolder(Input, Generated::Skip);
       for (const std::string &Link : Found.Loops)
         printNote("not following the symbolic link loop at '" + Link + "'");
       for (const auto &[Dir, Reason] : Found.Unreadable)
