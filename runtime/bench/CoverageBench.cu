@@ -18,7 +18,7 @@ namespace {
 constexpr int kLarge = 8192;
 constexpr int kSmall = 256;
 
-enum class Probe { None, Plain, Mirrored };
+enum class Probe { None, Plain, Interior, Mirrored };
 
 template <Probe probe> __global__ void stencil(const float *in, float *out, int n) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -27,6 +27,10 @@ template <Probe probe> __global__ void stencil(const float *in, float *out, int 
     return;
   if constexpr (probe == Probe::Plain)
     DIMCHECK_VISIT(x, y);
+  if constexpr (probe == Probe::Interior) {
+    if (x > 0 && y > 0 && x + 1 < n && y + 1 < n)
+      DIMCHECK_VISIT(x, y);
+  }
   if constexpr (probe == Probe::Mirrored)
     DIMCHECK_VISIT(n - 1 - x, y);
   const int i = y * n + x;
@@ -85,6 +89,11 @@ struct Plate {
     const auto visited = dimcheck::countVisits({kLarge, kLarge}, [&] { step<probe>(); });
     require(visited.coveredExactlyOnce(), "countVisits gave a wrong answer");
   }
+  void countInterior() const {
+    const auto extent = dimcheck::Extent(kLarge, kLarge).expect({{1, 1}, {kLarge - 1, kLarge - 1}});
+    const auto visited = dimcheck::countVisits(extent, [&] { step<Probe::Interior>(); });
+    require(visited.coveredExactlyOnce(), "countVisits gave a wrong answer");
+  }
   void traceWrites(int n) const {
     const auto written = dimcheck::traceWrites(out, {n, n}, [&] { step<Probe::None>(n); });
     require(written.coveredExactlyOnce(), "traceWrites gave a wrong answer");
@@ -118,6 +127,7 @@ int main(int argc, char **argv) {
   row("no probe", base);
   row("probe, outside countVisits", median(201, [&] { plate.step<Probe::Plain>(); }));
   row("countVisits", median(201, [&] { plate.countVisits<Probe::Plain>(); }));
+  row("countVisits, interior only", median(201, [&] { plate.countInterior(); }));
   row("countVisits, unusual indexing", median(21, [&] { plate.countVisits<Probe::Mirrored>(); }));
   row("traceWrites", median(9, [&] { plate.traceWrites(kLarge); }));
   row("no probe, after traceWrites", median(201, alone));

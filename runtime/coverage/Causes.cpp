@@ -102,8 +102,8 @@ Cause truncatedGrid(const Summary &summary, const Index &reach) {
   for (int axis = 0; axis < summary.extent.rank(); ++axis) {
     if (reach[axis] == size[axis])
       continue;
-    const std::string fact = std::string("truncated grid: coverage in ") + kAxisNames[axis] +
-                             " stops at " + to_string(reach[axis]) + " of " + to_string(size[axis]);
+    std::string fact = std::string("truncated grid: coverage in ") + kAxisNames[axis] +
+                       " stops at " + to_string(reach[axis]) + " of " + to_string(size[axis]);
     const U64 begin = summary.extent.expected().begin[axis];
     const LaunchRecord *launch = findLaunch(summary, [&](const LaunchRecord &candidate) {
       const U64 threads = threadsOf(candidate)[axis];

@@ -19,7 +19,7 @@ struct Layout {
   U64 usedBytes;   ///< Up to the end of the last element.
   U64 paddedBytes; ///< Up to the end of the padding after it.
 
-  U64 elements() const { return stored.x * stored.y * stored.z; }
+  U64 elements() const { return volume(stored); }
 };
 
 /// Both throw Error for an extent that is empty, too large or at odds with itself.

@@ -74,15 +74,14 @@ Regions findMissed(Gpu &gpu, const Marks &marks, const Box &expected) {
 
 U32 nextLaunchId(Gpu &gpu) {
   loadReduction(gpu.state());
-  launch(gpu, "dimcheckNextLaunch", 1, gpu.state().pinned);
+  launch(gpu, "dimcheckNextLaunch", 1, reinterpret_cast<CUdeviceptr>(gpu.state().pinned));
   Gpu::settle();
   return *static_cast<const U32 *>(gpu.state().pinned);
 }
 
 void markNonzero(Gpu &gpu, const Workspace &workspace, CUdeviceptr table) {
   loadReduction(gpu.state());
-  const Point &size = workspace.marks().stored;
-  launch(gpu, "dimcheckMarkNonzero", blocksToFill(gpu), table, size.x * size.y * size.z,
+  launch(gpu, "dimcheckMarkNonzero", blocksToFill(gpu), table, volume(workspace.marks().stored),
          workspace.plane(detail::kCovered));
 }
 

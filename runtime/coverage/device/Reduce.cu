@@ -70,7 +70,8 @@ extern "C" __global__ void dimcheckMarkNonzero(const U32 *table, U64 elements, U
 }
 
 /// Also finds how many slots were really used: no more than there were launches before this one.
-extern "C" __global__ void dimcheckCount(Marks marks, U32 firstLaunch, Header *header) {
+extern "C" __global__ void __launch_bounds__(kReduceBlock, 4)
+    dimcheckCount(Marks marks, U32 firstLaunch, Header *header) {
   marks.slots = min(marks.slots, launchId() - firstLaunch);
   if (threadNumber() == 0)
     header->slots = marks.slots;

@@ -66,20 +66,13 @@ DIMCHECK_HOST_DEVICE bool hasShift(const Marks &marks) {
   return (marks.begin.x | marks.begin.y | marks.begin.z) != 0;
 }
 
+DIMCHECK_HOST_DEVICE U64 volume(const Point &size) { return size.x * size.y * size.z; }
+
 /// Of the 64 columns from `x`, those before `limit`.
 DIMCHECK_HOST_DEVICE U64 columnsBefore(U64 limit, U64 x) {
   if (limit <= x)
     return 0;
   return limit - x >= 64 ? ~0ULL : (1ULL << (limit - x)) - 1;
-}
-
-DIMCHECK_HOST_DEVICE void addMasks(Tally &counts, const Tally &masks) {
-  counts.missed += popCount(masks.missed);
-  counts.repeated += popCount(masks.repeated);
-  counts.across += popCount(masks.across);
-  counts.atomic += popCount(masks.atomic);
-  counts.outside += popCount(masks.outside);
-  counts.padding += popCount(masks.padding);
 }
 
 /// Where a plane keeps its n-th 64 bits. Applied twice, it gives n again.
@@ -96,38 +89,35 @@ public:
 
   DIMCHECK_HOST_DEVICE Point start(U64 strip) const {
     const U64 row = strip / stripsInRow;
-    const U64 z = marks.stored.z == 1 ? 0 : row / marks.stored.y;
-    return {(strip - row * stripsInRow) * 64, row - z * marks.stored.y, z};
+    return pointAt((strip - row * stripsInRow) * 64, row);
   }
 
   /// Masks of the 64 elements from `at`.
   DIMCHECK_HOST_DEVICE Tally classify(Point at) const {
     const U64 index = (at.z * marks.stored.y + at.y) * marks.stored.x + at.x;
-    const Bits bits = combine([&](U32 plane) { return read(plane, index); });
-    const U64 covered = bits.covered & columnsBefore(marks.stored.x, at.x);
+    Bits bits = combine([&](U32 plane) { return read(plane, index); });
+    bits.covered &= columnsBefore(marks.stored.x, at.x);
     const U64 wanted = expected(at);
-    const bool realRow = at.y < marks.extent.y;
-    const U64 real = realRow ? columnsBefore(marks.extent.x, at.x) : 0;
-    return {wanted & ~covered,    wanted & bits.repeated, wanted & bits.across,
-            wanted & bits.atomic, covered & ~wanted,      covered & ~real};
+    return {wanted & ~bits.covered, wanted & bits.repeated, wanted & bits.across,
+            wanted & bits.atomic,   bits.covered & ~wanted, bits.covered & ~inExtent(at)};
   }
 
-  /// Counts one of `parts` equal parts of the elements.
+  /// Counts one of `parts` equal parts of the elements; only the sum of all parts has a meaning.
+  /// Every call pays for this, so it skips words that are covered just once without working out
+  /// where they lie. For that, whatever is not expected counts as outside until found uncovered.
   DIMCHECK_HOST_DEVICE Tally count(U64 part, U64 parts) const {
     Tally counts = {};
-    const U64 elements = marks.stored.x * marks.stored.y * marks.stored.z;
-    if (hasShift(marks) || marks.end.x * marks.end.y * marks.end.z != elements) {
-      for (U64 strip = part; strip < strips(); strip += parts)
-        addMasks(counts, classify(start(strip)));
-      return counts;
-    }
-    // Every element is expected, so its place does not matter: take the words as they lie.
     for (U64 word = part; word < marks.planeWords; word += parts) {
       const Bits bits =
           combine([&](U32 plane) { return marks.planes[plane * marks.planeWords + word]; });
-      const U64 missed = columnsBefore(elements, scatterWord(word) * 64) & ~bits.covered;
-      if ((missed | bits.repeated | bits.across | bits.atomic) != 0)
-        addMasks(counts, {missed, bits.repeated, bits.across, bits.atomic, 0, 0});
+      if ((~bits.covered | bits.repeated | bits.across | bits.atomic) != 0)
+        countWord(counts, bits, scatterWord(word) * 64);
+    }
+    if (part == 0) {
+      const Point &begin = marks.begin, &end = marks.end;
+      counts.outside +=
+          volume(marks.stored) - volume({end.x - begin.x, end.y - begin.y, end.z - begin.z});
+      counts.padding += volume(marks.stored) - volume(marks.extent);
     }
     return counts;
   }
@@ -177,6 +167,9 @@ private:
     if (irregular)
       bits = {wordOf(detail::kCovered), wordOf(detail::kRepeated), wordOf(detail::kAcross),
               wordOf(detail::kAtomic)};
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
     for (U32 slot = 0; slot < marks.slots; ++slot) {
       const U64 home = wordOf(detail::kHome + 2 * slot);
       const U64 shifted = hasShift(marks) ? wordOf(detail::kShifted + 2 * slot) : 0;
@@ -186,6 +179,37 @@ private:
       bits.covered |= home | shifted | away;
     }
     return bits;
+  }
+
+  /// `bits` are the 64 elements from `index`, which may span rows.
+  DIMCHECK_HOST_DEVICE void countWord(Tally &counts, const Bits &bits, U64 index) const {
+    const U64 row = index / marks.stored.x;
+    U64 wanted = 0, real = 0;
+    Point at = pointAt(index - row * marks.stored.x, row);
+    for (U64 done = 0; done < 64; at = {0, at.y + 1, at.z}) {
+      if (at.y == marks.stored.y)
+        at = {0, 0, at.z + 1};
+      wanted |= expected(at) << done;
+      real |= inExtent(at) << done;
+      done += marks.stored.x - at.x;
+    }
+    const U64 uncovered = ~bits.covered & columnsBefore(volume(marks.stored), index);
+    counts.missed += popCount(wanted & uncovered);
+    counts.repeated += popCount(wanted & bits.repeated);
+    counts.across += popCount(wanted & bits.across);
+    counts.atomic += popCount(wanted & bits.atomic);
+    counts.outside -= popCount(~wanted & uncovered);
+    counts.padding -= popCount(~real & uncovered);
+  }
+
+  /// `row` counts through all slices.
+  DIMCHECK_HOST_DEVICE Point pointAt(U64 x, U64 row) const {
+    const U64 z = row < marks.stored.y ? 0 : row / marks.stored.y;
+    return {x, row - z * marks.stored.y, z};
+  }
+
+  DIMCHECK_HOST_DEVICE U64 inExtent(Point at) const {
+    return at.y < marks.extent.y ? columnsBefore(marks.extent.x, at.x) : 0;
   }
 
   DIMCHECK_HOST_DEVICE U64 expected(Point at) const {

@@ -7,15 +7,21 @@
 #define DIMCHECK_PROBE_H
 
 namespace dimcheck::detail {
-/// Never defined. It keeps a variable that only a probe reads from being reported as unused.
-template <class... Coordinates> char unevaluated(const Coordinates &...);
+/// Never called. It keeps a variable that only a probe reads from being reported as unused.
+template <class... Coordinates>
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+    inline bool ignore(Coordinates...) {
+  return false;
+}
 } // namespace dimcheck::detail
 
 #if defined(DIMCHECK_ENABLED) && DIMCHECK_ENABLED && defined(__CUDACC__) && !defined(__CUDACC_RTC__)
 #include <dimcheck/detail/visit.h>
 #define DIMCHECK_VISIT(...) ::dimcheck::detail::visit(__VA_ARGS__)
 #else
-#define DIMCHECK_VISIT(...) static_cast<void>(sizeof(::dimcheck::detail::unevaluated(__VA_ARGS__)))
+#define DIMCHECK_VISIT(...) static_cast<void>(false && ::dimcheck::detail::ignore(__VA_ARGS__))
 #endif
 
 #endif

@@ -6,7 +6,8 @@
 #endif
 
 __device__ void halve(float *row, int x, int y) {
-  DIMCHECK_VISIT(x, y, blockIdx.z);
+  const int onlyForProbe = y + 1;
+  DIMCHECK_VISIT(x, onlyForProbe, blockIdx.z);
   row[x] /= 2;
 }
 

@@ -123,7 +123,7 @@ Box randomBox(std::mt19937 &random, const Index &size) {
 
 // With too few corners, the regions must still be exact up to the point at which they stop.
 TEST(Regions, AgreeWithEnumeration) {
-  std::mt19937 random(4);
+  std::mt19937 random(4); // NOLINT(bugprone-random-generator-seed): a test must repeat.
   for (int round = 0; round < 300; ++round) {
     SCOPED_TRACE(round);
     const Index size = {1 + random() % 150, 1 + random() % 9, 1 + random() % 4};
@@ -139,16 +139,19 @@ TEST(Regions, AgreeWithEnumeration) {
     const Coverage result =
         HostModel(extent).cover(covered).reduce(round % 3 == 0 ? 1 + random() % 8 : kMaxCorners);
 
-    U64 missed = 0, listed = 0;
+    U64 missed = 0, listed = 0, outside = 0;
     for (U64 i = 0; i < size[0] * size[1] * size[2]; ++i) {
       const Index at = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
       const bool isMissed = contains(extent.expected(), at) && !covered(at[0], at[1], at[2]);
       const auto boxes = std::count_if(result.missedRegions().begin(), result.missedRegions().end(),
                                        [&](const Box &box) { return contains(box, at); });
       ASSERT_LE(boxes, isMissed && listed == missed ? 1 : 0);
+      outside += !contains(extent.expected(), at) && covered(at[0], at[1], at[2]);
       missed += isMissed;
       listed += boxes;
     }
+    const U64 padding = bufferLayout(extent, 4).elements() - size[0] * size[1] * size[2];
+    ASSERT_EQ(result.outside(), outside + padding);
     ASSERT_EQ(result.missed(), missed);
     ASSERT_TRUE(listed == missed || !result.missedRegionsComplete());
   }

@@ -6,7 +6,7 @@ function(compile result)
   set(${result} "${ptx}" PARENT_SCOPE)
 endfunction()
 
-compile(plain -DWITHOUT_PROBES)
+compile(plain -DWITHOUT_PROBES -w)
 compile(disabled -Werror=all-warnings)
 compile(enabled -Werror=all-warnings -DDIMCHECK_ENABLED=1)
 if(NOT disabled STREQUAL plain)

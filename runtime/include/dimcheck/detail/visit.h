@@ -27,28 +27,48 @@ __device__ __forceinline__ U32 launchId() {
   return static_cast<U32>(id);
 }
 
-/// The thread's position in the whole grid, and the grid's size, on one axis.
+/// The launch and this thread on one axis.
 struct Axis {
-  U64 position, span;
-
-  __device__ __forceinline__ Axis(U32 blocks, U32 blockSize, U32 block, U32 thread)
-      : position(static_cast<U64>(block) * blockSize + thread),
-        span(static_cast<U64>(blocks) * blockSize) {}
-
-  /// Whether this thread reaches `coordinate` at once, or by a grid-stride loop.
-  __device__ __forceinline__ bool isHomeOf(U64 coordinate) const {
-    const U64 distance = coordinate - position;
-    return distance == 0 || ((distance | span) >> 32 == 0 &&
-                             static_cast<U32>(distance) % static_cast<U32>(span) == 0);
-  }
+  U32 blocks, blockSize, block, thread;
 };
+
+// Volatile, so that the rare paths read these afresh. Were the compiler to share them with the
+// kernel, they would hold registers throughout, and the kernel would lose occupancy.
+#define DIMCHECK_READ_AXIS(function, name)                                                         \
+  __device__ __forceinline__ Axis function() {                                                     \
+    Axis a;                                                                                        \
+    asm volatile("mov.u32 %0, %%nctaid." name "; mov.u32 %1, %%ntid." name                         \
+                 "; mov.u32 %2, %%ctaid." name "; mov.u32 %3, %%tid." name ";"                     \
+                 : "=r"(a.blocks), "=r"(a.blockSize), "=r"(a.block), "=r"(a.thread));              \
+    return a;                                                                                      \
+  }
+DIMCHECK_READ_AXIS(axisX, "x")
+DIMCHECK_READ_AXIS(axisY, "y")
+DIMCHECK_READ_AXIS(axisZ, "z")
+#undef DIMCHECK_READ_AXIS
+
+/// How far `coordinate` lies beyond this thread's position in the grid.
+__device__ __forceinline__ U64 distanceTo(U64 coordinate, Axis axis) {
+  return coordinate - (static_cast<U64>(axis.block) * axis.blockSize + axis.thread);
+}
+
+/// Whether this thread reaches `coordinate` at once, or by a grid-stride loop.
+__device__ __forceinline__ bool isHome(U64 coordinate, Axis axis) {
+  const U64 distance = distanceTo(coordinate, axis);
+  const U64 span = static_cast<U64>(axis.blocks) * axis.blockSize;
+  return distance == 0 ||
+         ((distance | span) >> 32 == 0 && static_cast<U32>(distance) % static_cast<U32>(span) == 0);
+}
+
+/// Adds an axis to a thread's number.
+__device__ __forceinline__ U64 numberWith(U64 number, Axis axis) {
+  return (number * axis.blocks + axis.block) * axis.blockSize + axis.thread;
+}
 
 /// Compares this thread with the element's last visitor, and marks what follows from that.
 __device__ __forceinline__ void visitAway(const ProbeState &state, U64 element, bool hasSlot) {
   constexpr int kThreadBits = 40;
-  const U64 block = static_cast<U64>(blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const U32 thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  const U64 number = block * (blockDim.x * blockDim.y * blockDim.z) + thread;
+  const U64 number = numberWith(numberWith(numberWith(0, axisZ()), axisY()), axisX());
   const U64 self = (static_cast<U64>(launchId()) << 1 | 1) << kThreadBits |
                    (number & ((1ULL << kThreadBits) - 1));
 
@@ -71,23 +91,20 @@ __device__ __forceinline__ void visitAnywhere(const ProbeState &state, U64 x, U6
     atomicAdd(&state.ledger->visitsBeyondExtent, 1ULL);
     return;
   }
-  const Axis inX(gridDim.x, blockDim.x, blockIdx.x, threadIdx.x);
-  const Axis inY(gridDim.y, blockDim.y, blockIdx.y, threadIdx.y);
-  const Axis inZ(gridDim.z, blockDim.z, blockIdx.z, threadIdx.z);
   const Triple<U32> &shift = state.shift;
-  const bool shifted = (shift.x | shift.y | shift.z) != 0 && x - inX.position == shift.x &&
-                       y - inY.position == shift.y && z - inZ.position == shift.z;
-  const U64 element = (z * state.extent.y + y) * state.extent.x + x;
   const U32 slot = launchId() - state.firstLaunch;
-
-  U32 plane = kShifted + 2 * slot;
-  if (slot >= kSlots || !shifted) {
+  U32 plane = kAway + slot;
+  if (slot >= kSlots)
+    plane = kCovered;
+  else if ((shift.x | shift.y | shift.z) != 0 && distanceTo(x, axisX()) == shift.x &&
+           distanceTo(y, axisY()) == shift.y && distanceTo(z, axisZ()) == shift.z)
+    plane = kShifted + 2 * slot;
+  else if (isHome(x, axisX()) && isHome(y, axisY()) && isHome(z, axisZ()))
     plane = kHome + 2 * slot;
-    if (slot >= kSlots || !inX.isHomeOf(x) || !inY.isHomeOf(y) || !inZ.isHomeOf(z)) {
-      visitAway(state, element, slot < kSlots);
-      plane = slot < kSlots ? kAway + slot : kCovered;
-    }
-  }
+
+  const U64 element = (z * state.extent.y + y) * state.extent.x + x;
+  if (plane >= kAway)
+    visitAway(state, element, plane != kCovered);
   const U64 bit = plane * state.planeWords * 32 + element;
   const U32 active = __activemask();
   setBit(state.planes + scatter(bit / 32), bit % 32, active,
