@@ -1,6 +1,5 @@
 #include "dialect/Chevrons.h"
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
+#include "dialect/RawTokens.h"
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -34,14 +33,8 @@ bool mayHaveSplitChevron(StringRef Source) {
   return false;
 }
 
-/// Finds the chevrons of launches, however they are spaced. \p Source ends with a null.
+/// Finds the chevrons of launches, however they are spaced.
 std::vector<Chevron> findChevrons(const std::string &Source) {
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  const char *Begin = Source.c_str();
-  Lexer Lex(SourceLocation(), Language, Begin, Begin, Begin + Source.size());
-
   std::vector<Chevron> Found;
   std::vector<size_t> Run; // Consecutive angle brackets that point the same way.
   bool AfterOperator = false;
@@ -59,10 +52,7 @@ std::vector<Chevron> findChevrons(const std::string &Source) {
     Run.clear();
   };
 
-  Token Tok;
-  do {
-    Lex.LexFromRawLexer(Tok);
-    size_t End = Lex.getBufferLocation() - Begin;
+  forEachRawToken(Source, [&](const Token &Tok, size_t End) {
     if (Tok.isOneOf(tok::less, tok::lessless, tok::greater, tok::greatergreater)) {
       char Bracket = Tok.isOneOf(tok::less, tok::lessless) ? '<' : '>';
       if (!Run.empty() && Source[Run[0]] != Bracket)
@@ -70,7 +60,7 @@ std::vector<Chevron> findChevrons(const std::string &Source) {
       for (size_t At = End - Tok.getLength(); At < End; ++At)
         if (Source[At] == Bracket)
           Run.push_back(At);
-      continue;
+      return;
     }
     EndRun();
     AfterOperator = Tok.is(tok::raw_identifier) && Tok.getRawIdentifier() == "operator";
@@ -80,7 +70,7 @@ std::vector<Chevron> findChevrons(const std::string &Source) {
       --BraceDepth;
     else if (Tok.is(tok::semi) && BraceDepth == 0)
       InLaunch = false;
-  } while (Tok.isNot(tok::eof));
+  });
   return Found;
 }
 

@@ -1,7 +1,6 @@
 #include "tool/project/Outline.h"
+#include "dialect/RawTokens.h"
 #include "clang/Basic/CharInfo.h"
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace clang;
@@ -69,18 +68,11 @@ Outline outlineDirectives(StringRef Source) {
 }
 
 std::vector<StringRef> outlineDefinitions(StringRef Source) {
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  Lexer Lex(SourceLocation(), Language, Source.begin(), Source.begin(), Source.end());
-
   // A definition is a name, then parentheses, then a brace before any semicolon.
   std::vector<StringRef> Names;
   StringRef Previous, Called;
   unsigned Depth = 0;
-  Token Tok;
-  do {
-    Lex.LexFromRawLexer(Tok);
+  dialect::forEachRawToken(Source, [&](const Token &Tok, size_t) {
     if (Tok.is(tok::l_paren) && Depth++ == 0) {
       Called = Previous;
     } else if (Tok.is(tok::r_paren) && Depth > 0) {
@@ -92,7 +84,7 @@ std::vector<StringRef> outlineDefinitions(StringRef Source) {
       Depth = 0;
     }
     Previous = Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
-  } while (Tok.isNot(tok::eof));
+  });
   llvm::sort(Names);
   Names.erase(llvm::unique(Names), Names.end());
   return Names;

@@ -1,5 +1,6 @@
 #include "tool/run/UnitAnalysis.h"
 #include "clang-tidy/ClangTidy.h"
+#include "dialect/RawTokens.h"
 #include "tool/Files.h"
 #include "tool/Messages.h"
 #include "tool/project/Configuration.h"
@@ -18,12 +19,28 @@ using namespace clang::tidy;
 namespace dimcheck::tool {
 namespace {
 
-/// Why \p Text is not source code, or empty.
+/// Clang's time grows with the square of an expression's depth.
+bool hasHugeExpression(StringRef Text) {
+  constexpr size_t MaxOperators = 10000;
+  size_t Operators = 0, Most = 0;
+  dialect::forEachRawToken(Text, [&](const Token &Tok, size_t) {
+    if (Tok.isOneOf(tok::semi, tok::comma, tok::l_brace, tok::r_brace, tok::hash))
+      Operators = 0;
+    else if (tok::getPunctuatorSpelling(Tok.getKind()) &&
+             !Tok.isOneOf(tok::l_paren, tok::r_paren, tok::l_square, tok::r_square))
+      Most = std::max(Most, ++Operators);
+  });
+  return Most > MaxOperators;
+}
+
+/// Why \p Text is not worth parsing, or empty.
 StringRef findWrongContent(StringRef Text) {
   if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
     return "it is encoded as UTF-16; save it as UTF-8";
   if (Text.take_front(4096).contains('\0'))
     return "it is a binary file, or UTF-16 text: it holds null bytes";
+  if (hasHugeExpression(Text))
+    return "an expression nests too deeply: it has more than 10,000 operators";
   return "";
 }
 

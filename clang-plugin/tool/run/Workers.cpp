@@ -50,6 +50,8 @@ void applyLimits(const WorkerLimits &Limits) {
   // By default a thread's heap grows by one system call for each page or two.
   ::mallopt(M_ARENA_MAX, 1);
   ::mallopt(M_TOP_PAD, 8 << 20);
+  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
   llvm::thread(std::optional(StackMiB << 20), [&] {
     applyLimits(Limits);
