@@ -53,6 +53,7 @@ private:
   Cause causeAt(const Sample &S);
   bool lacksAxis();
   bool isSizedFromGuard(const Sample &S);
+  bool isPartOfItem();
   bool isResumed();
 
   LaunchCase &Case;
@@ -75,7 +76,7 @@ Answer GapSearch::isTouchedAnyway(const Sample &S, Integer Offset) {
     if (!MayAlias || !Other.isGlobal() || Other.writesGlobal() != A.writesGlobal())
       continue;
     // Whatever stands under the same guard is part of the same item of work.
-    if (R == Register::BlockIdx && Other.hasExtent(C))
+    if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)))
       continue;
     if (Other.Target != A.Target || A.Offset->uses(OnOpaque))
       return Answer::GaveUp;
@@ -95,6 +96,9 @@ Answer GapSearch::findGap(const Sample &S) {
   Range Missed = Values.range(C);
   Range Limit = Values.range(E.Limit);
   Integer Offset = Values.range(A.Offset).Low;
+  // A guard that is looser than the buffer describes nothing that is there to reach.
+  if (A.Capacity && !A.Offset->uses(OnOpaque) && Offset >= Values.range(A.Capacity).High)
+    return Answer::None;
   Values.set(Extra, 0);
   if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||
       Values.range(C).Low >= Missed.Low)
@@ -135,7 +139,9 @@ bool GapSearch::lacksAxis() {
 
 /// Whether the launch was evidently sized for the data that the guard describes.
 bool GapSearch::isSizedFromGuard(const Sample &S) {
-  auto IsSize = [](Term Input) { return Input->Origin != InputKind::Device; };
+  auto IsSize = [](Term Input) {
+    return Input->Origin != InputKind::Device && Input->Origin != InputKind::Arguments;
+  };
   const Dimension &Sized = (R == Register::BlockIdx ? Case.Grid : Case.Block).Axes[Axis];
   TermSet Own = inputsOf({C, E.Limit});
   TermSet Guarded = Own;
@@ -166,6 +172,22 @@ bool GapSearch::isSizedFromGuard(const Sample &S) {
   // fixed number of blocks numbers its threads as if it were enough.
   return inputsOf(C).empty() && R == Register::BlockIdx &&
          (Sizing.empty() ? S.Grid[Axis] > 1 : A.Extents.size() > 1 && Own.size() == 1);
+}
+
+/// Whether each thread takes several elements under one guard, and fewer than that are left. Such
+/// a kernel is written for whole items only.
+bool GapSearch::isPartOfItem() {
+  if (C->uses(OnCounter) || !C->uses(on(Register::ThreadIdx, Axis)))
+    return false;
+  for (const BoundAccess &Other : Case.Accesses)
+    for (const Extent &Also : Other.Extents)
+      if (Also.Limit == E.Limit && Also.Coordinate != C && Also.Coordinate->uses(on(R, Axis)))
+        return false;
+  for (Term Leaf : leavesOf(C, OnThread))
+    Case.Values.set(Leaf, 0);
+  Integer First = Case.Values.range(C).Low;
+  Case.Values.set(Case.Terms.special(Register::ThreadIdx, Axis), 1);
+  return Gap.Admitted - Gap.Missed < Case.Values.range(C).Low - First;
 }
 
 /// Whether other host code starts where this launch stops, or takes what it leaves.
@@ -205,6 +227,8 @@ GapSearch::Cause GapSearch::causeAt(const Sample &S) {
   if (Gap.IsHole)
     return isResumed() ? Cause::None : Cause::Hole;
   if (!A.stores() || (R == Register::ThreadIdx && (C->uses(on(Register::BlockIdx)) || !E.Passed)))
+    return Cause::None;
+  if (isPartOfItem())
     return Cause::None;
   if (!isSizedFromGuard(S))
     return Cause::Unrelated;

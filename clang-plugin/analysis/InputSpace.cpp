@@ -28,8 +28,10 @@ static Integer encoded(Term Input, Integer Value) {
 Assignment InputSpace::uniform(Integer Value) const {
   Assignment Result;
   for (Term Input : Inputs)
-    Result.push_back(Input->Origin == InputKind::Size ? std::min(Value, Input->Type.max())
-                                                      : Input->Value);
+    if (Input->Origin == InputKind::Size)
+      Result.push_back(std::min(Value, Input->Type.max()));
+    else
+      Result.push_back(Input->Origin == InputKind::Arguments ? 1 : Input->Value);
   return Result;
 }
 
@@ -136,7 +138,9 @@ bool InputSpace::isCapped(Term Input) {
 TermSet InputSpace::neighbours(const TermSet &Of) const {
   TermSet Result;
   for (Term Input : Of)
-    Result.set_union(inputsOf(Mentions[indexOf(Input)]));
+    for (Term Condition : Mentions[indexOf(Input)])
+      if (TermSet Inputs = inputsOf(Condition); Inputs.size() <= 4)
+        Result.set_union(Inputs);
   return Result;
 }
 

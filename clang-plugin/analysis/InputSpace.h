@@ -32,7 +32,7 @@ public:
   /// expects. It leaves the valuation with other inputs.
   bool isCapped(Term Input);
 
-  /// The inputs that share a condition with \p Of.
+  /// The inputs that share a short condition with \p Of.
   TermSet neighbours(const TermSet &Of) const;
 
 private:

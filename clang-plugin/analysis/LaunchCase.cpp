@@ -3,7 +3,7 @@
 namespace dimcheck {
 
 static constexpr uint64_t StepsPerLaunch = 1500000;
-static constexpr size_t MaxInputs = 64;
+static constexpr size_t MaxInputs = 128;
 
 LaunchCase::LaunchCase(const Launch &L, Shape GridShape, Shape BlockShape, TermPool &Terms,
                        Valuation &Values)
@@ -18,6 +18,7 @@ LaunchCase::LaunchCase(const Launch &L, Shape GridShape, Shape BlockShape, TermP
   prepareShape(Block);
   if (Kernel.Unmodelled.empty())
     Accesses = bindAccesses(L, Terms, Arguments);
+  findTuningInputs();
   collectInputs();
   if (Space->inputs().size() > MaxInputs)
     Obstacle = "the launch depends on too many inputs";
@@ -34,8 +35,17 @@ void LaunchCase::prepareShape(Shape &S) {
       D.Size = Terms.input(UnsignedType, "");
       D.Given = true;
     }
-    if (D.Given)
-      Hidden[D.Size] = Axis == 0 ? 32 : 1;
+    if (D.Given && Hidden.insert(D.Size))
+      Held[D.Size] = Axis == 0 ? 32 : 1;
+  }
+}
+
+void LaunchCase::findTuningInputs() {
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    Term Threads = withoutCasts(Block[Axis]);
+    Term Divisor = Grid.Axes[Axis].Divisor;
+    if (Threads->isSize() && Divisor && inputsOf(Divisor).contains(Threads))
+      Held.try_emplace(Threads, Block[1]->is(1) ? 256 : Axis < 2 ? 16 : 1);
   }
 }
 

@@ -56,6 +56,8 @@ public:
   bool isCapped(Term Input) const { return Capped.contains(Input); }
   /// Whether \p Input stands for an extent that is not known, or that was chosen out of sight.
   bool isHidden(Term Input) const { return Hidden.contains(Input); }
+  /// Whether \p Input keeps one usual value: it is hidden, or it only tunes the block size.
+  bool isHeld(Term Input) const { return Held.contains(Input); }
 
   /// The threads of \p S, and the iterations of those loops of \p A that \p Used depend on.
   /// \p Adjust may change the threads' ranges before the iterations are counted.
@@ -82,6 +84,7 @@ public:
 
 private:
   void prepareShape(Shape &S);
+  void findTuningInputs();
   void collectInputs();
   void chooseSamples();
   Sample *addSample(Assignment Wanted, Term First = nullptr);
@@ -91,8 +94,8 @@ private:
   Substitution Arguments;
   Term Probe;
   TermSet Capped;
-  /// Each hidden input, with the value that it is held at.
-  llvm::SmallDenseMap<Term, Integer, 4> Hidden;
+  TermSet Hidden;
+  llvm::SmallDenseMap<Term, Integer, 4> Held;
   std::string Obstacle;
   bool Unreachable = false;
   uint64_t WorkLimit = 0;

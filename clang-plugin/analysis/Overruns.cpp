@@ -5,7 +5,9 @@
 namespace dimcheck {
 
 static TermSet sizesAmong(TermSet Inputs) {
-  Inputs.remove_if([](Term Input) { return Input->Origin == InputKind::Device; });
+  Inputs.remove_if([](Term Input) {
+    return Input->Origin == InputKind::Device || Input->Origin == InputKind::Arguments;
+  });
   return Inputs;
 }
 
@@ -130,6 +132,17 @@ static OverrunFinding describe(LaunchCase &Case, const Sample &S, const BoundAcc
   return F;
 }
 
+/// Kernels assume much that they do not state: that the data is larger than a block, and that what
+/// they stage in shared memory comes in round sizes. An overrun must show under those assumptions.
+static bool isUsual(LaunchCase &Case, const BoundAccess &A) {
+  static constexpr Integer UsualSize = 256;
+  return llvm::all_of(Case.activeInputs(A.Capacity), [&](Term Input) {
+    Integer Size = Case.Values.range(Input).Low;
+    return !Input->isSize() || Case.isCapped(Input) || Case.isHeld(Input) ||
+           (A.isGlobal() ? Size >= UsualSize : Size == UsualSize);
+  });
+}
+
 static void search(LaunchCase &Case, const BoundAccess &A, const llvm::SmallVector<Term, 8> &Guards,
                    Outcome<OverrunFinding> &Result) {
   if (A.isGlobal() && !sizedTogether(Case, A, Guards)) {
@@ -154,9 +167,9 @@ static void search(LaunchCase &Case, const BoundAccess &A, const llvm::SmallVect
       if (!S.runs() || (A.isGlobal() && S.Huge) || (SameEverywhere && !S.Typical))
         continue;
       Case.enter(S);
-      if (!Fails(S))
+      if (!isUsual(Case, A) || !Fails(S))
         continue;
-      Sample Least = Case.shrink(S, Fails);
+      Sample Least = A.isGlobal() ? Case.shrink(S, Fails) : S;
       Fails(Least);
       Result.Found = describe(Case, Least, A, B);
       return;

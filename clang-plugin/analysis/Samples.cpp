@@ -9,7 +9,7 @@ static constexpr size_t MaxSamples = 72;
 static constexpr Integer HugeSize = 20000;
 
 std::optional<Sample> LaunchCase::sampleNear(Assignment Wanted, Term First) {
-  for (const auto &[Input, Value] : Hidden)
+  for (const auto &[Input, Value] : Held)
     Wanted[Space->indexOf(Input)] = Value;
   std::optional<Assignment> Inputs = Space->repair(std::move(Wanted), First);
   if (!Inputs)
@@ -72,12 +72,13 @@ void LaunchCase::varyInput(Term Input, const Assignment &Typical, const Assignme
     Base[Index] = Value;
     return addSample(std::move(Base), Input);
   };
-  if (Input->Origin == InputKind::Iteration) {
-    for (Integer Iteration : {1, 2, 6})
-      Vary(Typical, Iteration);
+  if (Input->Origin == InputKind::Iteration || Input->Origin == InputKind::Arguments) {
+    for (Integer Count = 1; Count <= 7; ++Count)
+      if (Sample *S = Vary(Typical, Count))
+        S->Typical = Count == 3;
     return;
   }
-  if (Input->Origin != InputKind::Size || Input->Type.Float)
+  if (Input->Origin != InputKind::Size || Input->Type.Float || isHeld(Input))
     return;
   if (Sample *S = Vary(Typical, Input->Type == BoolType ? 0 : 1000))
     S->Typical = true;
@@ -141,7 +142,7 @@ void LaunchCase::chooseSamples() {
 Sample LaunchCase::shrink(Sample From, llvm::function_ref<bool(const Sample &)> Fails) {
   grantSteps(500000);
   for (Term Input : SizeInputs) {
-    if (Input->Origin != InputKind::Size || isHidden(Input))
+    if (Input->Origin != InputKind::Size || isHeld(Input))
       continue;
     size_t Index = Space->indexOf(Input);
     for (Integer Works = 0; From.Inputs[Index] - Works > 1 && !outOfSteps();) {

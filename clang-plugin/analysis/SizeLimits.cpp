@@ -53,14 +53,8 @@ SizeSearch::SizeSearch(LaunchCase &Case) : Case(Case) {
     });
   }
 
-  // An input that the grid is divided by tunes the launch; it is no size of the data.
-  TermSet Divisors;
-  for (const Dimension &D : Case.Grid.Axes)
-    if (D.Divisor && withoutCasts(D.Divisor)->Kind == Op::Input)
-      Divisors.insert(withoutCasts(D.Divisor));
   for (Term Input : Case.SizeInputs)
-    if (Input->Origin == InputKind::Size && Input->Type.Bits > 1 && !Input->Type.Float &&
-        !Case.isHidden(Input) && !Divisors.contains(Input))
+    if (Input->isSize() && !Input->Type.Float && !Case.isHeld(Input))
       Sizes.push_back(Input);
 }
 

@@ -18,6 +18,8 @@ static constexpr uint64_t HelperSteps = 4000;
 Value Interpreter::entryParameter(const ParmVarDecl *Parameter, unsigned Index) {
   Source *From = Objects.source(Kernel ? Op::Parameter : Op::Input, nameOf(Parameter));
   From->Index = Index;
+  if (Current->Function->isMain() && Index == 0)
+    From->Origin = InputKind::Arguments;
   Value V = Value::lazy(From);
   return Parameter->getType()->isReferenceType() && !Kernel
              ? Objects.pointerTo(Objects.object(nameOf(Parameter), V))
@@ -170,11 +172,11 @@ std::optional<Value> Interpreter::inlineCall(const Invocation &Call,
 /// Whether a function of another file looks like one that computes a launch's shape.
 static bool mayComputeShape(const FunctionDecl *Function) {
   QualType Result = Function->getReturnType();
-  return isDim3(Result) ||
-         (Result->isIntegerType() && !Result->isEnumeralType() && !Result->isBooleanType() &&
-          !Function->param_empty() && !isa<CXXMethodDecl>(Function) &&
-          llvm::all_of(Function->parameters(),
-                       [](const ParmVarDecl *P) { return P->getType()->isIntegerType(); }));
+  return isDim3(Result) || (Result->isIntegerType() && !Result->isEnumeralType() &&
+                            !Function->param_empty() && !isa<CXXMethodDecl>(Function) &&
+                            llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
+                              return P->getType()->isIntegerType();
+                            }));
 }
 
 Value Interpreter::invoke(const Invocation &Call) {
@@ -192,6 +194,8 @@ Value Interpreter::invoke(const Invocation &Call) {
   std::optional<Value> Result;
   if (Definition) {
     Result = inlineCall(Call, Definition);
+    if (Result && !Kernel)
+      Result = nameIfFree(*this, Call, std::move(*Result));
   } else if (Callee) {
     Result = callStandardLibrary(*this, Call);
     if (!Result)
@@ -242,6 +246,14 @@ Value Interpreter::evaluateCall(const CallExpr *E) {
     return resultOf(E, Objects.zero());
   }
   Invocation Call = evaluateOperands(E);
+  if (launchForm(E) == LaunchForm::Chevrons && Kernel) {
+    // A child grid has indices of its own, and is judged as a launch of its own.
+    for (const Expr *Size : configurationOf(E))
+      evaluate(Size);
+    for (const Value &Argument : Call.Arguments)
+      recordAccess(Access::Kind::Escape, Argument, 1, E);
+    return {};
+  }
   if (Method && (Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator()) &&
       (Method->isDefaulted() || isSystem(Method)) && Call.Written.size() == 1) {
     const Expr *From = Call.Written.front();

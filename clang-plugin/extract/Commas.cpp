@@ -168,9 +168,8 @@ void CommaFinder::visit(const Stmt *S) {
     if (isDim3(Construct->getType()))
       visitConstruction(Construct);
   } else if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S)) {
-    if (const CallExpr *Config = Launch->getConfig())
-      for (unsigned I = 0; I < std::min(Config->getNumArgs(), 2U); ++I)
-        visitInitializer(Config->getArg(I));
+    for (const Expr *Size : configurationOf(Launch).take_front(2))
+      visitInitializer(Size);
   } else if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
     const auto *Member = dyn_cast<MemberExpr>(Binary->getLHS());
     if (Binary->isCommaOp())

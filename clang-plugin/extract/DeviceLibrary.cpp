@@ -103,7 +103,8 @@ static Term ptxRegister(Interpreter &I, StringRef Name, const Expr *At) {
   static constexpr std::array<StringRef, 4> Names{"tid", "ctaid", "ntid", "nctaid"};
   for (unsigned R = 0; R < Names.size(); ++R)
     for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
-      if (Name.drop_back(2) == Names[R] && Name.ends_with(axisName(Axis)))
+      if (Name.size() == Names[R].size() + 2 && Name.starts_with(Names[R]) &&
+          Name.ends_with(axisName(Axis)))
         return I.readRegister(static_cast<Register>(R), Axis, At);
   if (Name == "laneid")
     return I.Terms.wide(Op::Rem, threadRank(I, At), I.Terms.constant(32));

@@ -8,8 +8,6 @@ using namespace clang;
 
 namespace dimcheck {
 
-static constexpr StringRef Unparsed = "some of the code failed to parse";
-
 bool Interpreter::step() {
   static constexpr unsigned MaxNesting = 600;
   if (Nesting > MaxNesting)
@@ -165,8 +163,7 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_PointerToIntegral: {
     Value Pointer = read(Operand);
     recordAccess(Access::Kind::Escape, Pointer, 1, Cast);
-    return resultOf(Cast,
-                    Objects.lazy(Kernel ? Op::Data : Op::Input, "an address", Pointer.Number));
+    return resultOf(Cast, Objects.lazy(Kernel ? Op::Data : Op::Input, "", Pointer.Number));
   }
   case CK_BitCast:
   case CK_LValueBitCast: {

@@ -73,15 +73,30 @@ const KernelInterface &Extraction::kernel(const FunctionDecl *Kernel) {
   return *Known;
 }
 
+static llvm::DenseSet<Location> sitesOf(ArrayRef<Launch> Launches) {
+  llvm::DenseSet<Location> Sites;
+  for (const Launch &L : Launches)
+    Sites.insert(L.Site);
+  return Sites;
+}
+
 static std::vector<Launch> evaluateLaunches(Extraction &File) {
   std::vector<Launch> Launches;
-  for (const FunctionDecl *Entry : File.Index.entryPoints()) {
-    if (Entry->isInvalidDecl())
-      continue;
+  auto Evaluate = [&](const FunctionDecl *Entry) {
     Interpreter Host(File, nullptr);
     Host.Launches = &Launches;
-    Host.run(Entry);
-  }
+    if (!Entry->isInvalidDecl())
+      Host.run(Entry);
+  };
+  llvm::for_each(File.Index.entryPoints(), Evaluate);
+
+  // Callers in other files may reach what those in this one do not.
+  llvm::DenseSet<Location> Reached = sitesOf(Launches);
+  size_t Known = Launches.size();
+  llvm::for_each(File.Index.exportedLaunchersBeyond(Reached), Evaluate);
+  Launches.erase(std::remove_if(Launches.begin() + static_cast<ptrdiff_t>(Known), Launches.end(),
+                                [&](const Launch &L) { return Reached.contains(L.Site); }),
+                 Launches.end());
   return Launches;
 }
 
@@ -95,9 +110,7 @@ void extractModel(ASTContext &Context, const DefinitionFinder &Finder, FileModel
     Model.Commas = File.Index.commas().results();
   }
 
-  llvm::DenseSet<Location> Reached;
-  for (const Launch &L : Model.Launches)
-    Reached.insert(L.Site);
+  llvm::DenseSet<Location> Reached = sitesOf(Model.Launches);
   for (const auto &[Site, Lost] : File.Index.sites())
     if (!Reached.contains(Site))
       Model.Lost.push_back(Lost);

@@ -189,6 +189,9 @@ void executeAssembly(Interpreter &I, const clang::GCCAsmStmt *Assembly);
 
 // OpaqueCalls.cpp
 Value callOpaque(Interpreter &I, const Invocation &Call);
+/// \p Result, or a named input if it is unknown and the call was given no size to derive it from,
+/// as when it parses the command line.
+Value nameIfFree(Interpreter &I, const Invocation &Call, Value Result);
 
 } // namespace dimcheck
 

@@ -39,11 +39,10 @@ static Operands evaluateLaunch(Interpreter &I, const CallExpr *Call) {
   Result.Kernel = I.read(kernelOperand(Call));
   ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
   if (Form == LaunchForm::Chevrons) {
-    const CallExpr *Config = cast<CUDAKernelCallExpr>(Call)->getConfig();
-    if (Config && Config->getNumArgs() >= 2) {
-      Result.GridText = Config->getArg(0);
-      Result.BlockText = Config->getArg(1);
-      Result.SharedBytes = Config->getNumArgs() > 2 ? I.read(Config->getArg(2)) : I.Objects.zero();
+    if (ArrayRef<const Expr *> Config = configurationOf(Call); !Config.empty()) {
+      Result.GridText = Config[0];
+      Result.BlockText = Config[1];
+      Result.SharedBytes = Config.size() > 2 ? I.read(Config[2]) : I.Objects.zero();
     }
   } else if (Form == LaunchForm::ArgumentArray) {
     Result.GridText = Written[1];

@@ -22,6 +22,8 @@ struct Carried {
   /// Each iteration adds Step, or shifts by it. Unknown if it does neither.
   Op Progress = Op::Unknown;
   Term Step = nullptr;
+  /// It is either left alone or replaced by a new input, as in a loop over the command line.
+  bool TakesInput = false;
 };
 
 class LoopEvaluator {
@@ -184,6 +186,11 @@ bool LoopEvaluator::addChanged(ControlFlow::Point Start) {
 
 void LoopEvaluator::assign(const Carried &C, Term Number) {
   Value V = C.Entry;
+  if (!C.Placeholder && !I.Kernel && !I.Rehearsing && C.Next.Rest &&
+      C.Next.Rest->Kind == Op::Input) {
+    I.Objects.forget(C.Place, Op::Input, reasonFor(C.Place));
+    return;
+  }
   if (!C.Placeholder) {
     I.Objects.write(C.Place, I.Objects.lazy(I.Kernel ? Op::Data : Op::Unknown, reasonFor(C.Place),
                                             I.summaryOf({C.Entry, C.Next})));
@@ -266,7 +273,20 @@ static Term addedTo(TermPool &Terms, Term Previous, Term Next, unsigned FirstId)
   return Step ? Terms.wide(Next->Kind, Step, Other) : nullptr;
 }
 
+/// Whether \p Next is \p Previous or an input from within the loop, on every path.
+static bool keepsOrTakesInput(Term Previous, Term Next, unsigned FirstId, unsigned Depth = 0) {
+  Next = withoutCasts(Next);
+  if (Next->Kind != Op::Select || Depth > 12)
+    return Next == Previous || (Next->Kind == Op::Input && Next->Id >= FirstId);
+  return keepsOrTakesInput(Previous, Next->Operands[1], FirstId, Depth + 1) &&
+         keepsOrTakesInput(Previous, Next->Operands[2], FirstId, Depth + 1);
+}
+
 void LoopEvaluator::classify(Carried &C, unsigned FirstId, Substitution &Unchanged) {
+  if (!I.Kernel && C.Entry.isNumber())
+    C.TakesInput = C.Next.isLazy() ? C.Next.Rest->Kind == Op::Input
+                                   : C.Next.isNumber() && C.Next.Number != C.Placeholder &&
+                                         keepsOrTakesInput(C.Placeholder, C.Next.Number, FirstId);
   if (!C.Placeholder || !C.Next.Number || C.Placeholder->Type.Float ||
       C.Next.Target != C.Entry.Target)
     return;
@@ -294,6 +314,8 @@ Term LoopEvaluator::valueAt(const Carried &C, Term Iteration) {
   if (!C.Placeholder)
     return nullptr;
   NumberType Type = C.Placeholder->Type;
+  if (C.TakesInput)
+    return Terms.input(Type, C.Place->Name);
   if (!C.Step || !Iteration)
     return Terms.leaf(I.Kernel && Type.Float ? Op::Data : Op::Unknown, Type, reasonFor(C.Place),
                       {C.Entry.Number, C.Next.Number, C.Step ? Enters : nullptr});

@@ -40,6 +40,12 @@ Value Memory::pointerTo(Region *Target, Term Offset) {
   return V;
 }
 
+Term Memory::indexOf(Term Offset, Integer Bytes) {
+  return Offset->Kind == Op::Mul && Offset->rhs()->is(Bytes)
+             ? Offset->lhs()
+             : Terms.wide(Op::Div, Offset, Terms.constant(Bytes));
+}
+
 Region *Memory::locate(const Value &Pointer, Integer Bytes) {
   Region *R = Pointer.Target;
   Term Offset = Pointer.Number;
@@ -51,8 +57,21 @@ Region *Memory::locate(const Value &Pointer, Integer Bytes) {
   Value Elements = read(R);
   if (!Elements.isLazy() || Elements.Rest->Kind != Op::Input)
     return nullptr;
-  Term Index = Offset->Kind == Op::Mul && Offset->rhs()->is(Bytes) ? Offset->lhs() : Offset;
-  return child(R, Terms.save("[" + toString(Index) + "]#" + llvm::Twine(Offset->Id)));
+  return child(R,
+               Terms.save("[" + toString(indexOf(Offset, Bytes)) + "]#" + llvm::Twine(Offset->Id)));
+}
+
+Value Memory::lookUp(const Value &Pointer, Integer Bytes) {
+  static constexpr size_t MaxEntries = 32;
+  Value Table = read(Pointer.Target);
+  if (Kernel || !Table.Fields || Table.Fields->size() > MaxEntries || !Table.Rest ||
+      Table.Rest->Kind != Op::Constant)
+    return {};
+  Value Result;
+  for (size_t Index = Table.Fields->size(); Index-- > 0;)
+    Result = choose(Terms.binary(Op::Equal, indexOf(Pointer.Number, Bytes), Terms.constant(Index)),
+                    field(Table, indexKey(Index)), Result);
+  return Result;
 }
 
 Value Memory::read(const Region *R) {

@@ -49,6 +49,10 @@ public:
   /// The object of \p Bytes bytes at \p Pointer. Null if it is not known which that is.
   Region *locate(const Value &Pointer, Integer Bytes);
 
+  /// The element at \p Pointer of a short host table, as a choice among all of them. None for
+  /// any other array.
+  Value lookUp(const Value &Pointer, Integer Bytes);
+
   Value read(const Region *R);
   void write(Region *R, Value V);
   /// Forgets what is known of \p R, and of what it points to, because unseen code can change it.
@@ -74,6 +78,7 @@ private:
     return R->Root->Preexisting || R->Root->Id < M.Regions;
   }
   Source *child(Source *Parent, llvm::StringRef Key);
+  Term indexOf(Term Offset, Integer Bytes);
   Value pointee(Source &S);
   Value choosePointers(Term Condition, const Value &Then, const Value &Else);
   Value chooseRecords(Term Condition, const Value &Then, const Value &Else);

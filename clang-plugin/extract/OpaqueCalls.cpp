@@ -139,6 +139,24 @@ static std::string inputName(Interpreter &I, const Invocation &Call) {
   return Text.size() <= MaxLength || !Call.Callee ? Text : Call.Callee->getNameAsString() + "(...)";
 }
 
+static bool isDerived(Term From) {
+  return From && (From->reaches(OnUnknown) ||
+                  llvm::any_of(inputsOf(From), [](Term Input) { return Input->isSize(); }));
+}
+
+Value nameIfFree(Interpreter &I, const Invocation &Call, Value Result) {
+  if (!Result.isNumber() || !Result.Number->uses(OnUnknown) || !Result.Number->reaches(OnInput) ||
+      !I.Flow.reachable() || unknownIn(Result.Number) == Unparsed)
+    return Result;
+  SmallVector<Value> Operands = operandValues(I, Call);
+  if (Call.This.isPointer())
+    Operands.push_back(I.Objects.read(Call.This.Target));
+  llvm::erase_if(Operands, [](const Value &V) { return V.isPointer(); });
+  if (isDerived(I.summaryOf(Operands)))
+    return Result;
+  return Value::number(I.Terms.input(Result.Number->Type, inputName(I, Call)));
+}
+
 static Value callOnHost(Interpreter &I, const Invocation &Call) {
   callClosures(I, Call);
   QualType Type = Call.Call->getType();
@@ -158,9 +176,11 @@ static Value callOnHost(Interpreter &I, const Invocation &Call) {
   }
   llvm::erase_if(Sizes, [](const Value &V) { return !V.isNumber(); });
   Term From = I.summaryOf(Sizes);
-  bool Derived = From && (From->reaches(OnUnknown) || llvm::any_of(inputsOf(From), [](Term Input) {
-                            return Input->Origin == InputKind::Size;
-                          }));
+  // How much is read or copied says nothing about what is.
+  bool Derived =
+      isDerived(From) && !(System && llvm::any_of(Call.Written, [](const Expr *Argument) {
+                             return Argument->getType()->isPointerType();
+                           }));
 
   bool Changes = changesObject(Call);
   if (Changes)
@@ -168,17 +188,11 @@ static Value callOnHost(Interpreter &I, const Invocation &Call) {
   for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
     if (!isOutput(Call, Index))
       continue;
-    // The size of a copy says nothing about what is copied.
-    bool Free = !Derived || System;
-    const Value &Pointer = Call.Arguments[Index];
-    if (Pointer.isPointer() && System && !Call.Written[Index]->isGLValue())
-      I.Objects.forget(Pointer.Target, Op::Input, Why);
+    Region *Output = I.Objects.asPointer(Call.Arguments[Index]).Target;
+    if (Derived && !Output->Root->Preexisting)
+      I.Objects.forget(Output, Op::Unknown, Why, From);
     else
-      I.Objects.forgetPointees(
-          Pointer,
-          Free || Pointer.Target == nullptr || Pointer.Target->Root->Preexisting ? Op::Input
-                                                                                 : Op::Unknown,
-          Why, Free ? nullptr : From);
+      I.Objects.forget(Output, Op::Input, Why);
     Changes = true;
   }
   if (!System)

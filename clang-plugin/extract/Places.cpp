@@ -62,6 +62,8 @@ Value Interpreter::load(const Value &Place, QualType Type, const Expr *At) {
   }
   if (const Region *Element = Objects.locate(Pointer, Bytes))
     return typed(Objects.read(Element), Type);
+  if (Value Entry = Objects.lookUp(Pointer, Bytes); Entry.Is != Value::Kind::None)
+    return typed(Entry, Type);
   Term From = summaryOf({Pointer, Objects.read(Pointer.Target)});
   return typed(Kernel ? Objects.lazy(Op::Data, "data", From)
                       : Objects.unknown("a value comes from a table", From),
@@ -161,6 +163,8 @@ Value Interpreter::member(const MemberExpr *E) {
   } else if (Region *Found = Objects.locate(Object, sizeOf(Whole, context()));
              Found && !Record->isUnion()) {
     Object = Objects.pointerTo(Objects.child(Found, keyOf(Field, Terms)));
+  } else if (Value Entry = Objects.lookUp(Object, sizeOf(Whole, context())); Entry.isRecord()) {
+    Object = temporary(Objects.field(Entry, keyOf(Field, Terms)));
   } else {
     Object = temporary(Objects.lazy(Kernel ? Op::Data : Op::Unknown, "a value comes from a table",
                                     summaryOf({Object, Objects.read(Object.Target)})));
@@ -261,7 +265,7 @@ void Interpreter::declare(const VarDecl *D) {
   if (D->isInvalidDecl() || D->getType()->containsErrors()) {
     if (Kernel)
       Kernel->Unmodelled = "part of the kernel failed to parse";
-    V = Objects.unknown("some of the code failed to parse");
+    V = Objects.unknown(Unparsed);
   } else if (D->getType()->isReferenceType()) {
     Current->Variables[D] = Objects.asPointer(V);
     return;

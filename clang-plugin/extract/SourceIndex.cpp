@@ -1,6 +1,7 @@
 #include "extract/SourceIndex.h"
 #include "extract/ParseGaps.h"
 #include "extract/Syntax.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -8,8 +9,6 @@
 using namespace clang;
 
 namespace dimcheck {
-
-static constexpr StringRef Unparsed = "the launch failed to parse";
 
 const Expr *kernelOperand(const CallExpr *Launch) {
   LaunchForm Form = launchForm(Launch);
@@ -152,6 +151,7 @@ void SourceIndex::visitCall(const CallExpr *Call) {
            Call->containsErrors() ? Unparsed : Why);
   if (Current && !Dependent) {
     Launching.insert(Current);
+    Holders.emplace_back(encode(Call->getBeginLoc()), Current);
     Sites[encode(Call->getBeginLoc())].Why = Call->containsErrors() ? Unparsed : Why;
   }
 }
@@ -190,6 +190,16 @@ void SourceIndex::findLaunchingCallers() {
     for (const FunctionDecl *Caller : Callers.lookup(Pending.pop_back_val()))
       if (Launching.insert(Caller).second)
         Pending.push_back(Caller);
+}
+
+std::vector<const FunctionDecl *>
+SourceIndex::exportedLaunchersBeyond(const llvm::DenseSet<Location> &Reached) const {
+  llvm::SetVector<const FunctionDecl *> Result;
+  for (auto [Site, Function] : Holders)
+    if (!Reached.contains(Site) && Callers.contains(Function) && Function->isExternallyVisible() &&
+        !Function->isTemplateInstantiation() && !isLambdaCallOperator(Function))
+      Result.insert(Function);
+  return {Result.begin(), Result.end()};
 }
 
 std::vector<const FunctionDecl *> SourceIndex::entryPoints() const {

@@ -14,6 +14,9 @@ public:
 
   /// The functions that lead to a launch and that no visible code calls.
   std::vector<const clang::FunctionDecl *> entryPoints() const;
+  /// The functions that other files can call, and that hold a launch outside \p Reached.
+  std::vector<const clang::FunctionDecl *>
+  exportedLaunchersBeyond(const llvm::DenseSet<Location> &Reached) const;
   bool leadsToLaunch(const clang::FunctionDecl *Definition) const {
     return Launching.contains(Definition);
   }
@@ -50,6 +53,7 @@ private:
   llvm::DenseSet<const clang::Decl *> Modified;
   llvm::DenseMap<const clang::VarDecl *, unsigned> References;
   llvm::MapVector<Location, LostLaunch> Sites;
+  std::vector<std::pair<Location, const clang::FunctionDecl *>> Holders;
 };
 
 /// What a launch names as its kernel.

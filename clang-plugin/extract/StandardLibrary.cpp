@@ -40,7 +40,8 @@ static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Cal
   std::optional<NumberType> Type = numberType(Call.Call->getType(), I.context());
   bool Clamps = Name == "clamp" && Call.Written.size() == 3;
   bool Absolute = Name == "abs" && Call.Written.size() == 1;
-  Op Kind = operationNamed(Name, Call.Written.size());
+  bool Rounds = llvm::is_contained({"round", "roundf"}, Name) && Call.Written.size() == 1;
+  Op Kind = Rounds ? Op::Floor : operationNamed(Name, Call.Written.size());
   if (!Type || (Kind == Op::Unknown && !Clamps && !Absolute) || (I.Kernel && Type->Float))
     return std::nullopt;
   SmallVector<Term, 3> Numbers;
@@ -49,6 +50,8 @@ static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Cal
     Value V = argument(I, Call, Index);
     if (!V.isNumber())
       return std::nullopt;
+    if (Rounds && V.Number->Type.Float)
+      V.Number = I.combine(Op::Add, V.Number, I.Terms.real(0.5, V.Number->Type));
     Numbers.push_back(I.convert(V.Number, *Type));
     Divisor = Divisor ? Divisor : V.From.Divisor;
   }

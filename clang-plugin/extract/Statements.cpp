@@ -85,7 +85,7 @@ void Interpreter::skipUnparsed(ArrayRef<StringRef> Names) {
     const auto *Variable = dyn_cast<VarDecl>(D);
     if (Variable && !Variable->getType().isConstQualified() &&
         llvm::is_contained(Names, nameOf(Variable)))
-      Objects.forgetPointees(Place, Op::Unknown, "some of the code failed to parse");
+      Objects.forgetPointees(Place, Op::Unknown, Unparsed);
   };
   for (const auto &[D, Place] : Current->Variables)
     Forget(D, Place);

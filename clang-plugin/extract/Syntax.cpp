@@ -100,6 +100,18 @@ const Expr *written(const Expr *E) {
   }
 }
 
+ArrayRef<const Expr *> configurationOf(const CallExpr *Launch) {
+  const CallExpr *Config = cast<CUDAKernelCallExpr>(Launch)->getConfig();
+  // Where the launch may be made from the device, the kernel and a buffer come first.
+  unsigned Skipped =
+      Config && nameOf(dyn_cast_or_null<NamedDecl>(Config->getCalleeDecl())) == "cudaLaunchDevice"
+          ? 2
+          : 0;
+  if (!Config || Config->getNumArgs() < Skipped + 2)
+    return {};
+  return ArrayRef(Config->getArgs(), Config->getNumArgs()).drop_front(Skipped);
+}
+
 LaunchForm launchForm(const CallExpr *Call) {
   if (isa<CUDAKernelCallExpr>(Call))
     return LaunchForm::Chevrons;

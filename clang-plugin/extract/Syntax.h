@@ -15,6 +15,8 @@ inline clang::SourceLocation decode(Location Loc) {
   return clang::SourceLocation::getFromRawEncoding(Loc);
 }
 
+inline constexpr llvm::StringRef Unparsed = "some of the code failed to parse";
+
 /// Empty for an operator, a constructor or an unnamed declaration.
 llvm::StringRef nameOf(const clang::NamedDecl *D);
 /// The name of a class type. Empty for other types.
@@ -44,6 +46,8 @@ const clang::Expr *written(const clang::Expr *E);
 /// The CUDA runtime functions that launch a kernel.
 enum class LaunchForm { None, Chevrons, ArgumentArray, Config, ConfigAndArray };
 LaunchForm launchForm(const clang::CallExpr *Call);
+/// What stands between `<<<` and `>>>`, with the defaults. Empty if that failed to parse.
+llvm::ArrayRef<const clang::Expr *> configurationOf(const clang::CallExpr *Launch);
 
 } // namespace dimcheck
 

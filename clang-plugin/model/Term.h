@@ -93,6 +93,7 @@ enum class Op : uint8_t {
 enum class InputKind : uint8_t {
   Size,      ///< A parameter, field or call result.
   Device,    ///< A queried attribute. The node's value is a typical one.
+  Arguments, ///< The argc of main(), which steers but sizes nothing.
   Iteration, ///< The number of iterations that a host loop has completed.
 };
 
@@ -120,6 +121,7 @@ struct Node {
   bool isConstant() const { return Kind == Op::Constant; }
   bool is(Integer Constant) const { return isConstant() && Value == Constant; }
   bool isLeaf() const { return Kind <= Op::Unknown; }
+  bool isSize() const { return Kind == Op::Input && Origin == InputKind::Size && Type != BoolType; }
   bool uses(Dependencies Set) const { return (Direct & Set) != 0; }
   bool reaches(Dependencies Set) const { return (Reach & Set) != 0; }
 };
