@@ -1,0 +1,191 @@
+// DEFINE: %{check} = FileCheck %s --implicit-check-not='{{warning|error|note}}:'
+// RUN: %tidy %s -- --cuda-host-only | %{check}
+// RUN: %tidy %s -- --cuda-device-only | %{check}
+
+#include <vector>
+
+__global__ void iota(int *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = i;
+}
+
+__global__ void iotaUpTo(int *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = i;
+}
+
+void noGuard(int n) {
+  int *out;
+  cudaMalloc(&out, n * sizeof *out);
+  iota<<<(n + 255) / 256, 256>>>(out);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iota' runs past a buffer; with n = 1, thread 1 of block 0 writes element 1 of 'out', which has 1 [dimcheck-bounds-guard]
+  // CHECK: :9:3: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-4]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:10: note: the grid is (1, 1, 1) here
+}
+
+void managed() {
+  int *out;
+  cudaMallocManaged((void **)&out, 1000 * sizeof(int));
+  iota<<<4, 256>>>(out);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iota' runs past a buffer; thread 232 of block 3 writes element 1000 of 'out', which has 1000 [dimcheck-bounds-guard]
+  // CHECK: :9:3: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-4]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:10: note: the grid is (4, 1, 1) here
+}
+
+template <typename T> T *allocate(size_t count) {
+  void *memory = nullptr;
+  cudaMalloc(&memory, count * sizeof(T));
+  return static_cast<T *>(memory);
+}
+void allocatedByHelper(int n) {
+  iota<<<n / 64 + 1, 64>>>(allocate<int>(n));
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iota' runs past a buffer; with n = 1, thread 1 of block 0 writes element 1 of 'out', which has 1 [dimcheck-bounds-guard]
+  // CHECK: :9:3: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-7]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:10: note: the grid is (1, 1, 1) here
+}
+
+void intoTheMiddle() {
+  int *out = allocate<int>(1024);
+  iota<<<4, 256>>>(out + 24);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iota' runs past a buffer; thread 232 of block 3 writes element 1000 of 'out', which has 1000 [dimcheck-bounds-guard]
+  // CHECK: :9:3: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-16]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:10: note: the grid is (4, 1, 1) here
+}
+
+// The guard compares with bytes.
+void bytesForCount(int n) {
+  size_t bytes = n * sizeof(int);
+  int *out;
+  cudaMalloc(&out, bytes);
+  iotaUpTo<<<(n + 255) / 256, 256>>>(out, bytes);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iotaUpTo' runs past a buffer; with n = 1, thread 1 of block 0 writes element 1 of 'out', which has 1 [dimcheck-bounds-guard]
+  // CHECK: :15:5: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-4]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:14: note: the grid is (1, 1, 1) here
+}
+
+__global__ void offByOne(int *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i > n)
+    return;
+  out[i] = i;
+}
+void weakGuard(int n) {
+  offByOne<<<(n + 255) / 256, 256>>>(allocate<int>(n), n);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'offByOne' runs past a buffer; with n = 1, thread 1 of block 0 writes element 1 of 'out', which has 1 [dimcheck-bounds-guard]
+  // CHECK: :[[@LINE-5]]:3: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-42]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:14: note: the grid is (1, 1, 1) here
+}
+
+__global__ void eitherAxis(int *out, int w, int h) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= w && y >= h)
+    return;
+  out[y * w + x] = 0;
+}
+void andForOr() {
+  eitherAxis<<<dim3(7, 4), dim3(16, 16)>>>(allocate<int>(100 * 50), 100, 50);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'eitherAxis' runs past a buffer; thread (4, 1) of block (6, 3) writes element 5000 of 'out', which has 5000 [dimcheck-bounds-guard]
+  // CHECK: :[[@LINE-5]]:3: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-56]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:16: note: the grid is (7, 4, 1) here
+}
+
+__global__ void loadsFirst(const int *in, int *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int value = in[i];
+  if (i < n)
+    out[i] = value;
+}
+void guardComesLate(int *out, int n) {
+  loadsFirst<<<(n + 127) / 128, 128>>>(allocate<int>(n), out, n);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'loadsFirst' runs past a buffer; with n = 1, thread 1 of block 0 reads element 1 of 'in', which has 1 [dimcheck-bounds-guard]
+  // CHECK: :[[@LINE-7]]:15: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-70]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:16: note: the grid is (1, 1, 1) here
+}
+
+__global__ void differences(const int *in, int *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = in[i + 1] - in[i];
+}
+void neighbour(int *out, int n) {
+  differences<<<(n + 127) / 128, 128>>>(allocate<int>(n), out, n);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'differences' runs past a buffer; with n = 2, thread 1 of block 0 reads element 2 of 'in', which has 2 [dimcheck-bounds-guard]
+  // CHECK: :[[@LINE-5]]:14: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-83]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:17: note: the grid is (1, 1, 1) here
+}
+
+__device__ float table[500];
+__global__ void fillTable() { table[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+void deviceArray() {
+  fillTable<<<2, 256>>>();
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'fillTable' runs past a buffer; thread 244 of block 1 writes element 500 of 'table', which has 500 [dimcheck-bounds-guard]
+  // CHECK: :[[@LINE-4]]:31: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-6]]:18: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:15: note: the grid is (2, 1, 1) here
+}
+
+// Silent: guarded.
+void guarded(int n) { iotaUpTo<<<(n + 255) / 256, 256>>>(allocate<int>(n), n); }
+
+// Silent: there are no spare threads.
+void exactFit(int blocks) { iota<<<blocks, 256>>>(allocate<int>(blocks * 256)); }
+
+void multipleByCondition(int n) {
+  if (n % 256 == 0)
+    iota<<<(n + 255) / 256, 256>>>(allocate<int>(n));
+}
+
+// Silent: the buffer has room for them.
+void paddedBuffer(int n) {
+  int blocks = (n + 255) / 256;
+  iota<<<blocks, 256>>>(allocate<int>(blocks * 256));
+  differences<<<blocks, 256>>>(allocate<int>(n + 1), allocate<int>(n), n);
+}
+
+// Silent: the spare threads repeat the last element's load.
+__global__ void clamped(const int *in, int *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int value = in[min(i, n - 1)];
+  if (i < n)
+    out[i] = value;
+}
+void clampedIndex(int n) { clamped<<<(n + 63) / 64, 64>>>(allocate<int>(n), allocate<int>(n), n); }
+
+// Silent: the limit is in device memory.
+__global__ void liveCount(int *out, const int *count) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < *count)
+    out[i] = i;
+}
+void guardFromData(const int *count, int capacity) {
+  liveCount<<<(capacity + 63) / 64, 64>>>(allocate<int>(capacity), count);
+}
+
+// Silent: the buffer may have been replaced.
+void grow(int **buffer);
+void reallocated(int n) {
+  int *out = allocate<int>(n);
+  grow(&out);
+  iota<<<(n + 255) / 256, 256>>>(out);
+}
+
+// Known limit: the buffer's size is not visible.
+void callersBuffer(int *out, int n) { iota<<<(n + 255) / 256, 256>>>(out); }
+
+// Known limit: a pitched allocation has no known size.
+void pitchedBuffer() {
+  int *out;
+  size_t pitch;
+  cudaMallocPitch(&out, &pitch, 100 * sizeof(int), 1);
+  iota<<<4, 256>>>(out);
+}
