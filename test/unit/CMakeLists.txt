@@ -11,6 +11,7 @@ function(dimcheck_add_unit_test name)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
 
+add_subdirectory(model)
 if(TARGET dimcheck)
   add_subdirectory(dialect)
   add_subdirectory(tool)

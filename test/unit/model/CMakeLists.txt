@@ -1,0 +1,2 @@
+dimcheck_add_unit_test(model-test SOURCES Formula.cpp JudgeTest.cpp SearchTest.cpp TermTest.cpp
+                       LIBRARIES dimcheck-model)
