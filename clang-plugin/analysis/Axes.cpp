@@ -42,12 +42,12 @@ static bool linearises(Term Offset, unsigned Axis) {
 }
 
 /// Moves the valuation to a thread of a second row, which passes the guards of \p A.
-static bool enterSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess &A, unsigned Axis) {
-  auto Guards = A.modelledGuards(on(Register::ThreadIdx, Axis), DataGuards::Ignore);
+static bool enterSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess &A, Register R,
+                           unsigned Axis) {
+  auto Guards = A.modelledGuards(on(R, Axis), DataGuards::Ignore);
   if (!Guards || A.Offset->uses(OnOpaque))
     return false;
-  Box Row = Case.threads(S, A, A.terms(),
-                         [&](Box &B) { B.pin(Case.Terms.special(Register::ThreadIdx, Axis), 1); });
+  Box Row = Case.threads(S, A, A.terms(), [&](Box &B) { B.pin(Case.Terms.special(R, Axis), 1); });
   return solve(Case.Values, Row, *Guards) == Answer::Found;
 }
 
@@ -62,9 +62,16 @@ static const Subscript *tileRow(const BoundAccess &A, unsigned Axis) {
   return Found == A.Subscripts.end() ? nullptr : Found;
 }
 
-/// Whether a second row of threads would store to something that no real thread does.
-static bool needsSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess &A, unsigned Axis) {
-  if (!enterSecondRow(Case, S, A, Axis))
+static bool usesWholeRow(const BoundAccess &A, unsigned Axis) {
+  return A.Offset->uses(on(Register::ThreadIdx, Axis)) &&
+         A.Offset->uses(on(Register::BlockIdx, Axis));
+}
+
+/// Whether a second row of threads, or of blocks, would store to something that no real thread
+/// does.
+static bool needsSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess &A, Register R,
+                           unsigned Axis) {
+  if (!enterSecondRow(Case, S, A, R, Axis))
     return false;
   const Subscript *Row = tileRow(A, Axis);
   if (Row && Case.Values.range(Row->Index).High >= Row->Extent)
@@ -73,9 +80,16 @@ static bool needsSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess 
   if (A.Capacity && Offset >= Case.Values.range(A.Capacity).High)
     return false;
   return llvm::all_of(Case.Accesses, [&](const BoundAccess &Other) {
-    return Other.Target != A.Target || Other.How == Access::Kind::Load ||
+    // A first row that is so long that it runs on into the others is no second row.
+    bool RunsOn = Other.Offset == A.Offset && usesWholeRow(A, Axis);
+    return Other.Target != A.Target || Other.How == Access::Kind::Load || RunsOn ||
            touches(Case, S, Other, Offset) == Answer::None;
   });
+}
+
+static bool showsRows(const LaunchCase &Case, const BoundAccess &A, unsigned Axis) {
+  return usesWholeRow(A, Axis) && A.Capacity && !A.Capacity->uses(OnOpaque) &&
+         isSubset(inputsOf({A.Capacity, A.Offset}), Case.ShapeInputs);
 }
 
 /// Whether a guard compares the row with a limit of its own. The search for gaps then decides.
@@ -91,21 +105,24 @@ static bool isGuardedOn(const LaunchCase &Case, unsigned Axis) {
 Outcome<MissingAxisFinding> findUnguardedAxis(LaunchCase &Case) {
   for (unsigned Axis = 1; Axis < NumAxes; ++Axis) {
     if (!(Case.Kernel.Reads & on(Register::ThreadIdx, Axis)) || adaptsTo(Case.Kernel, Axis) ||
-        isGuardedOn(Case, Axis))
+        Case.L.WarmsUp || isGuardedOn(Case, Axis))
       continue;
     for (const Sample &S : Case.Samples) {
       if (!S.Typical || !S.runs())
         continue;
       Case.enter(S);
-      if (!Case.isFlat(Case.Block.Axes[Axis]))
+      bool FlatBlock = Case.isFlat(Case.Block.Axes[Axis]);
+      if (!FlatBlock && !Case.isFlat(Case.Grid.Axes[Axis]))
         continue;
       for (const BoundAccess &A : Case.Accesses) {
-        const Subscript *Row = tileRow(A, Axis);
+        const Subscript *Row = FlatBlock ? tileRow(A, Axis) : nullptr;
+        // Only the buffer's size can show that one row of blocks is too few.
         bool Indexes = A.stores() && A.Offset->uses(on(Register::ThreadIdx, Axis)) &&
-                       !linearises(A.Offset, Axis);
+                       !linearises(A.Offset, Axis) && (FlatBlock || showsRows(Case, A, Axis));
         if (Case.outOfSteps())
           return {std::nullopt, TooHard.str()};
-        if ((Row || Indexes) && needsSecondRow(Case, S, A, Axis))
+        if ((Row || Indexes) &&
+            needsSecondRow(Case, S, A, FlatBlock ? Register::ThreadIdx : Register::BlockIdx, Axis))
           return {MissingAxisFinding{Case.witness(S), Axis, std::nullopt, Row ? A.Target : nullptr,
                                      Row ? Row->Extent : 0, A.Loc},
                   ""};
@@ -145,7 +162,7 @@ static const BoundAccess *repeatedStore(LaunchCase &Case, const Sample &S, Repea
   return nullptr;
 }
 
-Outcome<UnusedAxisFinding> findUnusedAxis(LaunchCase &Case, Repeats Counted) {
+Outcome<UnusedAxisFinding> findUnusedAxis(LaunchCase &Case, Repeats Counted, bool AtAnySize) {
   for (unsigned Axis : {1, 2, 0}) {
     for (Register R : {Register::ThreadIdx, Register::BlockIdx}) {
       bool InBlock = R == Register::ThreadIdx;
@@ -153,7 +170,7 @@ Outcome<UnusedAxisFinding> findUnusedAxis(LaunchCase &Case, Repeats Counted) {
           !isDeliberate(Case, (InBlock ? Case.Block : Case.Grid).Axes[Axis], Axis))
         continue;
       for (const Sample &S : Case.Samples) {
-        if (!S.runs() || S.Huge || S.size(R, Axis) == 1)
+        if (!S.runs() || (S.Huge && !AtAnySize) || S.size(R, Axis) == 1)
           continue;
         if (!Case.Kernel.HiddenReads.empty())
           return {std::nullopt, Case.Kernel.HiddenReads};

@@ -69,6 +69,12 @@ static std::optional<Extent> extentOf(TermPool &Terms, Term Condition) {
     E.Coordinate = withoutCasts(Terms.wide(Op::Add, Rest->rhs(), E.Coordinate));
     E.Limit = Rest->lhs();
   }
+  // `i / width < height` is `i < height * width`.
+  if (Term Row = E.Coordinate; Row->Kind == Op::Div && !E.Inclusive && Row->rhs()->uses(OnInput) &&
+                               !Row->rhs()->uses(OnVarying)) {
+    E.Coordinate = withoutCasts(Row->lhs());
+    E.Limit = Terms.wide(Op::Mul, E.Limit, Row->rhs());
+  }
   return E.Limit->uses(OnVarying) ? std::nullopt : std::optional(E);
 }
 

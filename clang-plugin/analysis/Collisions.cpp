@@ -56,7 +56,7 @@ static std::optional<Numbering> coordinateNumbering(LaunchCase &Case, const Boun
 }
 
 /// Whether the strides in the offset are the very sizes that the guards hold it to.
-static bool stridesAreGuarded(LaunchCase &Case, const BoundAccess &A) {
+static bool stridesAreGuarded(LaunchCase &Case, const Sample &S, const BoundAccess &A) {
   TermSet Limits;
   Dependencies Guarded = 0;
   for (const Extent &E : A.Extents) {
@@ -64,8 +64,12 @@ static bool stridesAreGuarded(LaunchCase &Case, const BoundAccess &A) {
     Guarded |= E.Coordinate->Direct;
   }
   TermSet Strides = scalingInputs(A.Offset);
+  // A fixed stride may be a promised pitch, but not if it is too short for a second block.
+  if (Strides.empty() && !Limits.empty())
+    return isSubset(Limits, Case.ShapeInputs) && !A.Offset->uses(OnThread & ~Guarded) &&
+           fitsBlock(Case, A.Offset) && *llvm::max_element(S.Grid) <= 2;
   if (Strides.empty())
-    return Limits.empty() && fitsBlock(Case, A.Offset) &&
+    return fitsBlock(Case, A.Offset) &&
            (Case.ShapeInputs.empty() ||
             llvm::popcount(A.Offset->Direct & on(Register::BlockIdx)) < 2);
   return isSubset(Strides, Limits) && !A.Offset->uses(OnThread & ~Guarded) &&
@@ -118,10 +122,10 @@ static Answer findTwin(LaunchCase &Case, const Sample &S, const Numbering &N, Te
 static void search(LaunchCase &Case, const Numbering &N, Outcome<CollisionFinding> &Result) {
   const BoundAccess &A = *N.Access;
   for (const Sample &S : Case.Samples) {
-    if (!S.Typical || !S.runs() || N.Varied.size() < 2)
+    if (!(S.Typical || (N.isOffset() && volume(S.Grid) == 4)) || !S.runs() || N.Varied.size() < 2)
       continue;
     Case.enter(S);
-    if (!(N.isOffset() ? stridesAreGuarded(Case, A) : fitsBlock(Case, N.Index)))
+    if (!(N.isOffset() ? stridesAreGuarded(Case, S, A) : fitsBlock(Case, N.Index)))
       continue;
     for (Term Leaf : N.Varied) {
       CollisionFinding Found;

@@ -10,6 +10,8 @@ namespace dimcheck {
 
 using Dim3 = std::array<Integer, NumAxes>;
 
+inline constexpr Integer WarpSize = 32;
+
 inline Integer volume(const Dim3 &D) { return D[0] * D[1] * D[2]; }
 
 /// Inputs at which the launch is reached and goes wrong, and its shape there.
@@ -52,6 +54,8 @@ struct GapFinding {
   Integer Missed = 0;
   /// How many values the guard admits, counted from zero.
   Integer Admitted = 0;
+  /// Only the limit of an inclusive guard is missed, so the guard may be what is wrong.
+  bool OnlyLimit = false;
   /// Some thread takes a higher value.
   bool IsHole = false;
   /// More threads would reach it, where otherwise more blocks would.

@@ -113,6 +113,7 @@ Answer GapSearch::findGap(const Sample &S) {
 
   Gap.Missed = Missed.Low;
   Gap.Admitted = Limit.Low + E.Inclusive;
+  Gap.OnlyLimit = E.Inclusive && Gap.Missed == Limit.Low;
   Gap.IsHole =
       solve(Values, Real, Case.Terms.binary(Op::Less, Case.probe(Missed.Low), C)) == Answer::Found;
   return Answer::Found;
@@ -135,6 +136,12 @@ bool GapSearch::lacksAxis() {
     return true;
   return FlatGrid && UsesOnly(Register::BlockIdx) && R == Register::BlockIdx &&
          (FlatBlock || !Case.isFlat(Case.Grid.Axes[0]));
+}
+
+static bool isProduct(Term T) {
+  return !anyNode(T, [](Term Part) {
+    return !Part->isLeaf() && Part->Kind != Op::Mul && Part->Kind != Op::Cast;
+  });
 }
 
 /// Whether the launch was evidently sized for the data that the guard describes.
@@ -168,10 +175,13 @@ bool GapSearch::isSizedFromGuard(const Sample &S) {
         return Case.ShapeInputs.contains(Input) || Case.isCapped(Input) || !IsSize(Input);
       }))
     return true;
-  // The limit is free. That is a mistake if the axis was sized from another axis's limit, or if a
-  // fixed number of blocks numbers its threads as if it were enough.
-  return inputsOf(C).empty() && R == Register::BlockIdx &&
-         (Sizing.empty() ? S.Grid[Axis] > 1 : A.Extents.size() > 1 && Own.size() == 1);
+  // The limit is free. That is a mistake if a fixed number of blocks numbers its threads as if it
+  // were enough, or if the axis was sized from another axis's limit or from one of its factors.
+  if (!inputsOf(C).empty() || R != Register::BlockIdx)
+    return false;
+  if (Sizing.empty())
+    return S.Grid[Axis] > 1;
+  return Own.size() == 1 ? A.Extents.size() > 1 : isSubset(Sizing, Own) && isProduct(E.Limit);
 }
 
 /// Whether each thread takes several elements under one guard, and fewer than that are left. Such
@@ -218,7 +228,8 @@ bool GapSearch::isResumed() {
 }
 
 GapSearch::Cause GapSearch::causeAt(const Sample &S) {
-  if (llvm::any_of(inputsOf(C), [](Term Input) { return Input->Origin == InputKind::Iteration; }))
+  if (Case.L.WarmsUp ||
+      llvm::any_of(inputsOf(C), [](Term Input) { return Input->Origin == InputKind::Iteration; }))
     return Cause::None;
   if (A.stores() && lacksAxis())
     return isResumed() ? Cause::None : Cause::MissingAxis;
@@ -238,8 +249,9 @@ GapSearch::Cause GapSearch::causeAt(const Sample &S) {
 void GapSearch::run(Gaps &Result) {
   // A hole is there at any size, so a few samples show it.
   bool OnlyHoles = R == Register::ThreadIdx && C->uses(on(Register::BlockIdx) | OnCounter);
+  bool Strides = stridesBy(C, on(Register::GridDim));
   for (const Sample &S : Case.Samples) {
-    if (!S.runs() || (OnlyHoles && !S.Typical))
+    if (!S.runs() || (OnlyHoles && !S.Typical) || (Strides && S.Huge))
       continue;
     Case.enter(S);
     Answer Found = Case.outOfSteps() ? Answer::GaveUp : findGap(S);
@@ -250,7 +262,8 @@ void GapSearch::run(Gaps &Result) {
         return;
       continue;
     }
-    if (Why == Cause::None || (Why == Cause::Hole ? Result.Hole : Result.Tail).Found)
+    if (Why == Cause::None || (Why == Cause::Hole && Result.Hole.Found) ||
+        (Why == Cause::Tail && Result.Tail.Found))
       continue;
 
     Sample Least = S;
@@ -269,7 +282,9 @@ void GapSearch::run(Gaps &Result) {
       Result.MissingAxis.Found = {Gap.At, Axis, Gap, nullptr, 0, E.Loc};
     else
       (Why == Cause::Hole ? Result.Hole : Result.Tail).Found = Gap;
-    return;
+    // A stride that is too long leaves only a tail until the data outgrows it.
+    if (Why != Cause::Tail || !Strides)
+      return;
   }
 }
 

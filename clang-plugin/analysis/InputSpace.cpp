@@ -131,7 +131,11 @@ bool InputSpace::isCapped(Term Input) {
     return false;
   for (Term Other : Inputs)
     Values.set(Other, 0, Other->Type.max());
-  Values.set(Input, Integer(1) << 27, Input->Type.max());
+  // A doubling loop has no value so far on, so an iteration is tried early.
+  if (Input->Origin == InputKind::Iteration)
+    Values.set(Input, 20);
+  else
+    Values.set(Input, Integer(1) << 27, Input->Type.max());
   return llvm::any_of(Mentions[indexOf(Input)], [&](Term C) { return Values.fails(C); });
 }
 

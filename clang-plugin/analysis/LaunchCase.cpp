@@ -20,10 +20,12 @@ LaunchCase::LaunchCase(const Launch &L, Shape GridShape, Shape BlockShape, TermP
     Accesses = bindAccesses(L, Terms, Arguments);
   findTuningInputs();
   collectInputs();
-  if (Space->inputs().size() > MaxInputs)
+  if (Space->inputs().size() > MaxInputs) {
     Obstacle = "the launch depends on too many inputs";
-  else
-    chooseSamples();
+    return;
+  }
+  findRoundedInputs();
+  chooseSamples();
 }
 
 /// Lets the axes that are known be judged, by holding each of the others at a harmless value.
@@ -74,6 +76,25 @@ void LaunchCase::collectInputs() {
     for (Term Input : Relevant)
       if (Space->isCapped(Input))
         Capped.insert(Input);
+}
+
+void LaunchCase::findRoundedInputs() {
+  static constexpr Integer Round = 1 << 14;
+  // Odd, so that a product of sizes is rounded as each of them is.
+  Assignment Usual = Space->uniform(255);
+  for (const auto &[Input, Value] : Held)
+    Usual[Space->indexOf(Input)] = Value;
+  for (Term Input : inputsOf(Grid.sizes())) {
+    if (!Input->isSize() || Input->Type.Float)
+      continue;
+    Space->apply(Usual);
+    auto GridAt = [&](Integer Size) {
+      Values.set(Input, Size);
+      return Dim3{Values.range(Grid[0]).Low, Values.range(Grid[1]).Low, Values.range(Grid[2]).Low};
+    };
+    if (GridAt(Round + 1) > GridAt(Round))
+      RoundedUp.insert(Input);
+  }
 }
 
 std::string LaunchCase::unmodelled() const {

@@ -34,6 +34,8 @@ public:
 
   /// Why no sample could be had. Empty if there are some.
   llvm::StringRef obstacle() const { return Obstacle; }
+  /// Whether the obstacle is a condition that is not modelled.
+  bool hasUnknownCondition() const { return UnknownCondition; }
   bool isUnreachable() const { return Unreachable; }
   /// Why the shape or a global store is not modelled. Empty if all are.
   std::string unmodelled() const;
@@ -58,6 +60,10 @@ public:
   bool isHidden(Term Input) const { return Hidden.contains(Input); }
   /// Whether \p Input keeps one usual value: it is hidden, or it only tunes the block size.
   bool isHeld(Term Input) const { return Held.contains(Input); }
+
+  /// Whether the grid has room for a last, partial block's worth of \p Input. Kernels need not
+  /// cope with odd values of other sizes.
+  bool roundsUp(Term Input) const { return RoundedUp.contains(Input); }
 
   /// The threads of \p S, and the iterations of those loops of \p A that \p Used depend on.
   /// \p Adjust may change the threads' ranges before the iterations are counted.
@@ -85,19 +91,24 @@ public:
 private:
   void prepareShape(Shape &S);
   void findTuningInputs();
+  void findRoundedInputs();
   void collectInputs();
   void chooseSamples();
   Sample *addSample(Assignment Wanted, Term First = nullptr);
   void varyInput(Term Input, const Assignment &Typical, const Assignment &Least);
+  /// The largest value of \p Input that gives the grid of \p From. Empty if it never grows.
+  std::optional<Integer> lastBeforeGrowth(Term Input, const Assignment &From);
   void limitIterations(Box &Space, const Loop &Around);
 
   Substitution Arguments;
   Term Probe;
   TermSet Capped;
   TermSet Hidden;
+  TermSet RoundedUp;
   llvm::SmallDenseMap<Term, Integer, 4> Held;
   std::string Obstacle;
   bool Unreachable = false;
+  bool UnknownCondition = false;
   uint64_t WorkLimit = 0;
 };
 

@@ -48,6 +48,22 @@ static llvm::SmallVector<Term, 3> culprits(const LaunchCase &Case, const Refusal
   return {(Cause.InBlock ? Case.Block : Case.Grid)[Cause.Axis]};
 }
 
+/// Whether \p T clamps a size, or doubles until it is reached.
+static bool followsData(Term T) {
+  return T->Kind == Op::Min ||
+         (T->Kind == Op::Shl &&
+          llvm::any_of(inputsOf(T->rhs()), [](Term Input) { return Input->isSize(); }));
+}
+
+/// Whether \p Sizes are constants on the branches taken, or sweep a fixed range in a loop.
+static bool isChosenByProgram(LaunchCase &Case, llvm::ArrayRef<Term> Sizes) {
+  TermSet Inputs = Case.activeInputs(Sizes);
+  Inputs.set_union(Case.Space->neighbours(Inputs));
+  return llvm::all_of(Inputs, [&](Term Input) {
+    return Input->Origin == InputKind::Iteration && Case.isCapped(Input);
+  });
+}
+
 Outcome<LimitFinding> findRefusal(LaunchCase &Case) {
   bool Runs = llvm::any_of(Case.Samples, [](const Sample &S) { return !S.Refused; });
   const Sample *Candidate = nullptr;
@@ -56,12 +72,11 @@ Outcome<LimitFinding> findRefusal(LaunchCase &Case) {
       continue;
     Case.enter(S);
     llvm::SmallVector<Term, 3> Blamed = culprits(Case, *S.Refused);
-    bool Clamped = llvm::any_of(
-        Blamed, [](Term T) { return anyNode(T, [](Term Part) { return Part->Kind == Op::Min; }); });
+    bool Clamped = llvm::any_of(Blamed, [](Term T) { return anyNode(T, followsData); });
     // A branch that chooses an oversized constant is wrong whenever it is taken. One that
     // chooses an empty launch is how programs treat empty input.
     bool Oversized = S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped && !Clamped;
-    if (Case.activeInputs(Blamed).empty() && (!Runs || Oversized))
+    if (isChosenByProgram(Case, Blamed) && (!Runs || Oversized))
       return {LimitFinding{Case.witness(S), *S.Refused}, ""};
     bool Visible = llvm::all_of(inputsOf(Blamed), [&](Term Input) {
       return !Case.isHidden(Input) && Input->Origin != InputKind::Device;

@@ -4,6 +4,8 @@
 
 namespace dimcheck {
 
+static constexpr Integer UsualSize = 256;
+
 static TermSet sizesAmong(TermSet Inputs) {
   Inputs.remove_if([](Term Input) {
     return Input->Origin == InputKind::Device || Input->Origin == InputKind::Arguments;
@@ -60,7 +62,7 @@ static bool choseAllSizes(LaunchCase &Case, const BoundAccess &A, llvm::ArrayRef
   TermSet Given = Case.activeInputs(A.Capacity);
   return isSubset(Given, Reaching) && llvm::all_of(Reaching, [&](Term Input) {
            return Given.contains(Input) || Case.isCapped(Input) ||
-                  Input->Origin == InputKind::Iteration;
+                  Input->Origin == InputKind::Iteration || Input->Origin == InputKind::Device;
          });
 }
 
@@ -132,14 +134,16 @@ static OverrunFinding describe(LaunchCase &Case, const Sample &S, const BoundAcc
   return F;
 }
 
-/// Kernels assume much that they do not state: that the data is larger than a block, and that what
-/// they stage in shared memory comes in round sizes. An overrun must show under those assumptions.
-static bool isUsual(LaunchCase &Case, const BoundAccess &A) {
-  static constexpr Integer UsualSize = 256;
+/// Kernels assume much that they do not state: that a block has a whole warp, that the data is at
+/// least \p Least long, and that sizes are round unless the grid is rounded up for them. An
+/// overrun must show under those assumptions.
+static bool isUsual(LaunchCase &Case, const Sample &S, const BoundAccess &A, Integer Least) {
+  if (volume(S.Block) < WarpSize && !inputsOf(Case.Block.sizes()).empty())
+    return false;
   return llvm::all_of(Case.activeInputs(A.Capacity), [&](Term Input) {
     Integer Size = Case.Values.range(Input).Low;
-    return !Input->isSize() || Case.isCapped(Input) || Case.isHeld(Input) ||
-           (A.isGlobal() ? Size >= UsualSize : Size == UsualSize);
+    return !Input->isSize() || Case.isCapped(Input) || Case.isHeld(Input) || Size == UsualSize ||
+           (A.isGlobal() && Case.roundsUp(Input) && Size >= Least);
   });
 }
 
@@ -167,9 +171,14 @@ static void search(LaunchCase &Case, const BoundAccess &A, const llvm::SmallVect
       if (!S.runs() || (A.isGlobal() && S.Huge) || (SameEverywhere && !S.Typical))
         continue;
       Case.enter(S);
-      if (!isUsual(Case, A) || !Fails(S))
+      if (!isUsual(Case, S, A, UsualSize) || !Fails(S))
         continue;
-      Sample Least = A.isGlobal() ? Case.shrink(S, Fails) : S;
+      Sample Least = A.isGlobal()
+                         ? Case.shrink(S,
+                                       [&](const Sample &Smaller) {
+                                         return isUsual(Case, Smaller, A, 1) && Fails(Smaller);
+                                       })
+                         : S;
       Fails(Least);
       Result.Found = describe(Case, Least, A, B);
       return;

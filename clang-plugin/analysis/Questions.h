@@ -30,7 +30,9 @@ Gaps findGaps(LaunchCase &Case);
 Outcome<MissingAxisFinding> findUnguardedAxis(LaunchCase &Case);
 
 enum class Repeats { PlainStores, AtomicsToo };
-Outcome<UnusedAxisFinding> findUnusedAxis(LaunchCase &Case, Repeats Counted);
+/// An extent that only huge sizes have counts only \p AtAnySize.
+Outcome<UnusedAxisFinding> findUnusedAxis(LaunchCase &Case, Repeats Counted,
+                                          bool AtAnySize = false);
 
 /// Whether the kernel reads another axis where it evidently means the one that it leaves unused.
 bool mixesAxes(const LaunchCase &Case, const UnusedAxisFinding &Unused);

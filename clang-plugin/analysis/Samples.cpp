@@ -64,6 +64,26 @@ static Assignment boundariesOf(Term Input, llvm::ArrayRef<Term> Sizes) {
   return Result;
 }
 
+std::optional<Integer> LaunchCase::lastBeforeGrowth(Term Input, const Assignment &From) {
+  if (!inputsOf(Grid.sizes()).contains(Input))
+    return std::nullopt;
+  Space->apply(From);
+  auto GridAt = [&](Integer Size) {
+    Values.set(Input, Size);
+    return std::array{Values.value(Grid[0]), Values.value(Grid[1]), Values.value(Grid[2])};
+  };
+  Integer Same = From[Space->indexOf(Input)];
+  Integer Grown = std::min(Same + HugeSize / 2, Input->Type.max());
+  auto Original = GridAt(Same);
+  if (GridAt(Grown) == Original)
+    return std::nullopt;
+  while (Grown - Same > 1) {
+    Integer Middle = Same + (Grown - Same) / 2;
+    (GridAt(Middle) == Original ? Same : Grown) = Middle;
+  }
+  return Same;
+}
+
 void LaunchCase::varyInput(Term Input, const Assignment &Typical, const Assignment &Least) {
   size_t Index = Space->indexOf(Input);
   auto Vary = [&](Assignment Base, Integer Value) -> Sample * {
@@ -89,6 +109,9 @@ void LaunchCase::varyInput(Term Input, const Assignment &Typical, const Assignme
   llvm::append_range(Sizes, Block.sizes());
   for (Integer Boundary : boundariesOf(Input, Sizes))
     Vary(Typical, Boundary);
+  if (std::optional<Integer> Last = lastBeforeGrowth(Input, Typical))
+    for (Integer Boundary : {*Last, *Last + 1})
+      Vary(Typical, Boundary);
   // These round up when converted to float, so a grid that is computed in floats still covers them.
   for (Integer Large : {100003, (1 << 26) + 77, (1 << 30) + 77})
     Vary(Least, Large);
@@ -112,10 +135,10 @@ void LaunchCase::chooseSamples() {
   if (Samples.empty()) {
     const auto *Opaque =
         llvm::find_if(Space->conditions(), [](Term C) { return C->uses(OnOpaque); });
-    Obstacle =
-        Opaque == Space->conditions().end()
-            ? "no input was found that reaches the launch"
-            : "a condition on the way to the launch is not known: " + unknownIn(*Opaque).str();
+    UnknownCondition = !Unreachable && Opaque != Space->conditions().end();
+    Obstacle = !UnknownCondition ? "no input was found that reaches the launch"
+                                 : "a condition on the way to the launch is not known: " +
+                                       unknownIn(*Opaque).str();
     return;
   }
 

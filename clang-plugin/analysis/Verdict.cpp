@@ -67,7 +67,7 @@ Verdict Judge::examine(LaunchCase &Case) {
   V.MissingAxis = Found.MissingAxis.Found ? Found.MissingAxis : findUnguardedAxis(Case);
   V.Hole = Found.Hole;
   V.Tail = Found.Tail;
-  V.UnusedAxis = findUnusedAxis(Case, Repeats::PlainStores);
+  V.UnusedAxis = findUnusedAxis(Case, Repeats::PlainStores, /*AtAnySize=*/V.Tail.Found.has_value());
   V.Collision = findCollision(Case);
   V.SharedOverrun = findOverrun(Case, MemoryKind::Shared);
   V.GlobalOverrun = findOverrun(Case, MemoryKind::Global);
@@ -92,25 +92,25 @@ static const Witness *witnessOf(const Verdict &V) {
   return nullptr;
 }
 
-/// Whether the block is what is left of some size when it is divided by the grid.
-static bool blockIsQuotientByGrid(const Launch &L, Valuation &Values, TermPool &Terms) {
+/// Whether \p Quotient is what is left of some size when it is divided by \p By.
+static bool isQuotient(const Shape &Quotient, const Shape &By, TermPool &Terms) {
   return llvm::any_of(llvm::seq(NumAxes), [&](unsigned Axis) {
-    Term Divisor = L.Block.Axes[Axis].Divisor;
-    return Divisor &&
-           Values.holds(Terms.binary(Op::Equal, Terms.cast(Divisor, UnsignedType), L.Grid[Axis]));
+    Term Divisor = Quotient.Axes[Axis].Divisor;
+    return Divisor && Terms.cast(Divisor, UnsignedType) == By[Axis];
   });
 }
 
 std::optional<SwapFinding> Judge::findSwap(const Launch &L, const Verdict &AsWritten,
                                            const std::optional<LimitFinding> &RefusedWhenLarge) {
-  static constexpr Integer WarpSize = 32;
+
   const Witness *Wrong = witnessOf(AsWritten);
   if ((!Wrong && !RefusedWhenLarge) || !(L.Kernel->Reads & on(Register::BlockIdx)) ||
       !llvm::all_of(L.Grid.sizes(), [](Term T) { return T->isConstant(); }))
     return std::nullopt;
   Integer Threads = L.Grid[0]->Value * L.Grid[1]->Value * L.Grid[2]->Value;
-  bool Quotient = blockIsQuotientByGrid(L, Values, Terms);
-  if (Threads == 1 || (!Quotient && (!Wrong || Threads < WarpSize)))
+  bool Quotient = isQuotient(L.Block, L.Grid, Terms);
+  if (Threads == 1 ||
+      (!Quotient && (!Wrong || Threads < WarpSize || isQuotient(L.Grid, L.Block, Terms))))
     return std::nullopt;
 
   LaunchCase Exchanged(L, L.Block, L.Grid, Terms, Values);
@@ -143,9 +143,19 @@ bool Judge::roundingUpRepairs(const Launch &L, unsigned Axis) {
   return Guarded && !V.foundAny() && V.Undecided.empty() && V.Tail.isClean();
 }
 
+/// A launch that is right whatever its unknown conditions allow is decided without them.
+Verdict Judge::judgeUnconditionally(Launch L, Verdict AsWritten) {
+  llvm::erase_if(L.Conditions, [](Term Condition) { return Condition->uses(OnOpaque); });
+  LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
+  Verdict V = examine(Case);
+  return V.foundAny() ? std::move(AsWritten) : std::move(V);
+}
+
 Verdict Judge::judge(const Launch &L) {
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   Verdict V = examine(Case);
+  if (Case.hasUnknownCondition())
+    return judgeUnconditionally(L, std::move(V));
   std::optional<LimitFinding> RefusedWhenLarge;
   auto TooManyThreads = [](const Sample &S) {
     return S.Refused && S.Refused->InBlock && S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped;
@@ -162,7 +172,7 @@ Verdict Judge::judge(const Launch &L) {
 Outcome<SizeFinding> Judge::judgeSize(const Launch &L) {
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   if (!Case.obstacle().empty())
-    return {};
+    return {std::nullopt, Case.obstacle().str()};
   Case.grantSteps(4000000);
   return findSizeLimit(Case);
 }

@@ -13,6 +13,8 @@ private:
   static std::string consequence(const MissingAxisFinding &F, const std::string &Unit) {
     if (F.Tile)
       return "it fills 1 of the " + counted(F.TileExtent, Unit) + " of " + quoted(F.Tile->Name);
+    if (!F.Gap && F.At.Block[F.Axis] > 1)
+      return "it reaches only the first " + counted(F.At.Block[F.Axis], Unit);
     if (!F.Gap)
       return "it reaches only the first " + Unit + (F.At.Grid[F.Axis] > 1 ? " of each block" : "");
     if (F.Gap->IsHole)

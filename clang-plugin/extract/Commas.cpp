@@ -163,6 +163,19 @@ void CommaFinder::visitBareAssignment(const BinaryOperator *Comma) {
   Entry.Fix = enclose({Operands.front()->getBeginLoc(), Operands.back()->getEndLoc()});
 }
 
+/// Whether \p Call forwards its arguments to dim3's constructor, as emplace_back does.
+static bool constructsDim3(const CallExpr *Call) {
+  StringRef Name = nameOf(Call->getDirectCallee());
+  const CXXRecordDecl *Holder = nullptr;
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call); Member && Name.starts_with("emplace"))
+    Holder = Member->getRecordDecl();
+  else if (Name.starts_with("make_"))
+    Holder = Call->getType()->getAsCXXRecordDecl();
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Holder);
+  return Instance && Instance->getTemplateArgs()[0].getKind() == TemplateArgument::Type &&
+         isDim3(Instance->getTemplateArgs()[0].getAsType());
+}
+
 void CommaFinder::visit(const Stmt *S) {
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
     if (isDim3(Construct->getType()))
@@ -170,6 +183,9 @@ void CommaFinder::visit(const Stmt *S) {
   } else if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S)) {
     for (const Expr *Size : configurationOf(Launch).take_front(2))
       visitInitializer(Size);
+  } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    if (Call->getNumArgs() == 1 && constructsDim3(Call))
+      search(Call->getArg(0), Repair::DropParentheses);
   } else if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
     const auto *Member = dyn_cast<MemberExpr>(Binary->getLHS());
     if (Binary->isCommaOp())

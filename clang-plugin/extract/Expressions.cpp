@@ -102,6 +102,11 @@ Value Interpreter::dispatch(const Expr *E) {
     return evaluateList(List);
   if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
     return evaluateLambda(Lambda);
+  if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E)) {
+    const Expr *Array = List->getSubExpr();
+    if (const ConstantArrayType *Type = context().getAsConstantArrayType(Array->getType()))
+      return sequence(Value::number(Terms.constant(Type->getSize().getZExtValue())), decay(Array));
+  }
   if (isa<CXXThisExpr>(E))
     return Objects.asPointer(Current->This);
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, CXXNullPtrLiteralExpr>(E))
@@ -143,7 +148,7 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_LValueToRValue:
     return load(evaluate(Operand), Cast->getType(), Operand);
   case CK_ArrayToPointerDecay:
-    return decay(evaluate(Operand), Operand->getType());
+    return decay(Operand);
   case CK_IntegralCast:
   case CK_IntegralToBoolean:
   case CK_IntegralToFloating:

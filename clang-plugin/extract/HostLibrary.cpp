@@ -45,32 +45,56 @@ static Value allocation(Interpreter &I, const Invocation &Call, StringRef Name, 
   return Pointer;
 }
 
-/// A vector that is constructed with a size keeps that size and its storage as two members.
-static std::optional<Value> callVector(Interpreter &I, const Invocation &Call) {
+static std::optional<Value> constructVector(Interpreter &I, const Invocation &Call, Term Each) {
+  Value Vector = Call.Arguments[0];
+  if (Vector.isNumber())
+    Vector = sequence(Vector, allocation(I, Call, Call.This.Target->Name,
+                                         I.Terms.wide(Op::Mul, Vector.Number, Each)));
+  else if (!Vector.Fields || recordName(Call.Written[0]->getType()) != "initializer_list")
+    return std::nullopt;
+  I.Objects.write(Call.This.Target, Vector);
+  return Value();
+}
+
+/// Keeps the size and the storage of a sequence that is constructed with a size or from a list.
+static std::optional<Value> callSequence(Interpreter &I, const Invocation &Call) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
   if (!Method || !Call.This.isPointer() || !isSystem(Method))
     return std::nullopt;
-  if (nameOf(Method) == "get" && recordName(Call.Call->getType()).empty() &&
-      I.Objects.read(Call.This.Target).isPointer() && libraryOf(Method) == "thrust")
-    return I.Objects.read(Call.This.Target);
-
+  Value Object = I.Objects.read(Call.This.Target);
+  StringRef Name = nameOf(Method);
+  if (Name == "get" && Object.isPointer() && libraryOf(Method) == "thrust")
+    return Object;
   const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Method->getParent());
-  if (!Class || !nameOf(Class).contains("vector") || Call.This.Target->IsArray)
+  if (!(nameOf(Class).contains("vector") || nameOf(Class) == "initializer_list") ||
+      Call.This.Target->IsArray || Class->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
     return std::nullopt;
-  if (isa<CXXConstructorDecl>(Method) && !Call.Arguments.empty() && Call.Arguments[0].isNumber() &&
-      Class->getTemplateArgs()[0].getKind() == TemplateArgument::Type) {
-    Term Each = I.Terms.constant(sizeOf(Class->getTemplateArgs()[0].getAsType(), I.context()));
-    Value Storage = allocation(I, Call, Call.This.Target->Name,
-                               I.Terms.wide(Op::Mul, Call.Arguments[0].Number, Each));
-    I.Objects.write(Call.This.Target,
-                    Value::record({{"#size", Call.Arguments[0]}, {"#data", Storage}}));
-    return Value();
-  }
-  Value Vector = I.Objects.read(Call.This.Target);
-  if (Vector.Fields && (nameOf(Method) == "size" || nameOf(Method) == "data"))
-    return I.resultOf(Call.Call,
-                      I.Objects.field(Vector, nameOf(Method) == "size" ? "#size" : "#data"));
-  return std::nullopt;
+  Term Each = I.Terms.constant(sizeOf(Class->getTemplateArgs()[0].getAsType(), I.context()));
+  if (isa<CXXConstructorDecl>(Method))
+    return Call.Arguments.empty() ? std::nullopt : constructVector(I, Call, Each);
+  if (!Object.Fields)
+    return std::nullopt;
+
+  Value Size = I.Objects.field(Object, "#size");
+  Value Data = I.Objects.field(Object, "#data");
+  if (Name == "size" || Name == "data")
+    return I.resultOf(Call.Call, Name == "size" ? Size : Data);
+  // Iterators that are classes are not followed.
+  bool Walks = (Name == "begin" || Name == "end") && Call.Call->getType()->isPointerType();
+  bool Picks = Method->getOverloadedOperator() == OO_Subscript && libraryOf(Method) == "std" &&
+               Call.Call->isGLValue();
+  if (!Data.isPointer() || !(Walks || Picks))
+    return std::nullopt;
+  if (Name != "begin")
+    Data.Number =
+        I.Terms.wide(Op::Mul, I.Objects.asNumber(Picks ? Call.Arguments[0] : Size, LongType), Each);
+  return Data;
+}
+
+/// Every GPU that CUDA supports pads rows to 512 bytes.
+static Term pitchFor(TermPool &Terms, Term RowBytes) {
+  Term Padded = Terms.wide(Op::Add, RowBytes, Terms.constant(511));
+  return Terms.wide(Op::Mul, Terms.wide(Op::Div, Padded, Terms.constant(512)), Terms.constant(512));
 }
 
 static std::optional<Value> attributeValue(Interpreter &I, const Expr *Attribute) {
@@ -82,7 +106,7 @@ static std::optional<Value> attributeValue(Interpreter &I, const Expr *Attribute
 }
 
 std::optional<Value> callHostLibrary(Interpreter &I, const Invocation &Call) {
-  if (std::optional<Value> Result = callVector(I, Call))
+  if (std::optional<Value> Result = callSequence(I, Call))
     return Result;
   StringRef Name = nameOf(Call.Callee);
   if (!Name.starts_with("cuda") || Call.Arguments.size() < 2 || !Call.Arguments[0].isPointer())
@@ -97,6 +121,11 @@ std::optional<Value> callHostLibrary(Interpreter &I, const Invocation &Call) {
           Name) &&
       Call.Arguments[1].isNumber()) {
     Output(0, allocation(I, Call, OutputName(0), Call.Arguments[1].Number));
+  } else if (Name == "cudaMallocPitch" && Call.Arguments.size() == 4) {
+    Term Pitch = pitchFor(I.Terms, I.Objects.asNumber(Call.Arguments[2], LongType));
+    Term Rows = I.Objects.asNumber(Call.Arguments[3], LongType);
+    Output(0, allocation(I, Call, OutputName(0), I.Terms.wide(Op::Mul, Pitch, Rows)));
+    Output(1, Value::number(Pitch));
   } else if (Name.starts_with("cudaOccupancyMaxPotentialBlockSize") &&
              Call.Arguments[1].isPointer()) {
     Output(0, queried(I, OutputName(0), 216));

@@ -113,6 +113,8 @@ public:
   std::shared_ptr<std::vector<Term>> Positions = std::make_shared<std::vector<Term>>();
   /// The variable that is being initialised, which names an input that initialises it.
   const clang::VarDecl *Declaring = nullptr;
+  /// The assignment in progress, which names an input likewise.
+  const clang::BinaryOperator *Assigning = nullptr;
   llvm::MapVector<const clang::Decl *, Value> Globals;
   /// The results of calls that only ask, by the identity of the callee and operands.
   std::map<llvm::SmallVector<uintptr_t>, Value> Answers;
@@ -141,7 +143,7 @@ private:
   Value global(const clang::VarDecl *D);
   Value member(const clang::MemberExpr *E);
   Value subscript(const clang::ArraySubscriptExpr *E);
-  Value decay(Value Array, clang::QualType Type);
+  Value decay(const clang::Expr *E);
   void declare(const clang::VarDecl *D);
   void noteDefinition(const Value &V, llvm::StringRef Name, clang::SourceLocation Loc);
 
@@ -170,6 +172,11 @@ inline Value triple(Value X, Value Y, Value Z) {
   return Value::record({{"x", std::move(X)}, {"y", std::move(Y)}, {"z", std::move(Z)}});
 }
 
+/// A vector or an initializer list.
+inline Value sequence(Value Size, Value Data) {
+  return Value::record({{"#size", std::move(Size)}, {"#data", std::move(Data)}});
+}
+
 // Loops.cpp
 void executeLoop(Interpreter &I, const clang::Stmt *Statement);
 
@@ -189,8 +196,8 @@ void executeAssembly(Interpreter &I, const clang::GCCAsmStmt *Assembly);
 
 // OpaqueCalls.cpp
 Value callOpaque(Interpreter &I, const Invocation &Call);
-/// \p Result, or a named input if it is unknown and the call was given no size to derive it from,
-/// as when it parses the command line.
+/// Makes named inputs of the unknown results of a call that was given no size to derive them from,
+/// as when it parses the command line or reads a file.
 Value nameIfFree(Interpreter &I, const Invocation &Call, Value Result);
 
 } // namespace dimcheck

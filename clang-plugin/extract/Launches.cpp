@@ -194,6 +194,14 @@ static void bindArguments(Interpreter &I, const Operands &Given, const KernelInt
   }
 }
 
+static bool isOneBlock(const Launch &L) {
+  return llvm::all_of(L.Grid.sizes(), [](Term Size) { return Size->is(1); });
+}
+
+static bool isPrefix(ArrayRef<Term> Part, ArrayRef<Term> Whole) {
+  return Part == Whole.take_front(Part.size());
+}
+
 /// Records \p L once for each kernel that \p Target may be.
 static void recordKernels(Interpreter &I, const Operands &Given, const Region *Target, Launch L,
                           unsigned &Choices) {
@@ -210,6 +218,11 @@ static void recordKernels(Interpreter &I, const Operands &Given, const Region *T
   L.Kernel = Kernel.Summary;
   bindArguments(I, Given, Kernel, L);
   L.OwnEnd = I.Positions->size();
+  static constexpr size_t LookBack = 8;
+  for (Launch &Earlier : MutableArrayRef(*I.Launches).take_back(LookBack))
+    Earlier.WarmsUp |= Earlier.Positions == L.Positions && Earlier.Kernel == L.Kernel &&
+                       isOneBlock(Earlier) && !isOneBlock(L) && Earlier.Arguments == L.Arguments &&
+                       isPrefix(Earlier.Conditions, L.Conditions);
   I.Launches->push_back(std::move(L));
 }
 

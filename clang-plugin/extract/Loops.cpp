@@ -34,6 +34,7 @@ public:
 private:
   bool unroll();
   void summarise();
+  void runFirstIteration();
   void rehearse();
   bool addChanged(ControlFlow::Point Start);
   void iterate(llvm::function_ref<void(Term)> OnEntry, llvm::function_ref<void()> OnRepeat);
@@ -62,11 +63,14 @@ private:
   Term Enters = nullptr;
   SmallVector<Term> Repeats;
   SmallVector<Term> Returns;
+  bool Classified = false;
 };
 
 } // namespace
 
-static std::string reasonFor(const Region *R) { return "a loop changes '" + R->Name.str() + "'"; }
+static constexpr StringRef Changed = "a loop changes ";
+
+static std::string reasonFor(const Region *R) { return (Changed + "'" + R->Name + "'").str(); }
 
 static bool contains(const Region *Whole, const Region *Part) {
   while (Part && Part != Whole)
@@ -186,8 +190,8 @@ bool LoopEvaluator::addChanged(ControlFlow::Point Start) {
 
 void LoopEvaluator::assign(const Carried &C, Term Number) {
   Value V = C.Entry;
-  if (!C.Placeholder && !I.Kernel && !I.Rehearsing && C.Next.Rest &&
-      C.Next.Rest->Kind == Op::Input) {
+  if (!C.Placeholder && !I.Kernel && Classified &&
+      (C.TakesInput || (C.Next.Rest && C.Next.Rest->Kind == Op::Input))) {
     I.Objects.forget(C.Place, Op::Input, reasonFor(C.Place));
     return;
   }
@@ -247,6 +251,7 @@ void LoopEvaluator::rehearse() {
   for (Carried &C : Changes)
     if (C.Placeholder && C.Next.Number == C.Placeholder)
       Unchanged[C.Placeholder] = C.Entry.Number;
+  Classified = true;
   auto &Remembered = I.File.LoopVariables[Statement];
   for (Carried &C : Changes) {
     classify(C, FirstId, Unchanged);
@@ -273,20 +278,32 @@ static Term addedTo(TermPool &Terms, Term Previous, Term Next, unsigned FirstId)
   return Step ? Terms.wide(Next->Kind, Step, Other) : nullptr;
 }
 
-/// Whether \p Next is \p Previous or an input from within the loop, on every path.
-static bool keepsOrTakesInput(Term Previous, Term Next, unsigned FirstId, unsigned Depth = 0) {
-  Next = withoutCasts(Next);
-  if (Next->Kind != Op::Select || Depth > 12)
-    return Next == Previous || (Next->Kind == Op::Input && Next->Id >= FirstId);
-  return keepsOrTakesInput(Previous, Next->Operands[1], FirstId, Depth + 1) &&
-         keepsOrTakesInput(Previous, Next->Operands[2], FirstId, Depth + 1);
+/// Whether some path makes \p Next an input from within the loop, and none computes it.
+static bool takesInput(Term Next, unsigned FirstId) {
+  TermSet Choices;
+  Choices.insert(withoutCasts(Next));
+  bool Takes = false;
+  for (size_t Index = 0; Index != Choices.size(); ++Index) {
+    Term T = Choices[Index];
+    Takes |= T->Kind == Op::Input && T->Id >= FirstId;
+    if (T->Kind == Op::Select)
+      for (Term Side : llvm::drop_begin(T->Operands))
+        Choices.insert(withoutCasts(Side));
+    else if (!T->isLeaf() || (T->Kind == Op::Unknown && T->reaches(OnInput)))
+      return false;
+  }
+  return Takes;
+}
+
+static bool offersInput(const Source *S, unsigned Depth = 0) {
+  if (S->Kind != Op::Select || Depth > 8)
+    return S->Kind == Op::Input;
+  return offersInput(S->Choices[0], Depth + 1) || offersInput(S->Choices[1], Depth + 1);
 }
 
 void LoopEvaluator::classify(Carried &C, unsigned FirstId, Substitution &Unchanged) {
-  if (!I.Kernel && C.Entry.isNumber())
-    C.TakesInput = C.Next.isLazy() ? C.Next.Rest->Kind == Op::Input
-                                   : C.Next.isNumber() && C.Next.Number != C.Placeholder &&
-                                         keepsOrTakesInput(C.Placeholder, C.Next.Number, FirstId);
+  if (!I.Kernel && !C.Entry.isPointer() && (C.Next.isLazy() || C.Next.isNumber()))
+    C.TakesInput = C.Next.isLazy() ? offersInput(C.Next.Rest) : takesInput(C.Next.Number, FirstId);
   if (!C.Placeholder || !C.Next.Number || C.Placeholder->Type.Float ||
       C.Next.Target != C.Entry.Target)
     return;
@@ -386,10 +403,25 @@ static Term asBound(TermPool &Terms, Term Goes, Term Counter) {
   return CountsUp ? Terms.binary(Op::Less, Index, Goes->lhs()->rhs()) : Goes;
 }
 
+static bool lostTrack(const Launch &L) {
+  auto Unknown = [](Term T) { return T->uses(OnUnknown) && unknownIn(T).starts_with(Changed); };
+  return llvm::any_of(L.Grid.sizes(), Unknown) || llvm::any_of(L.Block.sizes(), Unknown) ||
+         llvm::any_of(L.Conditions, Unknown);
+}
+
+/// The launches of the first iteration are known, even where those of later ones are not.
+void LoopEvaluator::runFirstIteration() {
+  ControlFlow::Point Start = I.Flow.here();
+  llvm::SaveAndRestore AnyIteration(Returns);
+  iterate([&](Term Goes) { I.Flow.assume(Goes, I.locationOf(Statement)); }, [] {});
+  I.Flow.rewind(Start);
+}
+
 void LoopEvaluator::summarise() {
   rehearse();
   if (!I.Rehearsing) {
     ControlFlow::Point Start = I.Flow.here();
+    size_t Launches = I.Kernel ? 0 : I.Launches->size();
     Term Counter = I.Kernel ? Terms.leaf(Op::Counter, LongType, "iteration")
                             : Terms.input(LongType, "iteration", InputKind::Iteration);
     for (const Carried &C : Changes) {
@@ -413,6 +445,8 @@ void LoopEvaluator::summarise() {
         [] {});
     I.Loops.truncate(Depth);
     I.Flow.rewind(Start);
+    if (!I.Kernel && llvm::any_of(llvm::drop_begin(*I.Launches, Launches), lostTrack))
+      runFirstIteration();
   }
   leave();
 }

@@ -31,10 +31,15 @@ static bool changesObject(const Invocation &Call) {
 /// The operands, with what references among them refer to.
 static SmallVector<Value> operandValues(Interpreter &I, const Invocation &Call) {
   SmallVector<Value> Values;
+  // A stream reads into its operand, whatever that held before.
+  bool Extracts = !I.Kernel && Call.Callee &&
+                  Call.Callee->getOverloadedOperator() == OO_GreaterGreater &&
+                  Call.Call->isGLValue();
   for (auto [Argument, V] : llvm::zip(Call.Written, Call.Arguments))
-    Values.push_back(Argument->isGLValue() && !Argument->getType()->isFunctionType()
-                         ? I.load(V, Argument->getType(), Argument)
-                         : V);
+    if (!Extracts)
+      Values.push_back(Argument->isGLValue() && !Argument->getType()->isFunctionType()
+                           ? I.load(V, Argument->getType(), Argument)
+                           : V);
   return Values;
 }
 
@@ -135,7 +140,9 @@ static std::string inputName(Interpreter &I, const Invocation &Call) {
   static constexpr size_t MaxLength = 48;
   if (I.Declaring && I.Declaring->getInit() && written(I.Declaring->getInit()) == Call.Call)
     return nameOf(I.Declaring).str();
-  std::string Text = textOf(Call.Call, I.context());
+  bool Assigned = I.Assigning && I.Assigning->getOpcode() == BO_Assign &&
+                  written(I.Assigning->getRHS()) == Call.Call;
+  std::string Text = textOf(Assigned ? I.Assigning->getLHS() : Call.Call, I.context());
   return Text.size() <= MaxLength || !Call.Callee ? Text : Call.Callee->getNameAsString() + "(...)";
 }
 
@@ -144,17 +151,34 @@ static bool isDerived(Term From) {
                   llvm::any_of(inputsOf(From), [](Term Input) { return Input->isSize(); }));
 }
 
+/// Whether \p V is unknown because of what it was read from, rather than how it was computed.
+static bool isUnknownInput(const Value &V) {
+  if (V.isLazy())
+    return V.Rest->Kind == Op::Unknown && V.Rest->Name != Unparsed && V.Rest->From &&
+           V.Rest->From->reaches(OnInput);
+  return V.isNumber() && V.Number->uses(OnUnknown) && V.Number->reaches(OnInput) &&
+         unknownIn(V.Number) != Unparsed;
+}
+
 Value nameIfFree(Interpreter &I, const Invocation &Call, Value Result) {
-  if (!Result.isNumber() || !Result.Number->uses(OnUnknown) || !Result.Number->reaches(OnInput) ||
-      !I.Flow.reachable() || unknownIn(Result.Number) == Unparsed)
-    return Result;
-  SmallVector<Value> Operands = operandValues(I, Call);
+  SmallVector<Region *> Outputs;
+  SmallVector<Value> Given;
+  for (unsigned Index = 0; Index < Call.Written.size() && I.Flow.reachable(); ++Index) {
+    const Value &V = Call.Arguments[Index];
+    Value Referred = V.isPointer() ? I.Objects.read(V.Target) : V;
+    if (V.isPointer() && isOutput(Call, Index) && isUnknownInput(Referred))
+      Outputs.push_back(V.Target);
+    else if (!V.isPointer() || (Call.Written[Index]->isGLValue() && !Referred.isPointer()))
+      Given.push_back(Referred);
+  }
   if (Call.This.isPointer())
-    Operands.push_back(I.Objects.read(Call.This.Target));
-  llvm::erase_if(Operands, [](const Value &V) { return V.isPointer(); });
-  if (isDerived(I.summaryOf(Operands)))
+    Given.push_back(I.Objects.read(Call.This.Target));
+  bool Returned = Result.isNumber() && isUnknownInput(Result);
+  if (!I.Flow.reachable() || (Outputs.empty() && !Returned) || isDerived(I.summaryOf(Given)))
     return Result;
-  return Value::number(I.Terms.input(Result.Number->Type, inputName(I, Call)));
+  for (Region *Output : Outputs)
+    I.Objects.forget(Output, Op::Input, "");
+  return Returned ? Value::number(I.Terms.input(Result.Number->Type, inputName(I, Call))) : Result;
 }
 
 static Value callOnHost(Interpreter &I, const Invocation &Call) {

@@ -1,6 +1,7 @@
 // The part of Interpreter that applies built-in operators.
 
 #include "extract/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -169,6 +170,7 @@ Value Interpreter::evaluateComma(const BinaryOperator *E) {
 
 Value Interpreter::evaluateAssignment(const BinaryOperator *E) {
   const Expr *Target = E->getLHS();
+  llvm::SaveAndRestore Naming(Assigning, E);
   Value New = read(E->getRHS());
   Value Place = evaluate(Target);
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E)) {

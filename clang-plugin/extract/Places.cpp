@@ -115,11 +115,13 @@ Value Interpreter::advance(Value Pointer, Term Count, QualType Element, Op Direc
   return Pointer;
 }
 
-Value Interpreter::decay(Value Array, QualType Type) {
-  Array = Objects.asPointer(Array);
+Value Interpreter::decay(const Expr *E) {
+  Value Array = Objects.asPointer(evaluate(E));
   if (Array.Target->Device)
     return Array;
-  Region *Elements = Objects.locate(Array, sizeOf(Type, context()));
+  // A pointer to an array and one to its first row are alike, so only the syntax tells them apart.
+  bool IsRow = isa<ArraySubscriptExpr, UnaryOperator>(E->IgnoreParens()) || !Array.Number->is(0);
+  Region *Elements = IsRow ? Objects.locate(Array, sizeOf(E->getType(), context())) : Array.Target;
   if (!Elements) {
     // A row at a computed index: what is written through it may land in any row.
     Array.Target->IsArray = true;

@@ -40,7 +40,8 @@ static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Cal
   std::optional<NumberType> Type = numberType(Call.Call->getType(), I.context());
   bool Clamps = Name == "clamp" && Call.Written.size() == 3;
   bool Absolute = Name == "abs" && Call.Written.size() == 1;
-  bool Rounds = llvm::is_contained({"round", "roundf"}, Name) && Call.Written.size() == 1;
+  bool Rounds = llvm::is_contained({"round", "roundf", "lround", "lroundf", "llround"}, Name) &&
+                Call.Written.size() == 1;
   Op Kind = Rounds ? Op::Floor : operationNamed(Name, Call.Written.size());
   if (!Type || (Kind == Op::Unknown && !Clamps && !Absolute) || (I.Kernel && Type->Float))
     return std::nullopt;
@@ -66,9 +67,10 @@ static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Cal
     Divisor = Numbers[1];
     Term Spare = Terms.binary(Op::Sub, Divisor, Terms.constant(1));
     Result = Terms.binary(Op::Div, Terms.binary(Op::Add, Result, Spare), Divisor);
-  } else {
-    Result =
-        Numbers.size() == 1 ? Terms.unary(Kind, Result) : Terms.binary(Kind, Result, Numbers[1]);
+  } else if (Numbers.size() == 2) {
+    Result = Terms.binary(Kind, Result, Numbers[1]);
+  } else if (Type->Float) {
+    Result = Terms.unary(Kind, Result);
   }
   Value V = Value::number(Result);
   V.From.Divisor = Divisor;

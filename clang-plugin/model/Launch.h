@@ -69,6 +69,8 @@ struct Launch {
   llvm::SmallVector<Location, 2> Commas;
   /// Exchanges the grid and block in the source. Empty where that is not possible.
   llvm::SmallVector<Edit, 2> Exchange;
+  /// It is a single block, and the same call follows with more: a warm-up.
+  bool WarmsUp = false;
   /// Why the launch cannot be judged at all. Empty if it can.
   std::string Unmodelled;
 };
