@@ -23,7 +23,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 if(DIMCHECK_BUILD_PLUGIN)
   # Parsing takes Clang's own headers and the C++ library's, which no link records.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, g++ | libstdc++-dev")
+  # dpkg-shlibdeps misses libLLVM, which it finds through a link that another package owns.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, \
+g++ | libstdc++-dev, libllvm${LLVM_VERSION_MAJOR}")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clang-tidy-${LLVM_VERSION_MAJOR})
 endif()
 if(DIMCHECK_BUILD_RUNTIME)
