@@ -42,10 +42,10 @@ template <typename T> T *allocate(size_t count) {
 }
 void allocatedByHelper(int n) {
   iota<<<n / 64 + 1, 64>>>(allocate<int>(n));
-  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iota' runs past a buffer; with n = 1, thread 1 of block 0 writes element 1 of 'out', which has 1 [dimcheck-bounds-guard]
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iota' runs past a buffer; with n = 256, thread 0 of block 4 writes element 256 of 'out', which has 256 [dimcheck-bounds-guard]
   // CHECK: :9:3: note: no guard stops that thread before this access
   // CHECK: :[[@LINE-7]]:3: note: the buffer gets its size here
-  // CHECK: :[[@LINE-4]]:10: note: the grid is (1, 1, 1) here
+  // CHECK: :[[@LINE-4]]:10: note: the grid is (5, 1, 1) here
 }
 
 void intoTheMiddle() {
@@ -182,10 +182,14 @@ void reallocated(int n) {
 // Known limit: the buffer's size is not visible.
 void callersBuffer(int *out, int n) { iota<<<(n + 255) / 256, 256>>>(out); }
 
-// Known limit: a pitched allocation has no known size.
+// The row's padding is not enough.
 void pitchedBuffer() {
   int *out;
   size_t pitch;
   cudaMallocPitch(&out, &pitch, 100 * sizeof(int), 1);
   iota<<<4, 256>>>(out);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'iota' runs past a buffer; thread 128 of block 0 writes element 128 of 'out', which has 128 [dimcheck-bounds-guard]
+  // CHECK: :9:3: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-4]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:10: note: the grid is (4, 1, 1) here
 }

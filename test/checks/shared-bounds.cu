@@ -37,11 +37,15 @@ void oneBranch(const float *in, float *sums, bool large) {
   // CHECK: :[[@LINE-4]]:23: note: the block is (512, 1, 1) here
 }
 
-// Known limit: the occupancy API may well choose more than 256 threads.
+// The occupancy API may well choose more than 256 threads.
 void occupancy(const float *in, float *sums) {
   int blocks, threads;
   cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, blockSum<256>);
   blockSum<256><<<blocks, threads>>>(in, sums);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'blockSum' runs past shared memory; with blocks = 216 and threads = 1024, thread 256 of block 0 writes element 256 of 'partial', which has 256 [dimcheck-shared-bounds]
+  // CHECK: :7:3: note: the access is here
+  // CHECK: :6:20: note: 'partial' is declared here
+  // CHECK: :[[@LINE-4]]:27: note: 'threads' is (1024, 1, 1) here
 }
 
 void noBytes(double *data) {
