@@ -81,7 +81,8 @@ static bool needsSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess 
     return false;
   return llvm::all_of(Case.Accesses, [&](const BoundAccess &Other) {
     // A first row that is so long that it runs on into the others is no second row.
-    bool RunsOn = Other.Offset == A.Offset && usesWholeRow(A, Axis);
+    bool RunsOn =
+        Other.Offset == A.Offset && usesWholeRow(A, Axis) && Case.isFlat(Case.Grid.Axes[Axis]);
     return Other.Target != A.Target || Other.How == Access::Kind::Load || RunsOn ||
            touches(Case, S, Other, Offset) == Answer::None;
   });

@@ -41,7 +41,8 @@ static std::optional<Numbering> coordinateNumbering(LaunchCase &Case, const Boun
   auto Guards = A.modelledGuards(E.Coordinate->Direct & OnThread, BoundAccess::DataGuards::Ignore);
   // Loads and atomics overlap on purpose, as in a convolution, unless a loop deals them out.
   if (!Guards || !isNumbering(E.Coordinate) ||
-      !(Plain || isPartition(E) || (A.stores() && !E.Coordinate->uses(OnCounter))))
+      !(Plain || isPartition(E) ||
+        (A.stores() && !E.Coordinate->uses(OnCounter) && !A.Offset->uses(OnThread))))
     return std::nullopt;
   Numbering N{&A, E.Coordinate, leavesOf(E.Coordinate, OnThread), false, std::move(*Guards)};
   if (Term Counter = dealtCounter(A, E))
@@ -155,6 +156,61 @@ static void search(LaunchCase &Case, const Numbering &N, Outcome<CollisionFindin
   }
 }
 
+/// Whether \p A is a plain store, outside loops, to an element that the launch's shape alone
+/// decides.
+static bool storesItem(const BoundAccess &A) {
+  return A.isGlobal() && A.How == Access::Kind::Store && !A.Target->Name.empty() &&
+         A.Loops.empty() && !A.Extents.empty() && isNumbering(A.Offset) &&
+         !A.Offset->uses(OnInput) &&
+         (A.Offset->Direct & OnThread) ==
+             (on(Register::ThreadIdx, 0) | on(Register::BlockIdx, 0)) &&
+         llvm::none_of(A.terms(), [](Term T) { return T->uses(OnOpaque); });
+}
+
+/// Whether the later of a thread's items is the \p First of another thread, in its block or the
+/// next.
+static std::optional<CollisionFinding>
+findOverlap(LaunchCase &Case, const Sample &S, const BoundAccess &First, const BoundAccess &Later) {
+  Valuation &Values = Case.Values;
+  Case.enter(S);
+  llvm::SmallVector<Term, 8> Guards = Later.terms();
+  Guards.erase(Guards.begin());
+  if (!fitsBlock(Case, First.Offset) ||
+      solve(Values, Case.threads(S, Later, {}), Guards) != Answer::Found ||
+      !llvm::all_of(First.Guards, [&](const Guard &G) { return Values.holds(G.Condition); }))
+    return std::nullopt;
+  CollisionFinding F;
+  F.First = Case.currentThread();
+  Integer Offset = Values.range(Later.Offset).Low;
+  Integer Distance = Offset - Values.range(First.Offset).Low;
+  if (Distance <= 0 || Distance > S.Block[0] * First.Bytes ||
+      touches(Case, S, First, Offset) != Answer::Found)
+    return std::nullopt;
+  F.Second = Case.currentThread();
+  F.At = Case.witness(S, Later.terms());
+  F.Target = First.Target;
+  F.Value = Offset / First.Bytes;
+  F.Access = Later.Loc;
+  F.Index.Loc = Case.definitionOf(First.Extents.front().Coordinate).Loc;
+  return F;
+}
+
+/// For threads that store several items each, and whose numbering leaves no room for them.
+static std::optional<CollisionFinding> findOverlap(LaunchCase &Case) {
+  auto Several = llvm::find_if(
+      Case.Samples, [](const Sample &S) { return S.Typical && S.runs() && S.Grid[0] > 1; });
+  llvm::SmallDenseMap<const Buffer *, const BoundAccess *> FirstStores;
+  for (const BoundAccess &A : Case.Accesses) {
+    if (Several == Case.Samples.end() || Case.outOfSteps() || !storesItem(A))
+      continue;
+    const BoundAccess *First = FirstStores.try_emplace(A.Target, &A).first->second;
+    if (First->Offset != A.Offset && First->Bytes == A.Bytes)
+      if (std::optional<CollisionFinding> F = findOverlap(Case, *Several, *First, A))
+        return F;
+  }
+  return std::nullopt;
+}
+
 Outcome<CollisionFinding> findCollision(LaunchCase &Case) {
   Outcome<CollisionFinding> Result;
   std::set<llvm::SmallVector<Term, 8>> Asked;
@@ -173,6 +229,8 @@ Outcome<CollisionFinding> findCollision(LaunchCase &Case) {
       Ask(coordinateNumbering(Case, A, E));
     Ask(offsetNumbering(A));
   }
+  if (!Result.Found)
+    Result.Found = findOverlap(Case);
   return Result;
 }
 

@@ -54,8 +54,6 @@ struct GapFinding {
   Integer Missed = 0;
   /// How many values the guard admits, counted from zero.
   Integer Admitted = 0;
-  /// Only the limit of an inclusive guard is missed, so the guard may be what is wrong.
-  bool OnlyLimit = false;
   /// Some thread takes a higher value.
   bool IsHole = false;
   /// More threads would reach it, where otherwise more blocks would.

@@ -48,6 +48,7 @@ public:
 private:
   enum class Cause { None, Unrelated, MissingAxis, Hole, Tail };
 
+  Answer takes(const Sample &S, Op Relation, Integer Value);
   Answer findGap(const Sample &S);
   Answer isTouchedAnyway(const Sample &S, Integer Offset);
   Cause causeAt(const Sample &S);
@@ -86,6 +87,16 @@ Answer GapSearch::isTouchedAnyway(const Sample &S, Integer Offset) {
   return Answer::None;
 }
 
+/// Whether a real thread has a coordinate that \p Value is equal to, or less than.
+Answer GapSearch::takes(const Sample &S, Op Relation, Integer Value) {
+  llvm::SmallVector<Term> Conditions{Case.Terms.binary(Relation, Case.probe(Value), C)};
+  TermSet Counters = leavesOf(C, OnCounter);
+  for (const Loop &Around : A.Loops)
+    if (Counters.contains(Around.Counter) && !Around.Condition->uses(OnOpaque | OnThread))
+      Conditions.push_back(Around.Condition);
+  return solve(Case.Values, Case.threads(S, A, Conditions), Conditions);
+}
+
 Answer GapSearch::findGap(const Sample &S) {
   Valuation &Values = Case.Values;
   Term Extra = Case.Terms.special(R, Axis);
@@ -97,15 +108,21 @@ Answer GapSearch::findGap(const Sample &S) {
   Range Limit = Values.range(E.Limit);
   Integer Offset = Values.range(A.Offset).Low;
   // A guard that is looser than the buffer describes nothing that is there to reach.
-  if (A.Capacity && !A.Offset->uses(OnOpaque) && Offset >= Values.range(A.Capacity).High)
+  bool Sized = A.Capacity && !A.Capacity->uses(OnOpaque) && !A.Offset->uses(OnOpaque);
+  if (Sized && Offset >= Values.range(A.Capacity).High)
+    return Answer::None;
+  // `i <= n` may be a guard that is off by one. Only an element of its own shows that it is meant.
+  bool OnlyLimit = E.Inclusive && Missed.is(Limit.Low);
+  if (OnlyLimit && !Sized)
     return Answer::None;
   Values.set(Extra, 0);
   if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||
       Values.range(C).Low >= Missed.Low)
     return Answer::None;
 
-  Box Real = Case.threads(S, A, C);
-  Answer Reached = solve(Values, Real, Case.Terms.binary(Op::Equal, C, Case.probe(Missed.Low)));
+  Answer Reached = takes(S, Op::Equal, Missed.Low);
+  if (Reached == Answer::None && OnlyLimit)
+    Reached = touches(Case, S, A, Offset);
   if (Reached == Answer::None)
     Reached = isTouchedAnyway(S, Offset);
   if (Reached != Answer::None)
@@ -113,9 +130,8 @@ Answer GapSearch::findGap(const Sample &S) {
 
   Gap.Missed = Missed.Low;
   Gap.Admitted = Limit.Low + E.Inclusive;
-  Gap.OnlyLimit = E.Inclusive && Gap.Missed == Limit.Low;
-  Gap.IsHole =
-      solve(Values, Real, Case.Terms.binary(Op::Less, Case.probe(Missed.Low), C)) == Answer::Found;
+
+  Gap.IsHole = takes(S, Op::Less, Missed.Low) == Answer::Found;
   return Answer::Found;
 }
 
@@ -130,7 +146,8 @@ bool GapSearch::lacksAxis() {
   bool FlatBlock = Case.isFlat(Case.Block.Axes[Axis]);
   // `blockIdx.x * blockDim.y + threadIdx.y` is right for any number of rows in a block.
   bool Adapts = C->uses(on(Register::BlockDim, Axis)) && C->uses(on(Register::BlockIdx, 0));
-  bool SizedForRows = Blocks.Divisor && Case.Values.range(Blocks.Divisor).Low > 1;
+  bool SizedForRows = Blocks.Divisor ? Case.Values.range(Blocks.Divisor).Low > 1
+                                     : Blocks.Size->isConstant() || !Case.L.Commas.empty();
   if (FlatBlock && UsesOnly(Register::ThreadIdx) && !Adapts &&
       (FlatGrid || SizedForRows || Gap.IsHole))
     return true;
@@ -272,6 +289,12 @@ void GapSearch::run(Gaps &Result) {
         return findGap(Smaller) == Answer::Found && causeAt(Smaller) == Why;
       });
       findGap(Least);
+    } else if (!Gap.IsHole) {
+      // A block can span more rows than its threads take.
+      for (Integer Before = Gap.Missed - 1;
+           Before > 0 && !Case.outOfSteps() && takes(S, Op::Equal, Before) == Answer::None;
+           --Before)
+        Gap.Missed = Before;
     }
     Gap.At = Case.witness(Least, Guards);
     Gap.Axis = Axis;

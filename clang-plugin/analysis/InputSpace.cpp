@@ -54,6 +54,8 @@ Assignment InputSpace::alternatives(size_t Index, Integer Wanted) {
         continue;
       Integer Step = T->Kind == Op::BitAnd ? *V + 1 : *V;
       Result.append({*V - 1, *V, *V + 1});
+      if (!Other->isConstant())
+        Result.append({*V / 1024 * 1024, (*V / 1024 + 1) * 1024});
       if ((T->Kind == Op::Rem || T->Kind == Op::BitAnd || T->Kind == Op::Div) && Step > 0)
         Result.append({Wanted / Step * Step, (Wanted / Step + 1) * Step});
     }
@@ -143,7 +145,7 @@ TermSet InputSpace::neighbours(const TermSet &Of) const {
   TermSet Result;
   for (Term Input : Of)
     for (Term Condition : Mentions[indexOf(Input)])
-      if (TermSet Inputs = inputsOf(Condition); Inputs.size() <= 4)
+      if (TermSet Inputs = inputsOf(Condition); Inputs.size() <= 4 && !Condition->uses(OnOpaque))
         Result.set_union(Inputs);
   return Result;
 }

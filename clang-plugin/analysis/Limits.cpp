@@ -68,7 +68,7 @@ Outcome<LimitFinding> findRefusal(LaunchCase &Case) {
   bool Runs = llvm::any_of(Case.Samples, [](const Sample &S) { return !S.Refused; });
   const Sample *Candidate = nullptr;
   for (const Sample &S : Case.Samples) {
-    if (!S.Refused || (Runs && S.Huge))
+    if (!S.Refused)
       continue;
     Case.enter(S);
     llvm::SmallVector<Term, 3> Blamed = culprits(Case, *S.Refused);

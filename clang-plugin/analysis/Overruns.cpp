@@ -55,9 +55,20 @@ static bool sizedTogether(LaunchCase &Case, const BoundAccess &A, llvm::ArrayRef
 static bool choseAllSizes(LaunchCase &Case, const BoundAccess &A, llvm::ArrayRef<Term> Guards) {
   llvm::SmallVector<Term> Used = extentsFor(Case, A.Offset, Register::ThreadIdx);
   Used.push_back(A.Offset);
-  for (Term G : restraints(A, Guards))
-    if (!G->uses(on(Register::BlockIdx)) || !isSubset(inputsOf(G), Case.ShapeInputs))
-      Used.push_back(G);
+  // A limit that many blocks or iterations work toward lets all threads of the first one pass.
+  auto OnlyEnables = [&](Term G) {
+    if (G->uses(on(Register::BlockIdx)) && isSubset(inputsOf(G), Case.ShapeInputs))
+      return true;
+    return !A.Offset->uses(OnCounter | on(Register::BlockIdx)) && stridesBy(G, OnShape);
+  };
+  llvm::copy_if(restraints(A, Guards), std::back_inserter(Used), std::not_fn(OnlyEnables));
+  // An unseen divisor, such as a warp size from elsewhere, is no size to try values for.
+  if (anyNode(A.Capacity, [&](Term T) {
+        return T->Kind == Op::Div && llvm::any_of(inputsOf(T->rhs()), [&](Term Input) {
+                 return Input->isSize() && !Case.isCapped(Input);
+               });
+      }))
+    return false;
   TermSet Reaching = Case.activeInputs(Used);
   TermSet Given = Case.activeInputs(A.Capacity);
   return isSubset(Given, Reaching) && llvm::all_of(Reaching, [&](Term Input) {

@@ -103,6 +103,12 @@ void LaunchCase::varyInput(Term Input, const Assignment &Typical, const Assignme
   if (Sample *S = Vary(Typical, Input->Type == BoolType ? 0 : 1000))
     S->Typical = true;
   Vary(Typical, 3);
+  // Two odd sizes, of which this is the smaller.
+  Assignment Odd = Typical;
+  for (Term Other : RoundedUp)
+    Odd[Space->indexOf(Other)] = std::min<Integer>(1000, Other->Type.max());
+  if (RoundedUp.size() > 1 && roundsUp(Input))
+    Vary(Odd, 301);
 
   llvm::SmallVector<Term> Sizes{L.SharedBytes};
   llvm::append_range(Sizes, Grid.sizes());
@@ -172,7 +178,7 @@ Sample LaunchCase::shrink(Sample From, llvm::function_ref<bool(const Sample &)> 
       Assignment Wanted = From.Inputs;
       Wanted[Index] = Works + (From.Inputs[Index] - Works) / 2;
       std::optional<Sample> S = sampleNear(Wanted, Input);
-      if (S && S->Inputs == Wanted && S->runs() && Fails(*S))
+      if (S && S->Inputs == Wanted && S->runs() == From.runs() && Fails(*S))
         From = std::move(*S);
       else
         Works = Wanted[Index];

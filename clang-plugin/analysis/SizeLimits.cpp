@@ -103,7 +103,8 @@ std::optional<SizeFinding> SizeSearch::grow(const Assignment &From, llvm::ArrayR
   F.At = Case.witness(*Broken, Wraps ? Wraps->Access->terms() : llvm::SmallVector<Term, 8>());
   F.IsUpperLimit = true;
   F.Refused = Broken->Refused;
-  if (Inputs.size() == 1) {
+  // Where the conditions leave few sizes to try, the last that worked is no threshold.
+  if (Inputs.size() == 1 && Broken->Inputs[Leader] - LastGood <= 1024) {
     F.Input = Inputs.front()->Name;
     F.LastGood = LastGood;
   }

@@ -109,8 +109,11 @@ std::optional<SwapFinding> Judge::findSwap(const Launch &L, const Verdict &AsWri
     return std::nullopt;
   Integer Threads = L.Grid[0]->Value * L.Grid[1]->Value * L.Grid[2]->Value;
   bool Quotient = isQuotient(L.Block, L.Grid, Terms);
-  if (Threads == 1 ||
-      (!Quotient && (!Wrong || Threads < WarpSize || isQuotient(L.Grid, L.Block, Terms))))
+  // Any small grid, taken as the block, would mend an overrun of shared memory.
+  Verdict Rest = AsWritten;
+  Rest.SharedOverrun = {};
+  bool Evident = Rest.foundAny() && Threads % WarpSize == 0 && !isQuotient(L.Grid, L.Block, Terms);
+  if (Threads == 1 || !(Quotient || Evident))
     return std::nullopt;
 
   LaunchCase Exchanged(L, L.Block, L.Grid, Terms, Values);
@@ -160,9 +163,9 @@ Verdict Judge::judge(const Launch &L) {
   auto TooManyThreads = [](const Sample &S) {
     return S.Refused && S.Refused->InBlock && S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped;
   };
-  if (auto Large = llvm::find_if(Case.Samples, TooManyThreads);
-      Large != Case.Samples.end() && Large->Refused)
-    RefusedWhenLarge = {Case.witness(*Large), *Large->Refused};
+  if (auto Large = llvm::find_if(Case.Samples, TooManyThreads); Large != Case.Samples.end())
+    if (Sample Least = Case.shrink(*Large, TooManyThreads); Least.Refused)
+      RefusedWhenLarge = {Case.witness(Least), *Least.Refused};
   V.Swap.Found = findSwap(L, V, RefusedWhenLarge);
   if (V.Tail.Found && !V.Tail.Found->NeedsThreads)
     V.Tail.Found->RoundUpRepairs = roundingUpRepairs(L, V.Tail.Found->Axis);

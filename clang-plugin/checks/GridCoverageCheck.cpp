@@ -23,8 +23,7 @@ private:
              " unreached",
          Fix);
     noteShape(L, F.At, F.NeedsThreads, F.Axis);
-    note(F.Guard, "this guard admits values up to " + toString(F.Admitted - 1) +
-                      (F.OnlyLimit ? "; if the last is not meant, the guard is off by one" : ""));
+    note(F.Guard, "this guard admits values up to " + toString(F.Admitted - 1));
   }
 };
 

@@ -198,6 +198,10 @@ static Value callOnHost(Interpreter &I, const Invocation &Call) {
         !V.Number->isLeaf())
       I.Flow.assume(I.Terms.unknown(BoolType, calleeName(Call) + " may test them", V.Number), 0);
   }
+  // An enumerator picks a case, and leaves the result as free as it was.
+  for (auto [Argument, V] : llvm::zip(Call.Written, Sizes))
+    if (Argument->getType()->isEnumeralType())
+      V = {};
   llvm::erase_if(Sizes, [](const Value &V) { return !V.isNumber(); });
   Term From = I.summaryOf(Sizes);
   // How much is read or copied says nothing about what is.

@@ -40,7 +40,8 @@ static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Cal
   std::optional<NumberType> Type = numberType(Call.Call->getType(), I.context());
   bool Clamps = Name == "clamp" && Call.Written.size() == 3;
   bool Absolute = Name == "abs" && Call.Written.size() == 1;
-  bool Rounds = llvm::is_contained({"round", "roundf", "lround", "lroundf", "llround"}, Name) &&
+  bool Rounds = llvm::is_contained(
+                    {"round", "roundf", "lround", "lroundf", "llround", "rint", "rintf"}, Name) &&
                 Call.Written.size() == 1;
   Op Kind = Rounds ? Op::Floor : operationNamed(Name, Call.Written.size());
   if (!Type || (Kind == Op::Unknown && !Clamps && !Absolute) || (I.Kernel && Type->Float))

@@ -4,14 +4,17 @@
 
 namespace dimcheck {
 
-size_t TermPool::Hash::operator()(Term T) const {
+unsigned TermPool::ByContents::getHashValue(Term T) {
   uint64_t Mixed = static_cast<uint64_t>(T->Value) * 131 + static_cast<uint64_t>(T->Kind);
   for (Term Operand : T->Operands)
     Mixed = Mixed * 0x9E3779B97F4A7C15ULL + (Operand ? Operand->Id : T->Type.Bits);
-  return Mixed;
+  return (Mixed * 0x9E3779B97F4A7C15ULL) >> 32;
 }
 
-bool TermPool::Equal::operator()(Term A, Term B) const {
+bool TermPool::ByContents::isEqual(Term A, Term B) {
+  auto IsMarker = [](Term T) { return T == getEmptyKey() || T == getTombstoneKey(); };
+  if (IsMarker(A) || IsMarker(B))
+    return A == B;
   return A->Kind == B->Kind && A->Type == B->Type && A->Value == B->Value &&
          A->Operands == B->Operands;
 }

@@ -4,10 +4,10 @@
 #include "model/Term.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/StringSaver.h"
-#include <unordered_set>
 
 namespace dimcheck {
 
@@ -51,11 +51,9 @@ public:
   unsigned size() const { return Count; }
 
 private:
-  struct Hash {
-    size_t operator()(Term T) const;
-  };
-  struct Equal {
-    bool operator()(Term A, Term B) const;
+  struct ByContents : llvm::DenseMapInfo<Term> {
+    static unsigned getHashValue(Term T);
+    static bool isEqual(Term A, Term B);
   };
 
   Node *allocate(const Node &Prototype);
@@ -67,7 +65,7 @@ private:
 
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Strings{Arena};
-  std::unordered_set<Term, Hash, Equal> Interned;
+  llvm::DenseSet<Term, ByContents> Interned;
   unsigned Count = 0;
 };
 
