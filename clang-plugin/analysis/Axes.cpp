@@ -88,9 +88,9 @@ static bool needsSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess 
   });
 }
 
-static bool showsRows(const LaunchCase &Case, const BoundAccess &A, unsigned Axis) {
-  return usesWholeRow(A, Axis) && A.Capacity && !A.Capacity->uses(OnOpaque) &&
-         isSubset(inputsOf({A.Capacity, A.Offset}), Case.ShapeInputs);
+/// Whether the blocks are tiles of a fixed size, laid along x only.
+static bool tilesOneStrip(const LaunchCase &Case, const BoundAccess &A, unsigned Axis) {
+  return usesWholeRow(A, Axis) && Case.Block[Axis]->isConstant() && Case.Grid.Axes[0].Divisor;
 }
 
 /// Whether a guard compares the row with a limit of its own. The search for gaps then decides.
@@ -117,9 +117,8 @@ Outcome<MissingAxisFinding> findUnguardedAxis(LaunchCase &Case) {
         continue;
       for (const BoundAccess &A : Case.Accesses) {
         const Subscript *Row = FlatBlock ? tileRow(A, Axis) : nullptr;
-        // Only the buffer's size can show that one row of blocks is too few.
         bool Indexes = A.stores() && A.Offset->uses(on(Register::ThreadIdx, Axis)) &&
-                       !linearises(A.Offset, Axis) && (FlatBlock || showsRows(Case, A, Axis));
+                       !linearises(A.Offset, Axis) && (FlatBlock || tilesOneStrip(Case, A, Axis));
         if (Case.outOfSteps())
           return {std::nullopt, TooHard.str()};
         if ((Row || Indexes) &&

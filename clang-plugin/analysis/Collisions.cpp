@@ -73,6 +73,11 @@ static bool stridesAreGuarded(LaunchCase &Case, const Sample &S, const BoundAcce
     return fitsBlock(Case, A.Offset) &&
            (Case.ShapeInputs.empty() ||
             llvm::popcount(A.Offset->Direct & on(Register::BlockIdx)) < 2);
+  // Without guards, the sizes must be whole tiles and the stride one of them.
+  if (A.Extents.empty())
+    return S.Round && isSubset(Strides, inputsOf(Case.Grid.sizes())) &&
+           llvm::all_of(Case.Block.sizes(), [](Term T) { return T->isConstant(); }) &&
+           llvm::all_of(Case.Grid.sizes(), [](Term T) { return inputsOf(T).size() <= 1; });
   return isSubset(Strides, Limits) && !A.Offset->uses(OnThread & ~Guarded) &&
          llvm::all_of(A.Extents, [&](const Extent &E) { return fitsBlock(Case, E.Coordinate); });
 }
@@ -123,7 +128,8 @@ static Answer findTwin(LaunchCase &Case, const Sample &S, const Numbering &N, Te
 static void search(LaunchCase &Case, const Numbering &N, Outcome<CollisionFinding> &Result) {
   const BoundAccess &A = *N.Access;
   for (const Sample &S : Case.Samples) {
-    if (!(S.Typical || (N.isOffset() && volume(S.Grid) == 4)) || !S.runs() || N.Varied.size() < 2)
+    if (!(S.Typical || (N.isOffset() && (volume(S.Grid) == 4 || (S.Round && A.Extents.empty())))) ||
+        !S.runs() || N.Varied.size() < 2)
       continue;
     Case.enter(S);
     if (!(N.isOffset() ? stridesAreGuarded(Case, S, A) : fitsBlock(Case, N.Index)))

@@ -111,9 +111,11 @@ Answer GapSearch::findGap(const Sample &S) {
   bool Sized = A.Capacity && !A.Capacity->uses(OnOpaque) && !A.Offset->uses(OnOpaque);
   if (Sized && Offset >= Values.range(A.Capacity).High)
     return Answer::None;
-  // `i <= n` may be a guard that is off by one. Only an element of its own shows that it is meant.
+  // `i <= n` may be a guard that is off by one. Only a buffer sized by n + 1 shows that it is
+  // meant.
   bool OnlyLimit = E.Inclusive && Missed.is(Limit.Low);
-  if (OnlyLimit && !Sized)
+  if (OnlyLimit &&
+      (!Sized || Missed.Low < 0 || Values.range(A.Capacity).Low / A.Bytes % (Missed.Low + 1) != 0))
     return Answer::None;
   Values.set(Extra, 0);
   if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||

@@ -17,6 +17,8 @@ struct Sample {
   bool Wrapped = false;
   /// One of the few that the costlier searches run on.
   bool Typical = false;
+  /// Its sizes differ, and any usual tile divides them.
+  bool Round = false;
   /// So large that a kernel's own arithmetic may overflow.
   bool Huge = false;
 

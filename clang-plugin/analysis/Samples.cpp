@@ -103,6 +103,10 @@ void LaunchCase::varyInput(Term Input, const Assignment &Typical, const Assignme
   if (Sample *S = Vary(Typical, Input->Type == BoolType ? 0 : 1000))
     S->Typical = true;
   Vary(Typical, 3);
+  if (ShapeInputs.size() == 2 && ShapeInputs.contains(Input))
+    if (Sample *S = Vary(Typical, 3072))
+      S->Round = llvm::all_of(
+          ShapeInputs, [&](Term Size) { return S->Inputs[Space->indexOf(Size)] % 256 == 0; });
   // Two odd sizes, of which this is the smaller.
   Assignment Odd = Typical;
   for (Term Other : RoundedUp)
@@ -174,9 +178,10 @@ Sample LaunchCase::shrink(Sample From, llvm::function_ref<bool(const Sample &)> 
     if (Input->Origin != InputKind::Size || isHeld(Input))
       continue;
     size_t Index = Space->indexOf(Input);
+    // Small sizes first: failing is rarely monotonic, so bisection alone can end on a large one.
     for (Integer Works = 0; From.Inputs[Index] - Works > 1 && !outOfSteps();) {
       Assignment Wanted = From.Inputs;
-      Wanted[Index] = Works + (From.Inputs[Index] - Works) / 2;
+      Wanted[Index] = std::min(2 * Works + 1, Works + (From.Inputs[Index] - Works) / 2);
       std::optional<Sample> S = sampleNear(Wanted, Input);
       if (S && S->Inputs == Wanted && S->runs() == From.runs() && Fails(*S))
         From = std::move(*S);

@@ -92,36 +92,58 @@ static const Witness *witnessOf(const Verdict &V) {
   return nullptr;
 }
 
-/// Whether \p Quotient is what is left of some size when it is divided by \p By.
+/// Whether \p Quotient is what is left of some size when it is divided by \p By, or by the
+/// elements that so many threads take.
 static bool isQuotient(const Shape &Quotient, const Shape &By, TermPool &Terms) {
   return llvm::any_of(llvm::seq(NumAxes), [&](unsigned Axis) {
     Term Divisor = Quotient.Axes[Axis].Divisor;
-    return Divisor && Terms.cast(Divisor, UnsignedType) == By[Axis];
+    Term Threads = By[Axis];
+    if (!Divisor || Threads->is(1))
+      return false;
+    Divisor = Terms.cast(Divisor, UnsignedType);
+    if (Divisor->isConstant() && Threads->isConstant() && Threads->Value >= WarpSize)
+      return Divisor->Value >= Threads->Value && Divisor->Value % Threads->Value == 0;
+    return Divisor == Threads;
   });
+}
+
+/// Whether \p Size is a constant, a choice among constants, or an attribute of the device.
+static bool isFixed(Term Size) {
+  bool Fixed = true;
+  walk(Size, [&](Term T) {
+    // What makes a choice is no size.
+    if (T->Type == BoolType)
+      return false;
+    Fixed &= !T->isSize() && !(T->isLeaf() && T->uses(OnOpaque));
+    return true;
+  });
+  return Fixed;
 }
 
 std::optional<SwapFinding> Judge::findSwap(const Launch &L, const Verdict &AsWritten,
                                            const std::optional<LimitFinding> &RefusedWhenLarge) {
-
-  const Witness *Wrong = witnessOf(AsWritten);
-  if ((!Wrong && !RefusedWhenLarge) || !(L.Kernel->Reads & on(Register::BlockIdx)) ||
-      !llvm::all_of(L.Grid.sizes(), [](Term T) { return T->isConstant(); }))
-    return std::nullopt;
-  Integer Threads = L.Grid[0]->Value * L.Grid[1]->Value * L.Grid[2]->Value;
-  bool Quotient = isQuotient(L.Block, L.Grid, Terms);
   // Any small grid, taken as the block, would mend an overrun of shared memory.
   Verdict Rest = AsWritten;
   Rest.SharedOverrun = {};
-  bool Evident = Rest.foundAny() && Threads % WarpSize == 0 && !isQuotient(L.Grid, L.Block, Terms);
-  if (Threads == 1 || !(Quotient || Evident))
+  const Witness *Wrong = witnessOf(Rest);
+  bool Quotient = isQuotient(L.Block, L.Grid, Terms);
+  bool Evident =
+      Wrong && volume(Wrong->Grid) % WarpSize == 0 && !isQuotient(L.Grid, L.Block, Terms);
+  if (Quotient && !Wrong)
+    Wrong = RefusedWhenLarge ? &RefusedWhenLarge->At : witnessOf(AsWritten);
+  if (!Wrong || !(Quotient || Evident) || refusalOf({1, 1, 1}, Wrong->Grid, *L.Kernel) ||
+      !(L.Kernel->Reads & on(Register::BlockIdx)) ||
+      llvm::any_of(L.Grid.sizes(), [](Term T) { return !isFixed(T); }))
     return std::nullopt;
 
   LaunchCase Exchanged(L, L.Block, L.Grid, Terms, Values);
   Verdict Repaired = examine(Exchanged);
-  if (Repaired.foundAny() || !Repaired.Undecided.empty() || !Repaired.Tail.isClean() ||
-      !Repaired.Limit.isClean())
+  bool Proved = Repaired.Undecided.empty() && Repaired.Tail.isClean();
+  if (Repaired.foundAny() || !Repaired.Limit.isClean() || !Exchanged.obstacle().empty() ||
+      !(Proved || (Quotient && (RefusedWhenLarge || AsWritten.Limit.Found))))
     return std::nullopt;
-  const std::optional<LimitFinding> &Limit = Wrong ? AsWritten.Limit.Found : RefusedWhenLarge;
+  const std::optional<LimitFinding> &Limit =
+      Rest.foundAny() ? AsWritten.Limit.Found : RefusedWhenLarge;
   if (Limit)
     return SwapFinding{Limit->At, Limit->Cause};
   return SwapFinding{*Wrong, std::nullopt};

@@ -360,8 +360,12 @@ void LoopEvaluator::nameInduction(const Carried &C, Term Now) {
 /// How many iterations a host loop makes that only doubles or halves. Otherwise null.
 Term LoopEvaluator::finalIteration() {
   static constexpr int MaxShifts = 31;
-  if (I.Kernel || !Repeats.empty() || !Returns.empty() ||
-      llvm::none_of(Changes, [](const Carried &C) { return C.Step && C.Progress != Op::Add; }))
+  auto Shifts = [&](const Carried &C) {
+    return C.Step && (C.Progress != Op::Add || anyNode(Enters, [&](Term T) {
+                        return T->Kind == Op::Shl && withoutCasts(T->rhs()) == C.Placeholder;
+                      }));
+  };
+  if (I.Kernel || !Repeats.empty() || !Returns.empty() || llvm::none_of(Changes, Shifts))
     return nullptr;
   Term Count = Terms.constant(MaxShifts);
   for (int Iteration = MaxShifts - 1; Iteration >= 0; --Iteration) {

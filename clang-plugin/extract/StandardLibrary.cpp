@@ -90,6 +90,13 @@ std::optional<Value> callStandardLibrary(Interpreter &I, const Invocation &Call)
       (Count == 1 &&
        llvm::is_contained({"move", "forward", "addressof", "as_const", "raw_pointer_cast"}, Name)))
     return Call.Arguments[0];
+  if (Name == "__umulhi" && Count == 2) {
+    static constexpr NumberType Wide{64, false, false};
+    Term Product = I.Terms.binary(Op::Mul, I.Objects.asNumber(Call.Arguments[0], Wide),
+                                  I.Objects.asNumber(Call.Arguments[1], Wide));
+    return I.resultOf(Call.Call,
+                      Value::number(I.Terms.binary(Op::Shr, Product, I.Terms.constant(32))));
+  }
   if (Name == "swap" && Count == 2) {
     Value First = argument(I, Call, 0);
     I.store(Call.Arguments[0], argument(I, Call, 1), Call.Written[0]->getType(), Call.Call);
