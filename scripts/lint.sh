@@ -29,7 +29,8 @@ lint '*.py' ':!test/' ':!*/test/*' -- mypy --strict
 lint '*.sh' dev .ci/run -- shellcheck --external-sources
 
 echo "== clang-tidy-22"
-run-clang-tidy-22 -p "$build_dir" -quiet -hide-progress -warnings-as-errors='*' \
+run-clang-tidy-22 -p "$build_dir" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-0}" -quiet -hide-progress \
+  -load "$build_dir/lib/liblint-scope.so" -warnings-as-errors='*' \
   -source-filter="(?!$build_dir/).*\.cpp$" || failed+=(clang-tidy-22)
 
 if ((${#failed[@]})); then

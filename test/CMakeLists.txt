@@ -23,6 +23,9 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${DIMCHECK_LIT} -sv --no-progress-bar --show-unsupported
                           ${CMAKE_CURRENT_BINARY_DIR})
 
+add_library(lint-scope MODULE EXCLUDE_FROM_ALL ../scripts/LintScope.cpp)
+dimcheck_use_clang(lint-scope)
+
 add_subdirectory(unit)
 if(DIMCHECK_FUZZ)
   add_subdirectory(fuzz)
