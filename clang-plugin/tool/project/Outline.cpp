@@ -15,13 +15,16 @@ StringRef takeWord(StringRef &Text) {
   return Word;
 }
 
-/// X for the conditions `X`, `defined X` and `defined(X)`, unless the compiler owns the name.
+/// X for the conditions `X`, `X == 1`, `defined X` and `defined(X)`, unless the compiler owns the
+/// name.
 StringRef testedMacro(StringRef Condition) {
   StringRef Name = takeWord(Condition);
   if (Name == "defined") {
     Condition.consume_front("(");
     Name = takeWord(Condition);
     Condition = Condition.ltrim(") \t\r");
+  } else if (Condition.consume_front("==") && takeWord(Condition) != "1") {
+    return "";
   }
   bool IsAlone = Condition.empty() || Condition.starts_with("/");
   return IsAlone && !Name.empty() && isLetter(Name.front()) ? Name : "";

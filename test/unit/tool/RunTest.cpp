@@ -17,11 +17,12 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
                                     "#if defined(GPU)\n  #  include \"cuda_runtime.h\"\n#endif\n"
                                     "#ifdef HIP\n#else\n#include <cuda_runtime.h>\n#endif\n"
                                     "#ifdef MY_USE_CUDA\n#define N 1\n#endif\n"
+                                    "#if HAVE_CUDA == 1\n#endif\n#if HAS_CUDA == 0\n#endif\n"
                                     "#ifdef __NVCC__\n#include <cuda_runtime.h>\n#endif\n");
   ASSERT_EQ(Found.Includes.size(), 4U);
   EXPECT_EQ(Found.Includes[0].Name, "a.h");
   EXPECT_FALSE(Found.Includes[1].Angled);
-  EXPECT_THAT(Found.CudaSwitches, ElementsAre("GPU", "MY_USE_CUDA"));
+  EXPECT_THAT(Found.CudaSwitches, ElementsAre("GPU", "MY_USE_CUDA", "HAVE_CUDA"));
   EXPECT_THAT(Found.Defines, ElementsAre("N"));
 }
 

@@ -19,6 +19,10 @@
 #undef __CUDACC__
 #define __CUDACC__ 1
 
+// Clang ignores the attribute, and would take the variable for the host's alone.
+#undef __managed__
+#define __managed__ __device__
+
 #include <assert.h>
 #include <ctype.h>
 #include <math.h>
