@@ -9,10 +9,12 @@
 
 #include <algorithm>
 #include <array>
+#include <csetjmp>
 #include <iostream>
 #include <set>
 #include <sstream>
 #include <string>
+#include <unistd.h>
 #include <vector>
 
 #undef assert
@@ -23,6 +25,9 @@ Inputs inputs;
 size_t dynamicBytes;
 
 namespace {
+
+/// A request that takes longer ends the process, so that an endless kernel cannot hang the test.
+constexpr unsigned MaxSeconds = 300;
 
 using Triple = std::array<long, 3>;
 
@@ -40,7 +45,8 @@ struct Tally {
 };
 
 Triple Extents, Coordinates;
-bool Overflowed;
+/// Where to go on an overflow. The thread cannot go on, since its loop may then never end.
+std::jmp_buf *OnOverflow;
 /// At most one of these is set while threads run.
 Tally *Counting;
 std::ostringstream *Listing;
@@ -122,30 +128,47 @@ void runOne() {
   std::cout << '[' << Events.str().erase(0, 1) << ']';
 }
 
-void findOverflow() {
+bool blockOverflows() {
+  std::jmp_buf Here;
+  if (setjmp(Here)) {
+    OnOverflow = nullptr;
+    return true;
+  }
+  OnOverflow = &Here;
+  runBlock();
+  OnOverflow = nullptr;
+  return false;
+}
+
+bool launchOverflows() {
   // The last block may be idle, so the one before it runs too.
   auto Ends = [](unsigned Blocks) {
     return std::set<unsigned>{0, std::max(Blocks, 2U) - 2, Blocks - 1};
   };
-  Overflowed = false;
   for (unsigned Z : Ends(gridDim.z))
     for (unsigned Y : Ends(gridDim.y))
       for (unsigned X : Ends(gridDim.x)) {
         blockIdx = {X, Y, Z};
-        runBlock();
+        if (blockOverflows())
+          return true;
       }
-  std::cout << std::boolalpha << Overflowed;
+  return false;
+}
+
+void overflow() {
+  if (OnOverflow)
+    std::longjmp(*OnOverflow, 1);
 }
 
 } // namespace
 
 // The programs are compiled with Clang's overflow checks, which call these.
 extern "C" {
-void __ubsan_handle_add_overflow_minimal() { Overflowed = true; }
-void __ubsan_handle_sub_overflow_minimal() { Overflowed = true; }
-void __ubsan_handle_mul_overflow_minimal() { Overflowed = true; }
-void __ubsan_handle_divrem_overflow_minimal() { Overflowed = true; }
-void __ubsan_handle_implicit_conversion_minimal() { Overflowed = true; }
+void __ubsan_handle_add_overflow_minimal() { overflow(); }
+void __ubsan_handle_sub_overflow_minimal() { overflow(); }
+void __ubsan_handle_mul_overflow_minimal() { overflow(); }
+void __ubsan_handle_divrem_overflow_minimal() { overflow(); }
+void __ubsan_handle_implicit_conversion_minimal() { overflow(); }
 }
 
 void fills(long W, long H, long D) { Extents = {W, H, D}; }
@@ -200,6 +223,7 @@ void Launch::operator()(Pointer Out, Pointer In, long W, long H, long D) const {
 int main() {
   std::ios::sync_with_stdio(false);
   for (std::string Request; std::cin >> Request; std::cout << '\n' << std::flush) {
+    alarm(MaxSeconds);
     if (Request == "launch") {
       launch();
     } else if (Request == "exchange") {
@@ -210,7 +234,7 @@ int main() {
     } else if (Request == "thread") {
       runOne();
     } else if (Request == "overflows") {
-      findOverflow();
+      std::cout << std::boolalpha << launchOverflows();
     } else {
       return 2;
     }

@@ -98,6 +98,7 @@ class Oracle:
         subprocess.run([*COMPILE, *PROGRAM_FLAGS, "-c", source, "-o", built], check=True)
         subprocess.run([*COMPILE, built, runtime, "-o", stem], check=True)
         self.numbers = {program.name: number for number, program in enumerate(batch)}
+        self.current = "starting"
         self.process = subprocess.Popen(
             [stem], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
@@ -108,10 +109,13 @@ class Oracle:
     def ask(self, *words: object) -> Any:
         assert self.process.stdin and self.process.stdout
         print(*words, file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
+        if not (answer := self.process.stdout.readline()):
+            raise RuntimeError(f"the oracle stopped at {words}, after {self.current}")
+        return json.loads(answer)
 
     def launch(self, program: Program, inputs: Inputs) -> Launch | None:
         """None if these inputs do not reach the launch."""
+        self.current = f"launching {program.name} with {inputs}"
         answer = self.ask("launch", self.numbers[program.name], *(inputs[n] for n in INPUTS))
         return Launch(**answer) if answer else None
 
