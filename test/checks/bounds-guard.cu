@@ -134,6 +134,20 @@ void deviceArray() {
   // CHECK: :[[@LINE-4]]:15: note: the grid is (2, 1, 1) here
 }
 
+// At a multiple of the block no thread takes x = w, but it is the guard that is wrong.
+__global__ void inclusiveColumn(int *out, int w, int h) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x <= w && y < h)
+    out[y * w + x] = 0;
+}
+void weakGuardIn2d(int w, int h) {
+  inclusiveColumn<<<dim3((w + 7) / 8, (h + 7) / 8), dim3(8, 8)>>>(allocate<int>(w * h), w, h);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'inclusiveColumn' runs past a buffer; with w = 1 and h = 1, thread (1, 0) of block 0 writes element 1 of 'out', which has 1 [dimcheck-bounds-guard]
+  // CHECK: :[[@LINE-5]]:5: note: no guard stops that thread before this access
+  // CHECK: :[[@LINE-107]]:3: note: the buffer gets its size here
+  // CHECK: :[[@LINE-4]]:21: note: the grid is (1, 1, 1) here
+}
+
 // Silent: guarded.
 void guarded(int n) { iotaUpTo<<<(n + 255) / 256, 256>>>(allocate<int>(n), n); }
 

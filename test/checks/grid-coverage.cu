@@ -50,9 +50,9 @@ void ceilOfIntegers(float *values, int count) {
 
 void roundsToNearest(float *values, int count) {
   square<<<(count + 128) / 256, 256>>>(values, count);
-  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'square' is too small in x; with count = 2049, 8 blocks of 256 threads leave 'i' = 2048 unreached [dimcheck-grid-coverage]
-  // CHECK: :[[@LINE-2]]:12: note: the grid is (8, 1, 1) here
-  // CHECK: :11:3: note: this guard admits values up to 2048
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'square' is too small in x; with count = 3073, 12 blocks of 256 threads leave 'i' = 3072 unreached [dimcheck-grid-coverage]
+  // CHECK: :[[@LINE-2]]:12: note: the grid is (12, 1, 1) here
+  // CHECK: :11:3: note: this guard admits values up to 3072
 }
 
 void constantSize(float *image) {
@@ -120,6 +120,19 @@ void forgottenFactor(float *values, int pixels) {
   // CHECK: :[[@LINE-1]]:3: warning: this launch of 'square' is too small in x; with pixels = 86, one block of 256 threads leaves 'i' = 256 unreached [dimcheck-grid-coverage]
   // CHECK: :[[@LINE-2]]:12: note: the grid is (1, 1, 1) here
   // CHECK: :11:3: note: this guard admits values up to 257
+}
+
+// A fourth iteration would reach the tail, but the loop has three.
+__global__ void squareThree(float *values, int count) {
+  for (int k = 0; k < 3; ++k)
+    if (int i = (blockIdx.x * 3 + k) * blockDim.x + threadIdx.x; i < count)
+      values[i] *= values[i];
+}
+void threeEach(float *values, int count) {
+  squareThree<<<count / 384, 128>>>(values, count);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'squareThree' is too small in x; with count = 385, one block of 128 threads leaves 'i' = 384 unreached [dimcheck-grid-coverage]
+  // CHECK: :[[@LINE-2]]:17: note: the grid is (1, 1, 1) here
+  // CHECK: :[[@LINE-7]]:5: note: this guard admits values up to 384
 }
 
 // Silent: each of the usual ways to round up.

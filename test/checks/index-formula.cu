@@ -226,7 +226,7 @@ __global__ void anyNegative(const float *in, int n, bool *found) {
 }
 void sharedFlag(const float *in, int n, bool *found) { anyNegative<<<GRID_1D(n)>>>(in, n, found); }
 
-// Known false alarm: a polynomial product adds several terms to one coefficient, atomically.
+// Silent: a polynomial product adds several terms to one coefficient, atomically.
 __global__ void multiply(const float *a, const float *b, float *product, int n) {
   int power = blockIdx.x + threadIdx.x;
   if (power < n)
@@ -234,7 +234,4 @@ __global__ void multiply(const float *a, const float *b, float *product, int n) 
 }
 void convolution(const float *a, const float *b, float *product) {
   multiply<<<64, 64>>>(a, b, product, 127);
-  // CHECK: :[[@LINE-1]]:3: warning: threads of 'multiply' collide in this launch; thread 1 of block 0 and thread 0 of block 1 both take 'power' = 1 [dimcheck-index-formula]
-  // CHECK: :[[@LINE-7]]:7: note: 'power' is computed here
-  // CHECK: :[[@LINE-6]]:5: note: both threads use it here
 }

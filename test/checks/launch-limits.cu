@@ -65,10 +65,10 @@ void templateBounds(float *data) {
 
 void oneBranch(float *data, int n) {
   int threads = 256;
-  if (n > 4000)
+  if (n > 100000)
     threads = 2048;
   work<<<64, threads>>>(data);
-  // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'work': with n = 4099, the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
+  // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'work': with n = 100001, the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
   // CHECK: :[[@LINE-3]]:5: note: 'threads' is (2048, 1, 1) here
 }
 

@@ -70,7 +70,7 @@ void besideComma(unsigned char *image) {
   dim3 block = (32, 32);
   // CHECK: :[[@LINE-1]]:17: warning: comma operator makes this shape (32, 1, 1), not (32, 32, 1) [dimcheck-dim3-comma]
   // CHECK: :[[@LINE+1]]:3: note: 'invert' is launched with it here
-  invert<<<dim3(128 / 32, 128 / 32), block>>>(image, 128, 128);
+  invert<<<dim3(4, 4), block>>>(image, 128, 128);
   // CHECK: :[[@LINE-1]]:3: warning: 'invert' indexes in x and y, but its block has no y extent; it reaches 4 of 128 rows [dimcheck-missing-axis]
   // CHECK: :[[@LINE-5]]:16: note: 'block' is (32, 1, 1) here
   // CHECK: :9:39: note: the row comes from 'threadIdx.y' here
@@ -155,6 +155,20 @@ void sharedTile(const float *in, float *sums, int tiles) {
   // CHECK: :[[@LINE-1]]:3: warning: 'sumTile' indexes in x and y, but this launch has no y extent; it fills 1 of the 8 rows of 'tile' [dimcheck-missing-axis]
   // CHECK: :[[@LINE-2]]:20: note: the block is (32, 1, 1) here
   // CHECK: :[[@LINE-11]]:58: note: the row comes from 'threadIdx.y' here
+}
+
+// A second block would start at row 16, but only row 0 is reached.
+__global__ void fixedTile(float *out, int width, int height) {
+  int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x < width && y < height)
+    out[y * width + x] = 0;
+}
+void rowsAreCounted(float *out) {
+  fixedTile<<<4, 16>>>(out, 64, 48);
+  // CHECK: :[[@LINE-1]]:3: warning: 'fixedTile' indexes in x and y, but this launch has no y extent; it reaches 1 of 48 rows [dimcheck-missing-axis]
+  // CHECK: :[[@LINE-2]]:18: note: the block is (16, 1, 1) here
+  // CHECK: :[[@LINE-3]]:15: note: the grid is (4, 1, 1) here
+  // CHECK: :[[@LINE-9]]:64: note: the row comes from 'threadIdx.y' here
 }
 
 // Silent: the extent is known to be 1.

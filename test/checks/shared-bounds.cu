@@ -21,8 +21,9 @@ __global__ void reverse(double *data) {
   data[threadIdx.x] = staged[blockDim.x - 1 - threadIdx.x];
 }
 
+// A block of 40 would fit, but that does not make it a swap.
 void blockOutgrowsArray(const float *in, float *sums) {
-  blockSum<128><<<10, 256>>>(in, sums);
+  blockSum<128><<<40, 256>>>(in, sums);
   // CHECK: :[[@LINE-1]]:3: warning: this launch of 'blockSum' runs past shared memory; thread 128 of block 0 writes element 128 of 'partial', which has 128 [dimcheck-shared-bounds]
   // CHECK: :7:3: note: the access is here
   // CHECK: :6:20: note: 'partial' is declared here
@@ -137,6 +138,20 @@ void secondArray(int *out) {
   // CHECK: :[[@LINE-6]]:3: note: the access is here
   // CHECK: :[[@LINE-11]]:26: note: 'bytes' is declared here
   // CHECK: :[[@LINE-4]]:22: note: the block is (96, 1, 1) here
+}
+
+// The loop's limit says whether the slot is used, and not which.
+__global__ void stagedInLoop(float *out, int n) {
+  __shared__ float slots[64];
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    out[i] = slots[threadIdx.x] = i;
+}
+void insideStrideLoop(float *out, int n) {
+  stagedInLoop<<<4, 128>>>(out, n);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'stagedInLoop' runs past shared memory; with n = 256, thread 64 of block 0 writes element 64 of 'slots', which has 64 [dimcheck-shared-bounds]
+  // CHECK: :[[@LINE-5]]:14: note: the access is here
+  // CHECK: :[[@LINE-8]]:20: note: 'slots' is declared here
+  // CHECK: :[[@LINE-4]]:21: note: the block is (128, 1, 1) here
 }
 
 // Silent: all of these fit.

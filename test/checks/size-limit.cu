@@ -85,6 +85,20 @@ void signedOffset(float *table, int tokens) {
     // CHECK: :[[@LINE-6]]:5: note: it is used for this store
 }
 
+// The columns must grow with the rows to reach the launch.
+void linkedSizes(float *data, int rows, int columns) {
+  if (rows > 0 && columns % 8 == 0 && columns >= rows)
+    work<<<dim3(columns / 8, (rows + 7) / 8), 64>>>(data);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 524280; with rows = 524281 and columns = 524288, the grid's y extent is 65536, and the limit is 65535 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-2]]:12: note: the grid is (65536, 65536, 1) here
+}
+
+// Known limit: the search finds no large size that passes this condition.
+void oddSizes(float *data, int rows) {
+  if (rows % 2 == 1)
+    work<<<dim3(1, (rows + 3) / 4), 64>>>(data);
+}
+
 // Silent: empty input returns early, and the index has 64 bits.
 void safeAtAllSizes(float *data, size_t n) {
   if (n == 0)

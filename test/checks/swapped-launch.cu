@@ -17,8 +17,8 @@ __global__ void shade(uchar4 *pixels, int width, int height) {
 void runTimeSize(float *values, int count) {
   const int threads = 128, blocks = (count + threads - 1) / threads;
   relu<<<threads, blocks>>>(values, count);
-  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; with count = 67108941, the block has 524289 threads, and the limit is 1024 [dimcheck-swapped-launch]
-  // CHECK: :[[@LINE-3]]:28: note: 'blocks' is (524289, 1, 1) here
+  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; with count = 131073, the block has 1025 threads, and the limit is 1024 [dimcheck-swapped-launch]
+  // CHECK: :[[@LINE-3]]:28: note: 'blocks' is (1025, 1, 1) here
 }
 
 void constantSize(uchar4 *pixels) {
@@ -51,8 +51,8 @@ void legalBothWays(float *values) {
 void throughApi(float *values, int count) {
   void *arguments[] = {&values, &count};
   cudaLaunchKernel((void *)relu, dim3(256), dim3((count + 255) / 256), arguments, 0, nullptr);
-  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; with count = 67108941, the block has 262145 threads, and the limit is 1024 [dimcheck-swapped-launch]
-  // CHECK: :[[@LINE-2]]:45: note: the block is (262145, 1, 1) here
+  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; with count = 262145, the block has 1025 threads, and the limit is 1024 [dimcheck-swapped-launch]
+  // CHECK: :[[@LINE-2]]:45: note: the block is (1025, 1, 1) here
 }
 
 // Silent: the names are exchanged, and the values are right.
