@@ -41,7 +41,7 @@ static std::optional<Numbering> coordinateNumbering(LaunchCase &Case, const Boun
   auto Guards = A.modelledGuards(E.Coordinate->Direct & OnThread, BoundAccess::DataGuards::Ignore);
   // Loads and atomics overlap on purpose, as in a convolution, unless a loop deals them out.
   if (!Guards || !isNumbering(E.Coordinate) ||
-      !(Plain || isPartition(E) ||
+      !(Plain || isPartition(A, E) ||
         (A.stores() && !E.Coordinate->uses(OnCounter) && !A.Offset->uses(OnThread))))
     return std::nullopt;
   Numbering N{&A, E.Coordinate, leavesOf(E.Coordinate, OnThread), false, std::move(*Guards)};
@@ -120,7 +120,8 @@ static Answer findTwin(LaunchCase &Case, const Sample &S, const Numbering &N, Te
   if (Answer Twin = solve(Values, All, Same); Twin != Answer::Found)
     return Twin;
   Out.First = Case.currentThread();
-  if (Out.First == Out.Second || (N.CompareOffsets && Values.value(A.Offset) != Offset))
+  if (Out.First == Out.Second || Values.range(N.Index).Wrapped ||
+      (N.CompareOffsets && Values.value(A.Offset) != Offset))
     return Answer::None;
   return Answer::Found;
 }

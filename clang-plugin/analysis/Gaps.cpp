@@ -6,8 +6,11 @@
 
 namespace dimcheck {
 
-bool isPartition(const Extent &E) {
-  return E.Coordinate->uses(on(Register::BlockIdx)) &&
+bool isPartition(const BoundAccess &A, const Extent &E) {
+  auto Ends = [&](const Loop &Around) {
+    return anyNode(Around.Condition, [&](Term T) { return T == E.Coordinate; });
+  };
+  return llvm::any_of(A.Loops, Ends) && E.Coordinate->uses(on(Register::BlockIdx)) &&
          E.Coordinate->uses(on(Register::ThreadIdx)) && stridesBy(E.Coordinate, OnShape);
 }
 
@@ -212,6 +215,8 @@ bool GapSearch::isPartOfItem() {
     for (const Extent &Also : Other.Extents)
       if (Also.Limit == E.Limit && Also.Coordinate != C && Also.Coordinate->uses(on(R, Axis)))
         return false;
+  if (C->Kind == Op::Mul && C->rhs()->isConstant())
+    return Gap.Admitted - Gap.Missed < C->rhs()->Value;
   for (Term Leaf : leavesOf(C, OnThread))
     Case.Values.set(Leaf, 0);
   Integer First = Case.Values.range(C).Low;
@@ -331,7 +336,7 @@ Gaps findGaps(LaunchCase &Case) {
   std::set<llvm::SmallVector<Term, 8>> Asked;
   for (const BoundAccess &A : Case.Accesses) {
     for (const Extent &E : A.Extents) {
-      if (!A.stores() && !(A.isGlobal() && isPartition(E)))
+      if (!A.stores() && !(A.isGlobal() && isPartition(A, E)))
         continue;
       for (Register R : {Register::BlockIdx, Register::ThreadIdx}) {
         for (unsigned Axis = 0; Axis < NumAxes && !Result.MissingAxis.Found; ++Axis) {

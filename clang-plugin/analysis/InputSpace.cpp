@@ -57,7 +57,8 @@ Assignment InputSpace::alternatives(size_t Index, Integer Wanted) {
       if (!Other->isConstant())
         Result.append({*V / 1024 * 1024, (*V / 1024 + 1) * 1024});
       if ((T->Kind == Op::Rem || T->Kind == Op::BitAnd || T->Kind == Op::Div) && Step > 0)
-        Result.append({Wanted / Step * Step, (Wanted / Step + 1) * Step});
+        for (Integer Rest : {0, 1})
+          Result.append({Wanted / Step * Step + Rest, (Wanted / Step + 1) * Step + Rest});
     }
     return true;
   });

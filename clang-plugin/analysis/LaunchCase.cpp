@@ -79,7 +79,8 @@ void LaunchCase::collectInputs() {
 }
 
 void LaunchCase::findRoundedInputs() {
-  static constexpr Integer Round = 1 << 14;
+  // No power of two, at which a choice of kernel might change too.
+  static constexpr Integer Round = 3 << 13;
   // Odd, so that a product of sizes is rounded as each of them is.
   Assignment Usual = Space->uniform(255);
   for (const auto &[Input, Value] : Held)

@@ -112,6 +112,7 @@ private:
   bool Unreachable = false;
   bool UnknownCondition = false;
   uint64_t WorkLimit = 0;
+  uint64_t SamplingLimit = 0;
 };
 
 /// Why the driver would refuse this shape for \p Kernel, if it would.

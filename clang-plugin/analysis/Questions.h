@@ -12,6 +12,10 @@ template <typename Finding> struct Outcome {
   std::optional<Finding> Found;
   std::string Doubt;
 
+  /// Only for an outcome that has one.
+  const Finding &finding() const {
+    return *Found; // NOLINT(bugprone-unchecked-optional-access)
+  }
   bool isClean() const { return !Found && Doubt.empty(); }
 };
 
@@ -62,7 +66,7 @@ Answer touches(LaunchCase &Case, const Sample &S, const BoundAccess &A, Integer 
 bool fitsBlock(LaunchCase &Case, Term Index);
 
 /// Whether \p E is the condition of a loop that deals a range out to all threads of the grid.
-bool isPartition(const Extent &E);
+bool isPartition(const BoundAccess &A, const Extent &E);
 
 } // namespace dimcheck
 

@@ -6,6 +6,7 @@
 namespace dimcheck {
 
 static constexpr size_t MaxSamples = 72;
+static constexpr uint64_t StepsForSamples = 120000;
 static constexpr Integer HugeSize = 20000;
 
 std::optional<Sample> LaunchCase::sampleNear(Assignment Wanted, Term First) {
@@ -34,7 +35,7 @@ Sample *LaunchCase::addSample(Assignment Wanted, Term First) {
   auto Known = [&](const Assignment &Inputs) {
     return llvm::any_of(Samples, [&](const Sample &S) { return S.Inputs == Inputs; });
   };
-  if (Samples.size() >= MaxSamples || outOfSteps() || Known(Wanted))
+  if (Samples.size() >= MaxSamples || Values.work() > SamplingLimit || Known(Wanted))
     return nullptr;
   std::optional<Sample> S = sampleNear(Wanted, First);
   if (!S || Known(S->Inputs))
@@ -129,6 +130,7 @@ void LaunchCase::varyInput(Term Input, const Assignment &Typical, const Assignme
 
 void LaunchCase::chooseSamples() {
   Samples.reserve(MaxSamples);
+  SamplingLimit = Values.work() + StepsForSamples;
   for (Integer Size : {256, 1000})
     if (Sample *S = addSample(Space->uniform(Size)))
       S->Typical = true;

@@ -72,8 +72,8 @@ Verdict Judge::examine(LaunchCase &Case) {
   V.SharedOverrun = findOverrun(Case, MemoryKind::Shared);
   V.GlobalOverrun = findOverrun(Case, MemoryKind::Global);
 
-  if (V.UnusedAxis.Found && mixesAxes(Case, *V.UnusedAxis.Found)) {
-    V.Collision.Found = asCollision(*V.UnusedAxis.Found);
+  if (V.UnusedAxis.Found && mixesAxes(Case, V.UnusedAxis.finding())) {
+    V.Collision.Found = asCollision(V.UnusedAxis.finding());
     V.UnusedAxis.Found.reset();
   }
   if (V.Collision.Found && V.Collision.Found->MayBeSpare && V.GlobalOverrun.Found)
@@ -168,19 +168,51 @@ bool Judge::roundingUpRepairs(const Launch &L, unsigned Axis) {
   return Guarded && !V.foundAny() && V.Undecided.empty() && V.Tail.isClean();
 }
 
-/// A launch that is right whatever its unknown conditions allow is decided without them.
-Verdict Judge::judgeUnconditionally(Launch L, Verdict AsWritten) {
+/// The unknown values that both size \p L and are passed to its kernel.
+static TermSet unknownSizes(const Launch &L) {
+  auto UnknownsOf = [](llvm::ArrayRef<Term> Roots) {
+    TermSet Unknowns;
+    walk(Roots, [&](Term T) {
+      if (T->Kind == Op::Unknown)
+        Unknowns.insert(T);
+      return !T->isLeaf() && T->uses(OnUnknown);
+    });
+    return Unknowns;
+  };
+  TermSet Sizes = UnknownsOf({L.Grid[0], L.Grid[1], L.Grid[2], L.Block[0], L.Block[1], L.Block[2]});
+  TermSet Passed = UnknownsOf(llvm::to_vector(llvm::make_second_range(L.Arguments)));
+  Sizes.remove_if([&](Term T) { return !Passed.contains(T) || T->Name == Unparsed; });
+  return Sizes;
+}
+
+/// A launch that is right for any value of its unknown sizes, and whatever its unknown conditions
+/// allow, is decided without them. No finding may rest on such a guess.
+Verdict Judge::judgeForAnyValue(Launch L, Verdict AsWritten) {
   llvm::erase_if(L.Conditions, [](Term Condition) { return Condition->uses(OnOpaque); });
+  Substitution Free;
+  for (Term Size : unknownSizes(L))
+    Free[Size] = Terms.input(Size->Type, "");
+  auto Release = [&](Term &T) { T = T ? Terms.substitute(T, Free) : T; };
+  for (Shape *S : {&L.Grid, &L.Block})
+    for (Dimension &D : S->Axes) {
+      Release(D.Size);
+      Release(D.Divisor);
+    }
+  Release(L.SharedBytes);
+  for (auto &Argument : L.Arguments)
+    Release(Argument.second);
+  for (auto &Passed : L.Buffers)
+    Release(Passed.second.Bytes);
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   Verdict V = examine(Case);
-  return V.foundAny() ? std::move(AsWritten) : std::move(V);
+  return V.foundAny() || !V.Undecided.empty() ? std::move(AsWritten) : std::move(V);
 }
 
 Verdict Judge::judge(const Launch &L) {
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   Verdict V = examine(Case);
-  if (Case.hasUnknownCondition())
-    return judgeUnconditionally(L, std::move(V));
+  if (Case.hasUnknownCondition() || (!V.foundAny() && !unknownSizes(L).empty()))
+    return judgeForAnyValue(L, std::move(V));
   std::optional<LimitFinding> RefusedWhenLarge;
   auto TooManyThreads = [](const Sample &S) {
     return S.Refused && S.Refused->InBlock && S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped;
@@ -199,7 +231,10 @@ Outcome<SizeFinding> Judge::judgeSize(const Launch &L) {
   if (!Case.obstacle().empty())
     return {std::nullopt, Case.obstacle().str()};
   Case.grantSteps(4000000);
-  return findSizeLimit(Case);
+  Outcome<SizeFinding> Result = findSizeLimit(Case);
+  if (Result.isClean())
+    Result.Doubt = Case.unmodelled();
+  return Result;
 }
 
 std::string Judge::harmOf(const Launch &Before, const Launch &After) {
@@ -218,7 +253,8 @@ std::string Judge::harmOf(const Launch &Before, const Launch &After) {
       (New.GlobalOverrun.Found && !Old.GlobalOverrun.Found))
     return "threads would go past the end of '" +
            (New.SharedOverrun.Found ? New.SharedOverrun : New.GlobalOverrun)
-               .Found->Target->Name.str() +
+               .finding()
+               .Target->Name.str() +
            "'";
   if (std::optional<UnusedAxisFinding> Unused = Repeated(After))
     return "'" + After.Kernel->Name + "' never reads '" +

@@ -56,7 +56,7 @@ public:
 
 private:
   Verdict examine(LaunchCase &Case);
-  Verdict judgeUnconditionally(Launch L, Verdict AsWritten);
+  Verdict judgeForAnyValue(Launch L, Verdict AsWritten);
   std::optional<SwapFinding> findSwap(const Launch &L, const Verdict &AsWritten,
                                       const std::optional<LimitFinding> &RefusedWhenLarge);
   bool roundingUpRepairs(const Launch &L, unsigned Axis);

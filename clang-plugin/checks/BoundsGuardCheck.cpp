@@ -11,7 +11,7 @@ public:
 
 private:
   void report(const Launch &L, const Verdict &V) override {
-    const OverrunFinding &F = *V.GlobalOverrun.Found;
+    const OverrunFinding &F = V.GlobalOverrun.finding();
     warn(L.Reported, "this launch of " + quoted(L.Kernel->Name) + " runs past a buffer; " +
                          withInputs(F.At) + overrunOf(F));
     note(F.Access, "no guard stops that thread before this access");

@@ -14,6 +14,13 @@ static std::string shapeOf(const CommaSize &Comma, llvm::ArrayRef<std::string> M
   return "(" + llvm::join(Sizes, ", ") + ")";
 }
 
+static std::string consequence(const std::string &Result, const std::string &Written) {
+  if (Result == Written)
+    return "comma operator drops all sizes but one; the shape is " + Result +
+           " only because they are all 1";
+  return "comma operator makes this shape " + Result + ", not " + Written;
+}
+
 namespace {
 
 /// What the launches that a comma reaches say about it.
@@ -60,10 +67,7 @@ private:
           shapeOf(Comma, Comma.KeepsFirst ? Comma.Operands.front() : Comma.Operands.back());
       std::string Written = shapeOf(Comma, Comma.Operands);
       Use U = Uses.lookup(Comma.Operator);
-      warn(Comma.Begin,
-           Result == Written ? "comma operator drops all sizes but one; the shape is " + Result +
-                                   " only because they are all 1"
-                             : "comma operator makes this shape " + Result + ", not " + Written,
+      warn(Comma.Begin, consequence(Result, Written),
            U.Harmed ? llvm::ArrayRef<Edit>() : Comma.Fix);
       if (U.Harmed)
         note(U.Harmed->Reported, "no fix is offered, because with the shape as written " + U.Harm);

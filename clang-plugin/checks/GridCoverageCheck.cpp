@@ -11,7 +11,7 @@ public:
 
 private:
   void report(const Launch &L, const Verdict &V) override {
-    const GapFinding &F = *V.Tail.Found;
+    const GapFinding &F = V.Tail.finding();
     llvm::SmallVector<Edit, NumAxes> Fix;
     for (const Dimension &D : L.Grid.Axes)
       if (F.RoundUpRepairs && D.RoundedUp)

@@ -34,9 +34,9 @@ private:
 
   void report(const Launch &L, const Verdict &V) override {
     if (V.Collision.Found)
-      reportCollision(L, *V.Collision.Found);
+      reportCollision(L, V.Collision.finding());
     else if (V.Hole.Found)
-      reportHole(L, *V.Hole.Found);
+      reportHole(L, V.Hole.finding());
   }
 };
 

@@ -11,7 +11,7 @@ public:
 
 private:
   void report(const Launch &L, const Verdict &V) override {
-    const LimitFinding &F = *V.Limit.Found;
+    const LimitFinding &F = V.Limit.finding();
     warn(L.Reported, "the driver refuses this launch of " + quoted(L.Kernel->Name) + ": " +
                          withInputs(F.At) + reasonFor(F.Cause));
     noteShape(L, F.At, F.Cause.InBlock, F.Cause.Axis);

@@ -24,7 +24,7 @@ private:
   }
 
   void report(const Launch &L, const Verdict &V) override {
-    const MissingAxisFinding &F = *V.MissingAxis.Found;
+    const MissingAxisFinding &F = V.MissingAxis.finding();
     std::string Axis = axisName(F.Axis).str();
     std::string Unit = F.Axis == 1 ? "row" : "plane";
     bool FlatGrid = F.At.Grid[F.Axis] == 1;

@@ -11,7 +11,7 @@ public:
 
 private:
   void report(const Launch &L, const Verdict &V) override {
-    const OverrunFinding &F = *V.SharedOverrun.Found;
+    const OverrunFinding &F = V.SharedOverrun.finding();
     bool Dynamic = F.Target->Where == Buffer::Space::DynamicShared;
     warn(L.Reported, "this launch of " + quoted(L.Kernel->Name) + " runs past shared memory; " +
                          withInputs(F.At) + overrunOf(F) +

@@ -22,7 +22,7 @@ private:
   }
 
   void report(const Launch &L, const Verdict &V) override {
-    const SizeFinding &F = *V.Size.Found;
+    const SizeFinding &F = V.Size.finding();
     std::string When = F.IsUpperLimit ? "for large inputs" : "for small or empty input";
     if (!F.Input.empty())
       When = "once " + F.Input.str() + " > " + toString(F.LastGood);

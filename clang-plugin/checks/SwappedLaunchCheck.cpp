@@ -11,7 +11,7 @@ public:
 
 private:
   void report(const Launch &L, const Verdict &V) override {
-    const SwapFinding &F = *V.Swap.Found;
+    const SwapFinding &F = V.Swap.finding();
     warn(L.Reported,
          "the grid and block of this launch of " + quoted(L.Kernel->Name) + " are exchanged; " +
              withInputs(F.At) +

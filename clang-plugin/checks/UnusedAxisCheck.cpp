@@ -11,7 +11,7 @@ public:
 
 private:
   void report(const Launch &L, const Verdict &V) override {
-    const UnusedAxisFinding &F = *V.UnusedAxis.Found;
+    const UnusedAxisFinding &F = V.UnusedAxis.finding();
     Integer Copies = (F.InBlock ? F.At.Block : F.At.Grid)[F.Axis];
     Register Unread = F.InBlock ? Register::ThreadIdx : Register::BlockIdx;
     warn(L.Reported, quoted(L.Kernel->Name) + " never reads " +

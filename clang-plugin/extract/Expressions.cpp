@@ -12,7 +12,11 @@ bool Interpreter::step() {
   static constexpr unsigned MaxNesting = 600;
   if (Nesting > MaxNesting)
     Steps = std::max(Steps, StepLimit);
-  if (++Steps > StepLimit)
+  // One step can make many terms, and they are what takes memory.
+  static constexpr unsigned TermsPerStep = 4;
+  unsigned Made = Terms.size() - std::exchange(TermsCounted, Terms.size());
+  Steps += 1 + Made / TermsPerStep;
+  if (Steps > StepLimit)
     Flow.stop();
   return Flow.reachable();
 }

@@ -81,6 +81,8 @@ public:
 
   void execute(const clang::Stmt *S);
   void leaveFunction(Value Result);
+  /// Makes unknown the variables in scope whose names \p Named accepts.
+  void forgetVariables(llvm::StringRef Why, llvm::function_ref<bool(llvm::StringRef)> Named);
 
   // Calls.cpp
 
@@ -107,6 +109,7 @@ public:
   /// Set while a loop's body runs only to learn what it changes.
   bool Rehearsing = false;
   uint64_t Steps = 0;
+  uint64_t StepLimit = UINT64_MAX / 2;
 
   // On the host.
   std::vector<Launch> *Launches = nullptr;
@@ -163,7 +166,7 @@ private:
 
   const clang::ASTContext *Context = &File.Context;
   Location ForeignCall = 0;
-  uint64_t StepLimit = UINT64_MAX / 2;
+  unsigned TermsCounted = Terms.size();
   unsigned Nesting = 0;
 };
 

@@ -64,6 +64,8 @@ private:
   SmallVector<Term> Repeats;
   SmallVector<Term> Returns;
   bool Classified = false;
+  /// The Id of the first term that the loop made.
+  unsigned FirstTerm = Terms.size();
 };
 
 } // namespace
@@ -303,18 +305,21 @@ static bool offersInput(const Source *S, unsigned Depth = 0) {
 
 void LoopEvaluator::classify(Carried &C, unsigned FirstId, Substitution &Unchanged) {
   if (!I.Kernel && !C.Entry.isPointer() && (C.Next.isLazy() || C.Next.isNumber()))
-    C.TakesInput = C.Next.isLazy() ? offersInput(C.Next.Rest) : takesInput(C.Next.Number, FirstId);
+    C.TakesInput =
+        C.Next.isLazy() ? offersInput(C.Next.Rest) : takesInput(C.Next.Number, FirstTerm);
   if (!C.Placeholder || !C.Next.Number || C.Placeholder->Type.Float ||
       C.Next.Target != C.Entry.Target)
     return;
   Term Next = C.Next.Number;
   if (Next != C.Placeholder)
     Next = withoutCasts(Terms.substitute(Next, Unchanged));
-  if ((C.Step = addedTo(Terms, C.Placeholder, Next, FirstId))) {
+  C.Step = addedTo(Terms, C.Placeholder, Next, FirstId);
+  if (C.Step) {
     C.Progress = Op::Add;
     return;
   }
-  if (Next->isLeaf() || withoutCasts(Next->lhs()) != C.Placeholder || !Next->rhs()->isConstant())
+  if (Next->isLeaf() || !Next->rhs() || withoutCasts(Next->lhs()) != C.Placeholder ||
+      !Next->rhs()->isConstant())
     return;
   auto By = static_cast<uint64_t>(Next->rhs()->Value);
   if (Next->Kind == Op::Shl || Next->Kind == Op::Shr) {
@@ -458,11 +463,19 @@ void LoopEvaluator::summarise() {
 void LoopEvaluator::run() {
   if (!I.Flow.reachable())
     return;
+  static constexpr uint64_t HostSteps = 1000000;
+  uint64_t Limit = I.Kernel ? I.StepLimit : std::min(I.StepLimit, I.Steps + HostSteps);
+  llvm::SaveAndRestore Budget(I.StepLimit, Limit);
   ControlFlow::Join End = I.Flow.open();
   llvm::SaveAndRestore Breaks(I.Current->Break, &End);
   if (!unroll())
     summarise();
-  I.Flow.close(End);
+  if (I.Steps <= Limit) {
+    I.Flow.close(End);
+    return;
+  }
+  I.Flow.rewind(End.Start);
+  I.forgetVariables("a loop is too costly to follow", [](StringRef) { return true; });
 }
 
 void executeLoop(Interpreter &I, const Stmt *Statement) { LoopEvaluator(I, Statement).run(); }

@@ -181,6 +181,13 @@ Value nameIfFree(Interpreter &I, const Invocation &Call, Value Result) {
   return Returned ? Value::number(I.Terms.input(Result.Number->Type, inputName(I, Call))) : Result;
 }
 
+/// Whether \p E names a variable that a library changes unseen, such as optarg.
+static bool isLibraryState(const Expr *E) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(written(E));
+  return Ref && isa<VarDecl>(Ref->getDecl()) && isSystem(Ref->getDecl()) &&
+         !Ref->getType().isConstQualified();
+}
+
 static Value callOnHost(Interpreter &I, const Invocation &Call) {
   callClosures(I, Call);
   QualType Type = Call.Call->getType();
@@ -237,7 +244,8 @@ static Value callOnHost(Interpreter &I, const Invocation &Call) {
     return I.resultOf(Call.Call, I.Objects.zero());
   if (Listed || isDim3(Type) || (Derived && Type->isArithmeticType() && Call.Call->isPRValue()))
     return I.unknown(Call.Call, Why, From);
-  if (Changes || (Call.Written.empty() && !Call.This.isPointer()))
+  if (Changes || (Call.Written.empty() && !Call.This.isPointer()) ||
+      llvm::any_of(Call.Written, isLibraryState))
     return I.resultOf(Call.Call, I.Objects.lazy(Op::Input, inputName(I, Call)));
   Value &Answer = I.Answers[questionOf(Call)];
   if (Answer.Is == Value::Kind::None) {

@@ -81,11 +81,14 @@ void Interpreter::skipUnparsed(ArrayRef<StringRef> Names) {
     Kernel->Unmodelled = "part of the kernel failed to parse";
     return;
   }
+  forgetVariables(Unparsed, [&](StringRef Name) { return llvm::is_contained(Names, Name); });
+}
+
+void Interpreter::forgetVariables(StringRef Why, llvm::function_ref<bool(StringRef)> Named) {
   auto Forget = [&](const Decl *D, const Value &Place) {
     const auto *Variable = dyn_cast<VarDecl>(D);
-    if (Variable && !Variable->getType().isConstQualified() &&
-        llvm::is_contained(Names, nameOf(Variable)))
-      Objects.forgetPointees(Place, Op::Unknown, Unparsed);
+    if (Variable && !Variable->getType().isConstQualified() && Named(nameOf(Variable)))
+      Objects.forgetPointees(Place, Op::Unknown, Why);
   };
   for (const auto &[D, Place] : Current->Variables)
     Forget(D, Place);

@@ -15,8 +15,6 @@ inline clang::SourceLocation decode(Location Loc) {
   return clang::SourceLocation::getFromRawEncoding(Loc);
 }
 
-inline constexpr llvm::StringRef Unparsed = "some of the code failed to parse";
-
 /// Empty for an operator, a constructor or an unnamed declaration.
 llvm::StringRef nameOf(const clang::NamedDecl *D);
 /// The name of a class type. Empty for other types.
