@@ -126,7 +126,10 @@ Answer GapSearch::findGap(const Sample &S) {
     return Answer::None;
 
   Answer Reached = takes(S, Op::Equal, Missed.Low);
-  if (Reached == Answer::None && OnlyLimit)
+  // A guard that lets one row run on into the next admits nothing new by that.
+  bool MayRunOn =
+      Sized && A.Extents.size() > 1 && A.Offset->uses(on(R, Axis)) && isNumbering(A.Offset);
+  if (Reached == Answer::None && (OnlyLimit || MayRunOn))
     Reached = touches(Case, S, A, Offset);
   if (Reached == Answer::None)
     Reached = isTouchedAnyway(S, Offset);
@@ -141,7 +144,9 @@ Answer GapSearch::findGap(const Sample &S) {
 }
 
 bool GapSearch::lacksAxis() {
-  if (Axis == 0 || !isSubset(inputsOf(C), inputsOf(Case.Block.sizes())))
+  // A coordinate that counts in blockDim.x is a column, whichever registers it is made of.
+  if (Axis == 0 || C->uses(on(Register::BlockDim, 0)) ||
+      !isSubset(inputsOf(C), inputsOf(Case.Block.sizes())))
     return false;
   auto UsesOnly = [&](Register Kind) {
     return C->uses(on(Kind, Axis)) && !C->uses(on(Kind) & ~on(Kind, Axis));

@@ -41,8 +41,7 @@ Term acceptance(LaunchCase &Case) {
   return Terms.all(Parts);
 }
 
-/// The extents that are to blame for \p Cause.
-static llvm::SmallVector<Term, 3> culprits(const LaunchCase &Case, const Refusal &Cause) {
+llvm::SmallVector<Term, 3> culprits(const LaunchCase &Case, const Refusal &Cause) {
   if (Cause.Why == Refusal::Kind::Threads || Cause.Why == Refusal::Kind::LaunchBounds)
     return {Case.Block[0], Case.Block[1], Case.Block[2]};
   return {(Cause.InBlock ? Case.Block : Case.Grid)[Cause.Axis]};

@@ -58,6 +58,9 @@ inline constexpr llvm::StringRef Unrelated =
     "the shape and the kernel's sizes depend on separate inputs";
 inline constexpr llvm::StringRef TooHard = "the search ran out of steps";
 
+/// The extents that are to blame for \p Cause.
+llvm::SmallVector<Term, 3> culprits(const LaunchCase &Case, const Refusal &Cause);
+
 /// Whether a real thread of \p S makes \p A touch the byte at \p Offset.
 Answer touches(LaunchCase &Case, const Sample &S, const BoundAccess &A, Integer Offset);
 

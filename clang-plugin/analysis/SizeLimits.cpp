@@ -95,7 +95,9 @@ std::optional<SizeFinding> SizeSearch::grow(const Assignment &From, llvm::ArrayR
       LastGood = S ? S->Inputs[Leader] : LastGood;
     }
   }
-  if (!Broken)
+  // An input that only drags another along, through a condition, is not the one at its limit.
+  if (!Broken || (Broken->Refused && Inputs.size() == 1 &&
+                  !inputsOf(culprits(Case, *Broken->Refused)).contains(Inputs.front())))
     return std::nullopt;
   Case.enter(*Broken);
   breaks(*Broken);

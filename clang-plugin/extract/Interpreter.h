@@ -109,6 +109,8 @@ public:
   /// Set while a loop's body runs only to learn what it changes.
   bool Rehearsing = false;
   uint64_t Steps = 0;
+  /// How many of the pool's terms Steps has been charged for.
+  unsigned TermsCounted = Terms.size();
   uint64_t StepLimit = UINT64_MAX / 2;
 
   // On the host.
@@ -166,7 +168,6 @@ private:
 
   const clang::ASTContext *Context = &File.Context;
   Location ForeignCall = 0;
-  unsigned TermsCounted = Terms.size();
   unsigned Nesting = 0;
 };
 

@@ -215,6 +215,8 @@ static void recordKernels(Interpreter &I, const Operands &Given, const Region *T
     return;
   }
   const KernelInterface &Kernel = I.File.kernel(Target->Function);
+  // A kernel has a budget of its own.
+  I.TermsCounted = I.Terms.size();
   L.Kernel = Kernel.Summary;
   bindArguments(I, Given, Kernel, L);
   L.OwnEnd = I.Positions->size();
