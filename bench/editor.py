@@ -6,8 +6,8 @@ arrive. The two servers take turns, so that a busy machine slows both alike.
 """
 
 import argparse
-import os
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
@@ -31,14 +31,23 @@ def cpu_seconds(pid: int) -> float:
     return time.clock_gettime((~pid << 3) | 2)
 
 
+def wait_until_idle(pid: int) -> None:
+    """clangd indexes the standard library in the background after it opens its first file."""
+    used = 0.0
+    while cpu_seconds(pid) - used > 0.001:
+        used = cpu_seconds(pid)
+        time.sleep(0.3)
+
+
 def measure(path: Path, commands: Sequence[Sequence[str]], edits: int) -> list[Timings]:
     text = path.read_text(errors="replace")
     results = [Timings() for _ in commands]
     with ExitStack() as stack:
         servers = [stack.enter_context(serve(command, path.parent)) for command in commands]
-        for (client, _), command in zip(servers, commands, strict=True):
+        for (client, pid), command in zip(servers, commands, strict=True):
             for error in (d for d in client.edit(path, text) if d["severity"] == 1):
                 print(f"{path.name}: {command[0]} has an error: {error['message']}")
+            wait_until_idle(pid)
         for edit in range(edits):
             for (client, pid), timings in zip(servers, results, strict=True):
                 start, start_cpu = time.perf_counter(), cpu_seconds(pid)
@@ -56,19 +65,17 @@ def compare(stock: list[float], ours: list[float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help="CUDA sources")
-    parser.add_argument("-I", dest="includes", action="append", default=[], type=Path)
     parser.add_argument("--edits", type=int, default=40)
     parser.add_argument("--stock", default="clangd-22")
-    parser.add_argument("--ours", default="build/bin/dimcheck-clangd")
+    parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build")
     args = parser.parse_args()
 
-    # Stock clangd needs these to parse CUDA at all. Both servers get them.
-    cuda = os.environ.get("CUDA_HOME", "/usr/local/cuda")
-    flags = ["-xcuda", "-std=c++17", "--cuda-gpu-arch=sm_80", f"--cuda-path={cuda}"]
-    flags += [f"-isystem{cuda}/include/cccl", *(f"-I{d.resolve()}" for d in args.includes)]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "compile_flags.txt").write_text("\n".join(flags))
-        commands = [[s, f"--compile-commands-dir={folder}"] for s in (args.stock, args.ours)]
+        # Stock clangd needs these flags to parse nvcc's dialect. Both servers get them.
+        write = [args.build / "bin/dimcheck", f"--write-compile-commands={folder}", *args.files]
+        subprocess.run(write, check=True)
+        servers = args.stock, f"{args.build}/bin/dimcheck-clangd"
+        commands = [[server, f"--compile-commands-dir={folder}"] for server in servers]
         for path in args.files:
             stock, ours = measure(path.resolve(), commands, args.edits)
             print(

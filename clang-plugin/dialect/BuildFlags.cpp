@@ -145,7 +145,7 @@ public:
 
 private:
   void readPlain(StringRef Argument) {
-    if (is_contained(KeptFlags, Argument))
+    if (is_contained(KeptFlags, Argument) || Argument.starts_with("--no-system-header-prefix="))
       Flags.Other.push_back(Argument.str());
     else if (Argument == "--cuda-host-only" || Argument == "--cuda-device-only")
       Flags.HostSide = Argument == "--cuda-host-only";
