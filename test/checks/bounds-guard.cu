@@ -193,6 +193,16 @@ void reallocated(int n) {
   iota<<<(n + 255) / 256, 256>>>(out);
 }
 
+// Known limit: x is compared with the height. That goes past no end, and a larger grid is no cure.
+__global__ void otherLimit(int *out, int w, int h) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < h && y < h)
+    out[y * w + x] = 0;
+}
+void guardOfOtherAxis() {
+  otherLimit<<<dim3(2, 7), dim3(16, 16)>>>(allocate<int>(32 * 100), 32, 100);
+}
+
 // Known limit: the buffer's size is not visible.
 void callersBuffer(int *out, int n) { iota<<<(n + 255) / 256, 256>>>(out); }
 

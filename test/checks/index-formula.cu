@@ -69,6 +69,19 @@ void mixedAxes(float *out, int w, int h) {
   // CHECK: :[[@LINE-5]]:5: note: both threads use it here
 }
 
+// The grid has no y extent, but it is columns that are missed, not rows.
+__global__ void columnFromY(float *out, int w, int h) {
+  int x = blockIdx.y * blockDim.x + threadIdx.x;
+  for (int y = threadIdx.y; y < h; y += blockDim.y)
+    if (x < w)
+      out[y * w + x] = 1;
+}
+void mixedAxesFlatGrid(float *out) {
+  columnFromY<<<4, dim3(16, 16)>>>(out, 64, 64);
+  // CHECK: :[[@LINE-1]]:3: warning: threads of 'columnFromY' collide in this launch; thread (0, 0) of block 0 and thread (0, 0) of block 1 both take the same index, because the kernel reads another axis in this one's place [dimcheck-index-formula]
+  // CHECK: :[[@LINE-5]]:7: note: both threads use it here
+}
+
 __global__ void rowsOfHeight(float *out, int w, int h) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;

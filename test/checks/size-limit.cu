@@ -93,10 +93,20 @@ void linkedSizes(float *data, int rows, int columns) {
     // CHECK: :[[@LINE-2]]:12: note: the grid is (65536, 65536, 1) here
 }
 
-// Known limit: the search finds no large size that passes this condition.
+// The limit is on the rows, though they must also grow with the columns.
+void tallerThanWide(float *data, int columns, int rows) {
+  if (columns > 0 && columns < rows && rows % 16 == 0)
+    work<<<dim3((columns + 7) / 8, rows / 16), 64>>>(data);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 1048560; with columns = 1 and rows = 1048576, the grid's y extent is 65536, and the limit is 65535 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-2]]:12: note: the grid is (1, 65536, 1) here
+}
+
+// The limit is the last size that reaches the launch and works.
 void oddSizes(float *data, int rows) {
   if (rows % 2 == 1)
     work<<<dim3(1, (rows + 3) / 4), 64>>>(data);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 262139; with rows = 262141, the grid's y extent is 65536, and the limit is 65535 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-2]]:12: note: the grid is (1, 65536, 1) here
 }
 
 // Silent: empty input returns early, and the index has 64 bits.

@@ -176,7 +176,7 @@ def refute(oracle: Oracle, program: Program, message: str) -> str | None:
         return f"the program has no input {', '.join(unknown)}"
 
     # Inputs that the message leaves out must not matter: the first that reach the launch are used.
-    for sizes in itertools.product([64, 3, 4, 21, 256, 0], repeat=3):
+    for sizes in itertools.product([64, 3, 4, 21, 256, 2, 8, 16, 32, 0], repeat=3):
         inputs = dict(zip("whd", sizes, strict=True)) | USUAL | named
         if launch := oracle.launch(program, inputs):
             witness = Witness(oracle, program, inputs, launch)
