@@ -67,6 +67,22 @@ static bool usesWholeRow(const BoundAccess &A, unsigned Axis) {
          A.Offset->uses(on(Register::BlockIdx, Axis));
 }
 
+/// Whether the kernel uses threadIdx on \p Axis other than within a thread's number.
+static bool usesRowAlone(const KernelSummary &Kernel, unsigned Axis) {
+  return llvm::any_of(Kernel.Accesses, [&](const Access &A) {
+    return (A.Offset->Direct & on(Register::ThreadIdx)) == on(Register::ThreadIdx, Axis);
+  });
+}
+
+/// Whether \p Offset takes threadIdx on \p Axis as a column, as `blockIdx.x * blockDim.x +
+/// threadIdx.y` does.
+static bool takesAsColumn(Term Offset, unsigned Axis) {
+  return anyNode(Offset, [&](Term T) {
+    return T->Direct ==
+           (on(Register::BlockIdx, 0) | on(Register::BlockDim, 0) | on(Register::ThreadIdx, Axis));
+  });
+}
+
 /// Whether a second row of threads, or of blocks, would store to something that no real thread
 /// does.
 static bool needsSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess &A, Register R,
@@ -81,8 +97,9 @@ static bool needsSecondRow(LaunchCase &Case, const Sample &S, const BoundAccess 
     return false;
   return llvm::all_of(Case.Accesses, [&](const BoundAccess &Other) {
     // A first row that is so long that it runs on into the others is no second row.
-    bool RunsOn =
-        Other.Offset == A.Offset && usesWholeRow(A, Axis) && Case.isFlat(Case.Grid.Axes[Axis]);
+    bool RunsOn = Other.Offset == A.Offset &&
+                  (usesWholeRow(A, Axis) || usesRowAlone(Case.Kernel, Axis)) &&
+                  Case.isFlat(Case.Grid.Axes[Axis]);
     return Other.Target != A.Target || Other.How == Access::Kind::Load || RunsOn ||
            touches(Case, S, Other, Offset) == Answer::None;
   });
@@ -118,7 +135,8 @@ Outcome<MissingAxisFinding> findUnguardedAxis(LaunchCase &Case) {
       for (const BoundAccess &A : Case.Accesses) {
         const Subscript *Row = FlatBlock ? tileRow(A, Axis) : nullptr;
         bool Indexes = A.stores() && A.Offset->uses(on(Register::ThreadIdx, Axis)) &&
-                       !linearises(A.Offset, Axis) && (FlatBlock || tilesOneStrip(Case, A, Axis));
+                       !linearises(A.Offset, Axis) && !takesAsColumn(A.Offset, Axis) &&
+                       (FlatBlock || tilesOneStrip(Case, A, Axis));
         if (Case.outOfSteps())
           return {std::nullopt, TooHard.str()};
         if ((Row || Indexes) &&

@@ -35,9 +35,9 @@ bool stridesBy(Term T, Dependencies Registers) {
          });
 }
 
-bool isNumbering(Term T) {
-  return !T->uses(OnOpaque) && !anyNode(T, [](Term Part) {
-    if (!Part->uses(OnVarying) || Part->isLeaf())
+bool isNumbering(Term T, Dependencies Of) {
+  return !T->uses(OnOpaque) && !anyNode(T, [&](Term Part) {
+    if (!Part->uses(Of) || Part->isLeaf())
       return false;
     if (Part->Kind == Op::Mul)
       return Part->uses(OnCounter) && Part->lhs()->uses(OnVarying) && Part->rhs()->uses(OnVarying);

@@ -47,7 +47,8 @@ bool stridesBy(Term T, Dependencies Registers);
 
 /// Whether \p T is a sum of multiples of the thread's indices and loop counters. Other terms, such
 /// as `threadIdx.x / 32`, give several threads the same value on purpose.
-bool isNumbering(Term T);
+/// Only the parts that depend on \p Of are looked at.
+bool isNumbering(Term T, Dependencies Of = OnVarying);
 
 /// The inputs by which \p T scales the thread's indices. An input that is only added is not one.
 TermSet scalingInputs(Term T);

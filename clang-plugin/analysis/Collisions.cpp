@@ -40,7 +40,8 @@ static std::optional<Numbering> coordinateNumbering(LaunchCase &Case, const Boun
   bool Plain = A.How == Access::Kind::Store;
   auto Guards = A.modelledGuards(E.Coordinate->Direct & OnThread, BoundAccess::DataGuards::Ignore);
   // Loads and atomics overlap on purpose, as in a convolution, unless a loop deals them out.
-  if (!Guards || !isNumbering(E.Coordinate) ||
+  if (!Guards ||
+      !isNumbering(E.Coordinate, Plain ? on(Register::BlockIdx) | OnCounter : OnVarying) ||
       !(Plain || isPartition(A, E) ||
         (A.stores() && !E.Coordinate->uses(OnCounter) && !A.Offset->uses(OnThread))))
     return std::nullopt;
@@ -64,6 +65,11 @@ static bool stridesAreGuarded(LaunchCase &Case, const Sample &S, const BoundAcce
     Limits.set_union(inputsOf(E.Limit));
     Guarded |= E.Coordinate->Direct;
   }
+  // An axis with one block for each item has no spare threads to guard against.
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+    if (!A.Extents.empty() && Case.Block[Axis]->is(1) && !Case.Grid.Axes[Axis].Divisor &&
+        !Case.Grid.Axes[Axis].Given)
+      Guarded |= on(Register::BlockIdx, Axis) | on(Register::ThreadIdx, Axis);
   TermSet Strides = scalingInputs(A.Offset);
   // A fixed stride may be a promised pitch, but not if it is too short for a second block.
   if (Strides.empty() && !Limits.empty())
@@ -136,6 +142,9 @@ static void search(LaunchCase &Case, const Numbering &N, Outcome<CollisionFindin
     if (!(N.isOffset() ? stridesAreGuarded(Case, S, A) : fitsBlock(Case, N.Index)))
       continue;
     for (Term Leaf : N.Varied) {
+      // The threads of a warp may share an index, but blocks may not.
+      if (!isNumbering(N.Index) && !Leaf->uses(on(Register::BlockIdx)))
+        continue;
       CollisionFinding Found;
       Answer Twin = Case.outOfSteps() ? Answer::GaveUp : findTwin(Case, S, N, Leaf, Found);
       if (Twin == Answer::GaveUp)

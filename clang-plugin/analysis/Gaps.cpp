@@ -122,7 +122,7 @@ Answer GapSearch::findGap(const Sample &S) {
     return Answer::None;
   Values.set(Extra, 0);
   if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||
-      Values.range(C).Low >= Missed.Low)
+      Missed.Low > Limit.Low || Values.range(C).Low >= Missed.Low)
     return Answer::None;
 
   Answer Reached = takes(S, Op::Equal, Missed.Low);

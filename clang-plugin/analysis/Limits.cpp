@@ -57,6 +57,10 @@ static bool followsData(Term T) {
 /// Whether \p Sizes are constants on the branches taken, or sweep a fixed range in a loop.
 static bool isChosenByProgram(LaunchCase &Case, llvm::ArrayRef<Term> Sizes) {
   TermSet Inputs = Case.activeInputs(Sizes);
+  // What a device offers for a whole block is too much for each of two sides.
+  if (Sizes.size() > 1 && withoutCasts(Sizes[0]) == withoutCasts(Sizes[1]) &&
+      withoutCasts(Sizes[0])->Origin == InputKind::Device)
+    return true;
   Inputs.set_union(Case.Space->neighbours(Inputs));
   return llvm::all_of(Inputs, [&](Term Input) {
     return Input->Origin == InputKind::Iteration && Case.isCapped(Input);

@@ -71,6 +71,11 @@ static bool choseAllSizes(LaunchCase &Case, const BoundAccess &A, llvm::ArrayRef
     return false;
   TermSet Reaching = Case.activeInputs(Used);
   TermSet Given = Case.activeInputs(A.Capacity);
+  // Bytes that follow the number of blocks cannot be meant to fit a block.
+  Term Blocks = withoutCasts(Case.Grid[0]);
+  if (Reaching.empty() && !Blocks->isLeaf() &&
+      anyNode(A.Capacity, [&](Term T) { return T == Blocks; }))
+    return true;
   return isSubset(Given, Reaching) && llvm::all_of(Reaching, [&](Term Input) {
            return Given.contains(Input) || Case.isCapped(Input) ||
                   Input->Origin == InputKind::Iteration || Input->Origin == InputKind::Device;
@@ -93,8 +98,9 @@ static llvm::SmallVector<Bound, 2> boundsOf(TermPool &Terms, const BoundAccess &
   // `tile[0][i]` runs across rows on purpose, so a subscript counts only after one that varies.
   bool InRow = false;
   for (const Subscript &S : A.Subscripts) {
-    if (A.Subscripts.size() > 1 && S.Index->uses(OnVarying) &&
-        (InRow || &S == &A.Subscripts.front()))
+    bool IsPart = A.Subscripts.size() > 1 ||
+                  (S.Extent > 1 && S.Extent * A.Bytes < A.Target->Bytes && !A.isGlobal());
+    if (IsPart && S.Index->uses(OnVarying) && (InRow || &S == &A.Subscripts.front()))
       Bounds.push_back({S.Index, Terms.constant(S.Extent), true});
     InRow |= !S.Index->isConstant();
   }

@@ -41,6 +41,14 @@ SizeSearch::SizeSearch(LaunchCase &Case) : Case(Case) {
     auto Guards = A.modelledGuards(OnThread, BoundAccess::DataGuards::Ignore);
     if (!A.stores() || !Guards)
       continue;
+    for (const Extent &E : A.Extents)
+      walk(E.Limit, [&](Term T) {
+        if (T->Kind == Op::Cast && T->Type.Bits == 32 && T->lhs()->Type.Bits == 64 &&
+            !T->lhs()->Type.Float && Seen.insert(T))
+          Indices.push_back(
+              {&A, T, {Case.Terms.binary(Op::Less, Case.Terms.constant(T->Type.max()), T)}});
+        return T->Kind == Op::Cast;
+      });
     walk(A.Offset, [&](Term T) {
       if (T->isLeaf() || !T->uses(OnVarying | OnShape))
         return false;

@@ -127,8 +127,9 @@ std::optional<SwapFinding> Judge::findSwap(const Launch &L, const Verdict &AsWri
   Rest.SharedOverrun = {};
   const Witness *Wrong = witnessOf(Rest);
   bool Quotient = isQuotient(L.Block, L.Grid, Terms);
-  bool Evident =
-      Wrong && volume(Wrong->Grid) % WarpSize == 0 && !isQuotient(L.Grid, L.Block, Terms);
+  bool Evident = Wrong && volume(Wrong->Grid) >= WarpSize &&
+                 (volume(Wrong->Grid) % WarpSize == 0 || AsWritten.Limit.Found) &&
+                 !isQuotient(L.Grid, L.Block, Terms);
   if (Quotient && !Wrong)
     Wrong = RefusedWhenLarge ? &RefusedWhenLarge->At : witnessOf(AsWritten);
   if (!Wrong || !(Quotient || Evident) || refusalOf({1, 1, 1}, Wrong->Grid, *L.Kernel) ||
@@ -208,6 +209,14 @@ Verdict Judge::judgeForAnyValue(Launch L, Verdict AsWritten) {
   return V.foundAny() || !V.Undecided.empty() ? std::move(AsWritten) : std::move(V);
 }
 
+/// A LaunchCase only heeds the conditions on its sizes, but the others can rule a launch out too.
+static bool isContradictory(llvm::ArrayRef<Term> Conditions, Valuation &Values) {
+  Values.clear();
+  Assignment Found;
+  return InputSpace(Values, inputsOf(Conditions), Conditions).search(LongType.max(), {}, Found) ==
+         Answer::None;
+}
+
 Verdict Judge::judge(const Launch &L) {
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   Verdict V = examine(Case);
@@ -223,6 +232,11 @@ Verdict Judge::judge(const Launch &L) {
   V.Swap.Found = findSwap(L, V, RefusedWhenLarge);
   if (V.Tail.Found && !V.Tail.Found->NeedsThreads)
     V.Tail.Found->RoundUpRepairs = roundingUpRepairs(L, V.Tail.Found->Axis);
+  if (V.foundAny() && isContradictory(L.Conditions, Values)) {
+    V = {};
+    V.Unreachable = true;
+    V.Undecided = "no input was found that reaches the launch";
+  }
   return V;
 }
 

@@ -59,24 +59,25 @@ static void add(LaunchReport &Report, const Launch &L, const Verdict &V) {
 
 std::vector<LaunchReport> reportLaunches(clang::ASTContext &Context) {
   const FileAnalysis &File = FileAnalysis::of(Context);
-  llvm::MapVector<Location, LaunchReport> BySite;
+  const clang::SourceManager &SM = Context.getSourceManager();
+  llvm::MapVector<Place, LaunchReport> BySite;
   for (bool Unreachable : {false, true}) {
     for (auto [L, V] : llvm::zip(File.Model.Launches, File.Verdicts)) {
+      Place At = placeOf(L.Reported, SM);
       // A caller that cannot reach the launch counts only if no other can.
-      if (V.Unreachable != Unreachable || (Unreachable && BySite.count(L.Reported)))
+      if (V.Unreachable != Unreachable || (Unreachable && BySite.count(At)))
         continue;
-      if (!BySite.count(L.Reported))
-        BySite[L.Reported] = emptyReport(L.Reported, File);
-      add(BySite[L.Reported], L, V);
+      if (!BySite.count(At))
+        BySite[At] = emptyReport(L.Reported, File);
+      add(BySite[At], L, V);
     }
   }
 
+  for (const LostLaunch &Lost : File.Model.Lost)
+    BySite.insert({placeOf(Lost.Site, SM), lostReport(Lost, File)});
   std::vector<LaunchReport> Reports;
   for (auto &Entry : BySite)
     Reports.push_back(std::move(Entry.second));
-  for (const LostLaunch &Lost : File.Model.Lost)
-    Reports.push_back(lostReport(Lost, File));
-  const clang::SourceManager &SM = Context.getSourceManager();
   llvm::sort(Reports, [&](const LaunchReport &A, const LaunchReport &B) {
     clang::SourceLocation First = SM.getExpansionLoc(A.Loc);
     clang::SourceLocation Second = SM.getExpansionLoc(B.Loc);

@@ -199,6 +199,8 @@ Value Interpreter::invoke(const Invocation &Call) {
   } else if (Callee) {
     Result = callStandardLibrary(*this, Call);
     if (!Result)
+      Result = callContainer(*this, Call);
+    if (!Result)
       Result = Kernel ? callDeviceLibrary(*this, Call) : callHostLibrary(*this, Call);
   }
   return Result ? *Result : callOpaque(*this, Call);
@@ -254,6 +256,9 @@ Value Interpreter::evaluateCall(const CallExpr *E) {
       recordAccess(Access::Kind::Escape, Argument, 1, E);
     return {};
   }
+  if (std::optional<Value> Tied =
+          Method && Flow.reachable() ? assignTied(*this, Call) : std::nullopt)
+    return *Tied;
   if (Method && (Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator()) &&
       (Method->isDefaulted() || isSystem(Method)) && Call.Written.size() == 1) {
     const Expr *From = Call.Written.front();

@@ -170,6 +170,11 @@ std::optional<Value> callDeviceLibrary(Interpreter &I, const Invocation &Call) {
        {"__shfl", "__ballot", "__any", "__all", "__match", "__reduce", "__syncthreads"})
     if (Name.starts_with(Collective))
       return I.resultOf(Call.Call, I.Objects.lazy(Op::Exchange, Name, I.summaryOf(Call.Arguments)));
+  if (Name == "curand_init" && !Call.Written.empty()) {
+    I.store(Call.Arguments.back(), I.Objects.lazy(Op::Data, "data"),
+            Call.Written.back()->getType()->getPointeeType(), Call.Call);
+    return Value();
+  }
   return callMemoryIntrinsic(I, Call, Name);
 }
 

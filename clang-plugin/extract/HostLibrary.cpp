@@ -1,4 +1,4 @@
-// The CUDA runtime calls and containers that give a launch its sizes.
+// The CUDA runtime calls that give a launch its sizes.
 
 #include "extract/Interpreter.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -37,58 +37,12 @@ std::optional<Value> deviceProperty(Interpreter &I, StringRef Field) {
   return Known;
 }
 
-static Value allocation(Interpreter &I, const Invocation &Call, StringRef Name, Term Bytes) {
+Value allocation(Interpreter &I, const Invocation &Call, StringRef Name, Term Bytes) {
   Value Pointer = I.Objects.asPointer(I.Objects.lazy(Op::Input, Name));
   Pointer.NonNull = I.Terms.boolean(true);
   Pointer.Target->Bytes = I.Terms.cast(Bytes, LongType);
   Pointer.Target->Allocated = I.locationOf(Call.Call);
   return Pointer;
-}
-
-static std::optional<Value> constructVector(Interpreter &I, const Invocation &Call, Term Each) {
-  Value Vector = Call.Arguments[0];
-  if (Vector.isNumber())
-    Vector = sequence(Vector, allocation(I, Call, Call.This.Target->Name,
-                                         I.Terms.wide(Op::Mul, Vector.Number, Each)));
-  else if (!Vector.Fields || recordName(Call.Written[0]->getType()) != "initializer_list")
-    return std::nullopt;
-  I.Objects.write(Call.This.Target, Vector);
-  return Value();
-}
-
-/// Keeps the size and the storage of a sequence that is constructed with a size or from a list.
-static std::optional<Value> callSequence(Interpreter &I, const Invocation &Call) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
-  if (!Method || !Call.This.isPointer() || !isSystem(Method))
-    return std::nullopt;
-  Value Object = I.Objects.read(Call.This.Target);
-  StringRef Name = nameOf(Method);
-  if (Name == "get" && Object.isPointer() && libraryOf(Method) == "thrust")
-    return Object;
-  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Method->getParent());
-  if (!(nameOf(Class).contains("vector") || nameOf(Class) == "initializer_list") ||
-      Call.This.Target->IsArray || Class->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
-    return std::nullopt;
-  Term Each = I.Terms.constant(sizeOf(Class->getTemplateArgs()[0].getAsType(), I.context()));
-  if (isa<CXXConstructorDecl>(Method))
-    return Call.Arguments.empty() ? std::nullopt : constructVector(I, Call, Each);
-  if (!Object.Fields)
-    return std::nullopt;
-
-  Value Size = I.Objects.field(Object, "#size");
-  Value Data = I.Objects.field(Object, "#data");
-  if (Name == "size" || Name == "data")
-    return I.resultOf(Call.Call, Name == "size" ? Size : Data);
-  // Iterators that are classes are not followed.
-  bool Walks = (Name == "begin" || Name == "end") && Call.Call->getType()->isPointerType();
-  bool Picks = Method->getOverloadedOperator() == OO_Subscript && libraryOf(Method) == "std" &&
-               Call.Call->isGLValue();
-  if (!Data.isPointer() || !(Walks || Picks))
-    return std::nullopt;
-  if (Name != "begin")
-    Data.Number =
-        I.Terms.wide(Op::Mul, I.Objects.asNumber(Picks ? Call.Arguments[0] : Size, LongType), Each);
-  return Data;
 }
 
 /// Every GPU that CUDA supports pads rows to 512 bytes.
@@ -106,8 +60,6 @@ static std::optional<Value> attributeValue(Interpreter &I, const Expr *Attribute
 }
 
 std::optional<Value> callHostLibrary(Interpreter &I, const Invocation &Call) {
-  if (std::optional<Value> Result = callSequence(I, Call))
-    return Result;
   StringRef Name = nameOf(Call.Callee);
   if (!Name.starts_with("cuda") || Call.Arguments.size() < 2 || !Call.Arguments[0].isPointer())
     return std::nullopt;

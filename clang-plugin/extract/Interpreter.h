@@ -189,10 +189,20 @@ void recordLaunch(Interpreter &I, const clang::CallExpr *Call);
 
 // Each of these gives the meaning of the library functions that it knows, and is otherwise empty.
 std::optional<Value> callStandardLibrary(Interpreter &I, const Invocation &Call);
+std::optional<Value> callContainer(Interpreter &I, const Invocation &Call);
 std::optional<Value> callHostLibrary(Interpreter &I, const Invocation &Call);
 std::optional<Value> callDeviceLibrary(Interpreter &I, const Invocation &Call);
 
+// StandardLibrary.cpp
+/// Argument \p Index itself, where the call has a pointer to it.
+Value argumentValue(Interpreter &I, const Invocation &Call, unsigned Index);
+
+// Containers.cpp
+/// Empty unless \p Call is `std::tie(...) = value`.
+std::optional<Value> assignTied(Interpreter &I, const Invocation &Call);
+
 // HostLibrary.cpp
+Value allocation(Interpreter &I, const Invocation &Call, llvm::StringRef Name, Term Bytes);
 std::optional<Value> deviceProperty(Interpreter &I, llvm::StringRef Field);
 
 // DeviceLibrary.cpp

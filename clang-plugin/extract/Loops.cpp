@@ -44,6 +44,7 @@ private:
   void assign(const Carried &C, Term Number);
   void assumeEarlierIterations(Term Counter);
   void nameInduction(const Carried &C, Term Now);
+  Term countedIterations();
   Term finalIteration();
   void leave();
 
@@ -362,6 +363,23 @@ void LoopEvaluator::nameInduction(const Carried &C, Term Now) {
   I.Kernel->Definitions.try_emplace(withoutCasts(Now), Definition{C.Place->Name, Loc});
 }
 
+/// How many iterations a loop makes that only counts up to a fixed bound. Otherwise null.
+Term LoopEvaluator::countedIterations() {
+  if (!Repeats.empty() || !Returns.empty() ||
+      (Enters->Kind != Op::Less && Enters->Kind != Op::LessEqual) ||
+      Enters->rhs()->Newest >= FirstTerm || Enters->rhs()->Type.Float)
+    return nullptr;
+  for (const Carried &C : Changes) {
+    if (C.Placeholder != withoutCasts(Enters->lhs()) || C.Progress != Op::Add ||
+        !C.Step->isConstant() || C.Step->Value <= 0)
+      continue;
+    Term Spare = Terms.constant(C.Step->Value - (Enters->Kind == Op::Less));
+    Term Span = Terms.wide(Op::Add, Terms.wide(Op::Sub, Enters->rhs(), C.Entry.Number), Spare);
+    return Terms.wide(Op::Max, Terms.wide(Op::Div, Span, C.Step), Terms.constant(0));
+  }
+  return nullptr;
+}
+
 /// How many iterations a host loop makes that only doubles or halves. Otherwise null.
 Term LoopEvaluator::finalIteration() {
   static constexpr int MaxShifts = 31;
@@ -384,7 +402,9 @@ Term LoopEvaluator::finalIteration() {
 }
 
 void LoopEvaluator::leave() {
-  Term Count = finalIteration();
+  Term Count = countedIterations();
+  if (!Count)
+    Count = finalIteration();
   for (const Carried &C : Changes)
     assign(C, valueAt(C, Count));
   for (Region *R : Broken)

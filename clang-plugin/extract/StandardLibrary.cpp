@@ -7,7 +7,7 @@ using namespace clang;
 
 namespace dimcheck {
 
-static Value argument(Interpreter &I, const Invocation &Call, unsigned Index) {
+Value argumentValue(Interpreter &I, const Invocation &Call, unsigned Index) {
   const Expr *E = Call.Written[Index];
   return E->isGLValue() ? I.load(Call.Arguments[Index], E->getType(), E) : Call.Arguments[Index];
 }
@@ -49,7 +49,7 @@ static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Cal
   SmallVector<Term, 3> Numbers;
   Term Divisor = nullptr;
   for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
-    Value V = argument(I, Call, Index);
+    Value V = argumentValue(I, Call, Index);
     if (!V.isNumber())
       return std::nullopt;
     if (Rounds && V.Number->Type.Float)
@@ -78,6 +78,21 @@ static std::optional<Value> callArithmetic(Interpreter &I, const Invocation &Cal
   return I.resultOf(Call.Call, V);
 }
 
+/// min() or max() of a list in braces.
+static std::optional<Value> extremeOf(Interpreter &I, const Invocation &Call, Op Kind) {
+  Value Data = I.Objects.field(Call.Arguments[0], "#data");
+  Value List = Data.isPointer() ? I.Objects.read(Data.Target) : Value();
+  std::optional<NumberType> Type = numberType(Call.Call->getType(), I.context());
+  if (!List.Fields || !Type || Type->Float)
+    return std::nullopt;
+  Term Result = nullptr;
+  for (const auto &Entry : *List.Fields) {
+    Term Next = I.Objects.asNumber(Entry.second, *Type);
+    Result = Result ? I.Terms.binary(Kind, Result, Next) : Next;
+  }
+  return Value::number(Result);
+}
+
 std::optional<Value> callStandardLibrary(Interpreter &I, const Invocation &Call) {
   StringRef Name = nameOf(Call.Callee);
   Name.consume_front("__builtin_");
@@ -90,6 +105,14 @@ std::optional<Value> callStandardLibrary(Interpreter &I, const Invocation &Call)
       (Count == 1 &&
        llvm::is_contained({"move", "forward", "addressof", "as_const", "raw_pointer_cast"}, Name)))
     return Call.Arguments[0];
+  if (Name == "div" && Count == 2) {
+    Term Dividend = I.Objects.asNumber(Call.Arguments[0], LongType);
+    Term Divisor = I.Objects.asNumber(Call.Arguments[1], LongType);
+    return Value::record({{"quot", Value::number(I.Terms.binary(Op::Div, Dividend, Divisor))},
+                          {"rem", Value::number(I.Terms.binary(Op::Rem, Dividend, Divisor))}});
+  }
+  if ((Name == "min" || Name == "max") && Count == 1)
+    return extremeOf(I, Call, Name == "min" ? Op::Min : Op::Max);
   if (Name == "__umulhi" && Count == 2) {
     static constexpr NumberType Wide{64, false, false};
     Term Product = I.Terms.binary(Op::Mul, I.Objects.asNumber(Call.Arguments[0], Wide),
@@ -98,8 +121,8 @@ std::optional<Value> callStandardLibrary(Interpreter &I, const Invocation &Call)
                       Value::number(I.Terms.binary(Op::Shr, Product, I.Terms.constant(32))));
   }
   if (Name == "swap" && Count == 2) {
-    Value First = argument(I, Call, 0);
-    I.store(Call.Arguments[0], argument(I, Call, 1), Call.Written[0]->getType(), Call.Call);
+    Value First = argumentValue(I, Call, 0);
+    I.store(Call.Arguments[0], argumentValue(I, Call, 1), Call.Written[0]->getType(), Call.Call);
     I.store(Call.Arguments[1], First, Call.Written[0]->getType(), Call.Call);
     return Value();
   }
@@ -109,7 +132,7 @@ std::optional<Value> callStandardLibrary(Interpreter &I, const Invocation &Call)
       static_cast<size_t>(std::distance(Record->field_begin(), Record->field_end())) == Count) {
     Members Fields;
     for (const FieldDecl *Field : Record->fields())
-      Fields.emplace_back(keyOf(Field, I.Terms), argument(I, Call, Fields.size()));
+      Fields.emplace_back(keyOf(Field, I.Terms), argumentValue(I, Call, Fields.size()));
     return Value::record(std::move(Fields));
   }
   if (Call.Callee->isConstexpr())

@@ -23,9 +23,14 @@ void Interpreter::execute(const Stmt *S) {
     assumeDisabledAssert(S);
     evaluate(E);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
-    for (const Decl *D : Declarations->decls())
+    for (const Decl *D : Declarations->decls()) {
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         declare(Variable);
+      if (const auto *Whole = dyn_cast<DecompositionDecl>(D))
+        for (const BindingDecl *Part : Whole->bindings())
+          if (const VarDecl *Holder = Part->getHoldingVar())
+            declare(Holder);
+    }
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
     executeBlock(Block);
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {

@@ -9,6 +9,10 @@ using namespace clang;
 
 namespace dimcheck {
 
+Place placeOf(Location Loc, const SourceManager &SM) {
+  return {encode(SM.getFileLoc(decode(Loc))), encode(SM.getSpellingLoc(decode(Loc)))};
+}
+
 StringRef nameOf(const NamedDecl *D) { return D && D->getIdentifier() ? D->getName() : ""; }
 
 StringRef recordName(QualType Type) { return Type.isNull() ? "" : nameOf(Type->getAsRecordDecl()); }

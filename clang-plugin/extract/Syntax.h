@@ -15,6 +15,10 @@ inline clang::SourceLocation decode(Location Loc) {
   return clang::SourceLocation::getFromRawEncoding(Loc);
 }
 
+/// The same for all copies that macros make of one piece of text in one use.
+using Place = std::pair<Location, Location>;
+Place placeOf(Location Loc, const clang::SourceManager &SM);
+
 /// Empty for an operator, a constructor or an unnamed declaration.
 llvm::StringRef nameOf(const clang::NamedDecl *D);
 /// The name of a class type. Empty for other types.

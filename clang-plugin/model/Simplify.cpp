@@ -61,6 +61,9 @@ Term TermPool::simplifyArithmetic(Op Kind, Term A, Term B) {
     return A;
   if (A->Type.Float)
     return nullptr;
+  if ((Kind == Op::BitAnd || Kind == Op::BitOr) && narrowest(A)->Type == BoolType &&
+      narrowest(B)->Type == BoolType)
+    return cast(binary(Kind == Op::BitAnd ? Op::And : Op::Or, narrowest(A), narrowest(B)), A->Type);
   if (A == B && Kind == Op::Sub)
     return constant(0, A->Type);
   if (B->is(0) && (Kind == Op::Mul || Kind == Op::BitAnd))

@@ -139,3 +139,16 @@ void narrowType(float *data, unsigned short rows) {
 // Silent: the only caller passes a size that works.
 static void perRow(float *data, int rows) { work<<<dim3(1, rows), 64>>>(data); }
 void fixedCaller(float *data) { perRow(data, 1080); }
+
+__global__ void clearCounted(float *out, int n) {
+  size_t i = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 0;
+}
+
+void countIsNarrowed(float *out, size_t n) {
+  if (n > 0)
+    clearCounted<<<(n + 255) / 256, 256>>>(out, n);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clearCounted' fails once n > 2147483647; with n = 2147483648, a 32-bit index wraps [dimcheck-size-limit]
+    // CHECK: :[[@LINE-7]]:5: note: it is used for this store
+}
