@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times dimcheck and its plugin against stock clang-tidy. docs/measurements.md has the results."""
+"""Times dimcheck and its plugin against stock clang-tidy. docs/speed.md has the results."""
 
 import argparse
 import json

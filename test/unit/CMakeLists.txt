@@ -9,6 +9,8 @@ function(dimcheck_add_unit_test name)
   # Optimising GoogleTest's macros takes far longer than running them.
   target_compile_options(${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  # LLVM's libraries are not instrumented, so they never unpoison what its headers poison.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=allow_user_poisoning=0)
 endfunction()
 
 add_subdirectory(model)
