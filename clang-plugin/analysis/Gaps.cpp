@@ -57,6 +57,7 @@ private:
   Cause causeAt(const Sample &S);
   bool lacksAxis();
   bool isSizedFromGuard(const Sample &S);
+  bool isSizedOnOtherAxis(const TermSet &Own);
   bool isPartOfItem();
   bool isResumed();
 
@@ -171,6 +172,16 @@ static bool isProduct(Term T) {
   });
 }
 
+/// Whether the blocks that the guard's inputs \p Own call for are on another axis of the grid.
+bool GapSearch::isSizedOnOtherAxis(const TermSet &Own) {
+  if (R != Register::BlockIdx || Own.empty() || Case.Grid.Axes[Axis].Divisor)
+    return false;
+  return llvm::any_of(Case.Grid.Axes, [&](const Dimension &Other) {
+    return Other.Divisor && Case.Values.range(Other.Divisor).Low >= WarpSize &&
+           isSubset(Own, inputsOf(Other.Size)) && isSubset(inputsOf(Other.Size), Own);
+  });
+}
+
 /// Whether the launch was evidently sized for the data that the guard describes.
 bool GapSearch::isSizedFromGuard(const Sample &S) {
   auto IsSize = [](Term Input) {
@@ -195,8 +206,10 @@ bool GapSearch::isSizedFromGuard(const Sample &S) {
     return !IsSize(Input) ||
            (!Guarded.contains(Input) && !Chosen.contains(Input) && Input->Type == BoolType);
   });
-  if (!isSubset(Sizing, Guarded) || Sized.Given)
+  if (Sized.Given)
     return false;
+  if (!isSubset(Sizing, Guarded))
+    return isSizedOnOtherAxis(Own);
 
   if (llvm::all_of(Own, [&](Term Input) {
         return Case.ShapeInputs.contains(Input) || Case.isCapped(Input) || !IsSize(Input);

@@ -1,4 +1,5 @@
 #include "analysis/Verdict.h"
+#include "analysis/Roles.h"
 #include "model/Print.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -92,47 +93,19 @@ static const Witness *witnessOf(const Verdict &V) {
   return nullptr;
 }
 
-/// Whether \p Quotient is what is left of some size when it is divided by \p By, or by the
-/// elements that so many threads take.
-static bool isQuotient(const Shape &Quotient, const Shape &By, TermPool &Terms) {
-  return llvm::any_of(llvm::seq(NumAxes), [&](unsigned Axis) {
-    Term Divisor = Quotient.Axes[Axis].Divisor;
-    Term Threads = By[Axis];
-    if (!Divisor || Threads->is(1))
-      return false;
-    Divisor = Terms.cast(Divisor, UnsignedType);
-    if (Divisor->isConstant() && Threads->isConstant() && Threads->Value >= WarpSize)
-      return Divisor->Value >= Threads->Value && Divisor->Value % Threads->Value == 0;
-    return Divisor == Threads;
-  });
-}
-
-/// Whether \p Size is a constant, a choice among constants, or an attribute of the device.
-static bool isFixed(Term Size) {
-  bool Fixed = true;
-  walk(Size, [&](Term T) {
-    // What makes a choice is no size.
-    if (T->Type == BoolType)
-      return false;
-    Fixed &= !T->isSize() && !(T->isLeaf() && T->uses(OnOpaque));
-    return true;
-  });
-  return Fixed;
-}
-
 std::optional<SwapFinding> Judge::findSwap(const Launch &L, const Verdict &AsWritten,
                                            const std::optional<LimitFinding> &RefusedWhenLarge) {
   // Any small grid, taken as the block, would mend an overrun of shared memory.
   Verdict Rest = AsWritten;
   Rest.SharedOverrun = {};
   const Witness *Wrong = witnessOf(Rest);
-  bool Quotient = isQuotient(L.Block, L.Grid, Terms);
+  bool Reversed = isQuotient(L.Block, L.Grid, Terms) || isBuiltForGrid(L);
   bool Evident = Wrong && volume(Wrong->Grid) >= WarpSize &&
                  (volume(Wrong->Grid) % WarpSize == 0 || AsWritten.Limit.Found) &&
                  !isQuotient(L.Grid, L.Block, Terms);
-  if (Quotient && !Wrong)
+  if (Reversed && !Wrong)
     Wrong = RefusedWhenLarge ? &RefusedWhenLarge->At : witnessOf(AsWritten);
-  if (!Wrong || !(Quotient || Evident) || refusalOf({1, 1, 1}, Wrong->Grid, *L.Kernel) ||
+  if (!Wrong || !(Reversed || Evident) || refusalOf({1, 1, 1}, Wrong->Grid, *L.Kernel) ||
       !(L.Kernel->Reads & on(Register::BlockIdx)) ||
       llvm::any_of(L.Grid.sizes(), [](Term T) { return !isFixed(T); }))
     return std::nullopt;
@@ -141,7 +114,7 @@ std::optional<SwapFinding> Judge::findSwap(const Launch &L, const Verdict &AsWri
   Verdict Repaired = examine(Exchanged);
   bool Proved = Repaired.Undecided.empty() && Repaired.Tail.isClean();
   if (Repaired.foundAny() || !Repaired.Limit.isClean() || !Exchanged.obstacle().empty() ||
-      !(Proved || (Quotient && (RefusedWhenLarge || AsWritten.Limit.Found))))
+      !(Proved || (Reversed && (RefusedWhenLarge || AsWritten.Limit.Found))))
     return std::nullopt;
   const std::optional<LimitFinding> &Limit =
       Rest.foundAny() ? AsWritten.Limit.Found : RefusedWhenLarge;

@@ -1,6 +1,7 @@
 // Loops are evaluated once, for an iteration whose number is a symbol. A rehearsal first finds
 // what an iteration changes, and which of those values have a closed form in that number.
 
+#include "extract/Carried.h"
 #include "extract/Interpreter.h"
 #include "model/Traversal.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -11,21 +12,6 @@ namespace dimcheck {
 
 namespace {
 
-/// A value that one iteration hands to the next.
-struct Carried {
-  Region *Place = nullptr;
-  Value Entry;
-  /// Stands for the number, or the pointer's offset, during the rehearsal.
-  Term Placeholder = nullptr;
-  /// What one iteration makes of it.
-  Value Next;
-  /// Each iteration adds Step, or shifts by it. Unknown if it does neither.
-  Op Progress = Op::Unknown;
-  Term Step = nullptr;
-  /// It is either left alone or replaced by a new input, as in a loop over the command line.
-  bool TakesInput = false;
-};
-
 class LoopEvaluator {
 public:
   LoopEvaluator(Interpreter &I, const Stmt *Statement);
@@ -34,12 +20,12 @@ public:
 private:
   bool unroll();
   void summarise();
+  bool runFewIterations();
   void runFirstIteration();
   void rehearse();
   bool addChanged(ControlFlow::Point Start);
   void iterate(llvm::function_ref<void(Term)> OnEntry, llvm::function_ref<void()> OnRepeat);
   void runBody();
-  void classify(Carried &C, unsigned FirstId, Substitution &Unchanged);
   Term valueAt(const Carried &C, Term Iteration);
   void assign(const Carried &C, Term Number);
   void assumeEarlierIterations(Term Counter);
@@ -257,78 +243,13 @@ void LoopEvaluator::rehearse() {
   Classified = true;
   auto &Remembered = I.File.LoopVariables[Statement];
   for (Carried &C : Changes) {
-    classify(C, FirstId, Unchanged);
+    C.TakesInput = !I.Kernel && takesInput(C, FirstTerm);
+    classify(Terms, C, FirstId, Unchanged);
     if (C.Step && Remembered.size() < Changes.size())
       for (const auto &[D, Place] : Locals)
         if (Place.Target == C.Place && !D->getType()->isReferenceType() &&
             !llvm::is_contained(Remembered, D))
           Remembered.push_back(D);
-  }
-}
-
-/// What \p Next adds to \p Previous. Null if it does anything else to it.
-static Term addedTo(TermPool &Terms, Term Previous, Term Next, unsigned FirstId) {
-  Next = withoutCasts(Next);
-  if (Next == Previous)
-    return Terms.constant(0);
-  if (Next->Kind != Op::Add && Next->Kind != Op::Sub)
-    return nullptr;
-  Term Inner = Next->lhs();
-  Term Other = Next->rhs();
-  if (Next->Kind == Op::Add && Other->Newest >= FirstId)
-    std::swap(Inner, Other);
-  Term Step = Other->Newest < FirstId ? addedTo(Terms, Previous, Inner, FirstId) : nullptr;
-  return Step ? Terms.wide(Next->Kind, Step, Other) : nullptr;
-}
-
-/// Whether some path makes \p Next an input from within the loop, and none computes it.
-static bool takesInput(Term Next, unsigned FirstId) {
-  TermSet Choices;
-  Choices.insert(withoutCasts(Next));
-  bool Takes = false;
-  for (size_t Index = 0; Index != Choices.size(); ++Index) {
-    Term T = Choices[Index];
-    Takes |= T->Kind == Op::Input && T->Id >= FirstId;
-    if (T->Kind == Op::Select)
-      for (Term Side : llvm::drop_begin(T->Operands))
-        Choices.insert(withoutCasts(Side));
-    else if (!T->isLeaf() || (T->Kind == Op::Unknown && T->reaches(OnInput)))
-      return false;
-  }
-  return Takes;
-}
-
-static bool offersInput(const Source *S, unsigned Depth = 0) {
-  if (S->Kind != Op::Select || Depth > 8)
-    return S->Kind == Op::Input;
-  return offersInput(S->Choices[0], Depth + 1) || offersInput(S->Choices[1], Depth + 1);
-}
-
-void LoopEvaluator::classify(Carried &C, unsigned FirstId, Substitution &Unchanged) {
-  if (!I.Kernel && !C.Entry.isPointer() && (C.Next.isLazy() || C.Next.isNumber()))
-    C.TakesInput =
-        C.Next.isLazy() ? offersInput(C.Next.Rest) : takesInput(C.Next.Number, FirstTerm);
-  if (!C.Placeholder || !C.Next.Number || C.Placeholder->Type.Float ||
-      C.Next.Target != C.Entry.Target)
-    return;
-  Term Next = C.Next.Number;
-  if (Next != C.Placeholder)
-    Next = withoutCasts(Terms.substitute(Next, Unchanged));
-  C.Step = addedTo(Terms, C.Placeholder, Next, FirstId);
-  if (C.Step) {
-    C.Progress = Op::Add;
-    return;
-  }
-  if (Next->isLeaf() || !Next->rhs() || withoutCasts(Next->lhs()) != C.Placeholder ||
-      !Next->rhs()->isConstant())
-    return;
-  auto By = static_cast<uint64_t>(Next->rhs()->Value);
-  if (Next->Kind == Op::Shl || Next->Kind == Op::Shr) {
-    C.Progress = Next->Kind;
-    C.Step = Terms.constant(By);
-  } else if ((Next->Kind == Op::Mul || Next->Kind == Op::Div) && llvm::isPowerOf2_64(By)) {
-    C.Progress = Next->Kind == Op::Mul ? Op::Shl : Op::Shr;
-    C.Step = Terms.constant(llvm::Log2_64(By));
   }
 }
 
@@ -432,6 +353,18 @@ static Term asBound(TermPool &Terms, Term Goes, Term Counter) {
   return CountsUp ? Terms.binary(Op::Less, Index, Goes->lhs()->rhs()) : Goes;
 }
 
+/// Runs a short loop in full if it has no closed form, as when it fills a table. False if not.
+bool LoopEvaluator::runFewIterations() {
+  static constexpr Integer Few = 16;
+  Term Count = countedIterations();
+  if (!Count || !Count->isConstant() || Count->Value > Few ||
+      llvm::all_of(Changes, [](const Carried &C) { return C.Step || C.TakesInput; }))
+    return false;
+  for (Integer Done = 0; Done < Count->Value; ++Done)
+    runBody();
+  return true;
+}
+
 static bool lostTrack(const Launch &L) {
   auto Unknown = [](Term T) { return T->uses(OnUnknown) && unknownIn(T).starts_with(Changed); };
   return llvm::any_of(L.Grid.sizes(), Unknown) || llvm::any_of(L.Block.sizes(), Unknown) ||
@@ -474,6 +407,8 @@ void LoopEvaluator::summarise() {
         [] {});
     I.Loops.truncate(Depth);
     I.Flow.rewind(Start);
+    if (!I.Kernel && I.Launches->size() == Launches && runFewIterations())
+      return;
     if (!I.Kernel && llvm::any_of(llvm::drop_begin(*I.Launches, Launches), lostTrack))
       runFirstIteration();
   }

@@ -237,3 +237,16 @@ void separateInputs(float *values, int count, int blocks) {
 // Known limit: with no guard and no visible allocation, nothing says how far the data goes.
 __global__ void zero(float *values) { values[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
 void unguarded(float *values, int count) { zero<<<count / 256, 256>>>(values); }
+
+__global__ void scalePlanes(float *data, int size) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < size)
+    data[blockIdx.y * size + i] *= 2;
+}
+
+void planesOnTheWrongAxis(float *data, int planes, int size) {
+  scalePlanes<<<dim3(planes, (size + 63) / 64), 64>>>(data, size);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'scalePlanes' is too small in x; with planes = 1 and size = 65, 1x2 blocks of 64 threads leave 'i' = 64 unreached [dimcheck-grid-coverage]
+  // CHECK: :[[@LINE-2]]:17: note: the grid is (1, 2, 1) here
+  // CHECK: :[[@LINE-8]]:3: note: this guard admits values up to 64
+}

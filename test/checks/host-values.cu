@@ -156,3 +156,12 @@ void genericLambda(float *out) {
   };
   launch(out);
 }
+
+void tableFilledByLoop(float *out) {
+  int threads[4];
+  for (int i = 0; i < 4; ++i)
+    threads[i] = 256 << i;
+  clearAll<<<1, threads[3]>>>(out);
+  // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'clearAll': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
+  // CHECK: :[[@LINE-3]]:5: note: the block is (2048, 1, 1) here
+}

@@ -83,3 +83,15 @@ void wrongBothWays(float *values) {
   // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'relu': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
   // CHECK: :[[@LINE-2]]:16: note: the block is (2048, 1, 1) here
 }
+
+__global__ void scaleRow(float *data, int columns) {
+  for (int column = threadIdx.x; column < columns; column += 128)
+    data[blockIdx.x * columns + column] *= 2;
+}
+
+// The kernel's stride shows which size was meant as the block.
+void strideIsTheGrid(float *data, int rows, int columns) {
+  scaleRow<<<128, rows>>>(data, columns);
+  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'scaleRow' are exchanged; with rows = 1025, the block has 1025 threads, and the limit is 1024 [dimcheck-swapped-launch]
+  // CHECK: :[[@LINE-2]]:19: note: 'rows' is (1025, 1, 1) here
+}
