@@ -143,8 +143,9 @@ Witness LaunchCase::witness(const Sample &S, llvm::ArrayRef<Term> About) const {
   llvm::sort(Ordered, [](Term A, Term B) { return A->Id < B->Id; });
   Witness W{{}, S.Grid, S.Block};
   for (Term Input : Ordered)
-    if (!Input->Name.empty())
-      W.Inputs.emplace_back(Input->Name, S.Inputs[Space->indexOf(Input)]);
+    if (Integer Value = S.Inputs[Space->indexOf(Input)];
+        !Input->Name.empty() && (Input->Origin != InputKind::Pointer || Value == 0))
+      W.Inputs.emplace_back(Input->Name, Value);
   return W;
 }
 

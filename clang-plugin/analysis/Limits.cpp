@@ -75,6 +75,10 @@ Outcome<LimitFinding> findRefusal(LaunchCase &Case) {
       continue;
     Case.enter(S);
     llvm::SmallVector<Term, 3> Blamed = culprits(Case, *S.Refused);
+    // The host may choose a block for each architecture, and only one is parsed.
+    if (S.Refused->Why == Refusal::Kind::LaunchBounds && Case.Kernel.MaxThreadsMayVary &&
+        !inputsOf(Blamed).empty())
+      continue;
     bool Clamped = llvm::any_of(Blamed, [](Term T) { return anyNode(T, followsData); });
     // A branch that chooses an oversized constant is wrong whenever it is taken. One that
     // chooses an empty launch is how programs treat empty input.

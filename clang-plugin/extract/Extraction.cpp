@@ -53,6 +53,8 @@ std::unique_ptr<KernelInterface> Extraction::summarise(const FunctionDecl *Kerne
   Summary.Declared = encode(Local->getLocation());
   if (const auto *Bounds = Local->getAttr<CUDALaunchBoundsAttr>()) {
     Summary.MaxThreads = constantValue(Bounds->getMaxThreads(), Context).value_or(0);
+    Summary.MaxThreadsMayVary =
+        isa<CallExpr>(Bounds->getMaxThreads()->IgnoreUnlessSpelledInSource()->IgnoreParenCasts());
     Summary.MaxThreadsLoc = encode(Bounds->getMaxThreads()->getBeginLoc());
   }
   if (!Definition) {

@@ -112,6 +112,26 @@ static Shape shapeOf(Interpreter &I, const Value &V, SmallVectorImpl<Location> &
   return Result;
 }
 
+static bool hasShape(Interpreter &I, const Value &V, const Shape &S) {
+  return llvm::all_of(llvm::seq(NumAxes), [&](unsigned Axis) {
+    return I.Objects.asNumber(extentOf(I, V, Axis), UnsignedType) == S[Axis];
+  });
+}
+
+/// Whether an argument of the call to \p Wrapper is, or points to, an object with both shapes of \p
+/// L.
+static bool passedTogether(Interpreter &I, const Frame &Wrapper, const Launch &L) {
+  return llvm::any_of(Wrapper.Call->Arguments, [&](const Value &Passed) {
+    Value Object = Passed.isPointer() ? I.Objects.read(Passed.Target) : Passed;
+    auto Holds = [&](const Shape &S) {
+      return llvm::any_of(*Object.Fields, [&](const auto &Member) {
+        return Member.second.Fields && hasShape(I, Member.second, S);
+      });
+    };
+    return Object.Fields && Holds(L.Grid) && Holds(L.Block);
+  });
+}
+
 /// The argument of the call to \p Wrapper, other than \p Except, that has the value of \p S.
 static const Expr *passedAs(Interpreter &I, const Frame &Wrapper, const Shape &S,
                             const Expr *Except) {
@@ -120,9 +140,7 @@ static const Expr *passedAs(Interpreter &I, const Frame &Wrapper, const Shape &S
         !(isDim3(Argument->getType()) || Argument->getType()->isIntegerType()))
       continue;
     Value V = Argument->isGLValue() ? I.load(Passed, Argument->getType(), Argument) : Passed;
-    if (llvm::all_of(llvm::seq(NumAxes), [&](unsigned Axis) {
-          return I.Objects.asNumber(extentOf(I, V, Axis), UnsignedType) == S[Axis];
-        }))
+    if (hasShape(I, V, S))
       return Argument;
   }
   return nullptr;
@@ -140,9 +158,9 @@ static void attribute(Interpreter &I, const Expr *Grid, const Expr *Block, Launc
   for (; F->Caller && F->Call->Call; F = F->Caller) {
     const Expr *OuterGrid = passedAs(I, *F, L.Grid, nullptr);
     const Expr *OuterBlock = OuterGrid ? passedAs(I, *F, L.Block, OuterGrid) : nullptr;
-    if (!OuterBlock)
+    if (!OuterBlock && !passedTogether(I, *F, L))
       break;
-    Grid = OuterGrid;
+    Grid = OuterBlock ? OuterGrid : nullptr;
     Block = OuterBlock;
     L.Reported = encode(F->Call->Call->getBeginLoc());
   }

@@ -168,6 +168,8 @@ Value nameIfFree(Interpreter &I, const Invocation &Call, Value Result) {
     Value Referred = V.isPointer() ? I.Objects.read(V.Target) : V;
     if (V.isPointer() && isOutput(Call, Index) && isUnknownInput(Referred))
       Outputs.push_back(V.Target);
+    else if (Call.Written[Index]->getType()->isEnumeralType())
+      continue;
     else if (!V.isPointer() || (Call.Written[Index]->isGLValue() && !Referred.isPointer()))
       Given.push_back(Referred);
   }
@@ -178,7 +180,13 @@ Value nameIfFree(Interpreter &I, const Invocation &Call, Value Result) {
     return Result;
   for (Region *Output : Outputs)
     I.Objects.forget(Output, Op::Input, "");
-  return Returned ? Value::number(I.Terms.input(Result.Number->Type, inputName(I, Call))) : Result;
+  if (!Returned)
+    return Result;
+  // Asking again with the same numbers gives the same input.
+  bool OnlyAsks = !Call.This.isPointer() && !Call.Written.empty() &&
+                  llvm::all_of(Call.Arguments, [](const Value &V) { return V.isNumber(); });
+  Value Fresh = Value::number(I.Terms.input(Result.Number->Type, inputName(I, Call)));
+  return OnlyAsks ? I.Answers.try_emplace(questionOf(Call), Fresh).first->second : Fresh;
 }
 
 /// Whether \p E names a variable that a library changes unseen, such as optarg.

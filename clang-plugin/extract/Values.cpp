@@ -88,7 +88,7 @@ Value Memory::pointee(Source &S) {
     Pointer = pointerTo(object(S.Name, Value::lazy(Elements)));
     Pointer.Target->IsArray = Pointer.Target->Preexisting = true;
   }
-  Pointer.NonNull = S.Kind == Op::Input ? Terms.input(BoolType, "bool(" + S.Name + ")")
+  Pointer.NonNull = S.Kind == Op::Input ? Terms.input(BoolType, S.Name, InputKind::Pointer, 1)
                                         : Terms.leaf(S.Kind, BoolType, S.Name, S.From);
   return Pointer;
 }

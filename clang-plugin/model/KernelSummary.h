@@ -81,6 +81,8 @@ struct KernelSummary {
   /// From __launch_bounds__. Zero means no limit.
   Integer MaxThreads = 0;
   Location MaxThreadsLoc = 0;
+  /// A function computes MaxThreads, so it may differ between architectures.
+  bool MaxThreadsMayVary = false;
   Location Declared = 0;
   /// Why the kernel may read more registers than Reads has. Empty if it cannot.
   std::string HiddenReads;

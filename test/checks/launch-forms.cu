@@ -157,3 +157,25 @@ void anyKernel(void (*kernel)(float *, int), float *out) { kernel<<<3, 256>>>(ou
 void suppressed(float *out) {
   clear<<<3, 256>>>(out, 1000); // NOLINT(dimcheck-grid-coverage)
 }
+
+struct Plan {
+  dim3 grid, block;
+};
+
+__global__ void planned(float *out) { out[threadIdx.x] = 0; }
+
+static void carryOut(const Plan &plan, float *out) {
+  planned<<<plan.grid, plan.block>>>(out);
+}
+
+// Each caller that fills in a plan answers for it.
+void twoPlans(float *out) {
+  carryOut({1, 2048}, out);
+  // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'planned': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
+  // CHECK: :[[@LINE-2]]:16: note: the block is (2048, 1, 1) here
+  // CHECK: :[[@LINE-8]]:3: note: 'planned' is launched here
+  carryOut({1, 4096}, out);
+  // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'planned': the block has 4096 threads, and the limit is 1024 [dimcheck-launch-limits]
+  // CHECK: :[[@LINE-2]]:16: note: the block is (4096, 1, 1) here
+  // CHECK: :[[@LINE-12]]:3: note: 'planned' is launched here
+}

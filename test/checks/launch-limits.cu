@@ -184,3 +184,14 @@ void mutableGlobal(float *data) { work<<<1, globalThreads>>>(data); }
 
 // Silent: it works at small sizes, so it belongs to size-limit.
 void growsWithData(float *data, int n) { work<<<1, n>>>(data); }
+
+constexpr __host__ __device__ int threadsFor(int architecture) {
+  return architecture < 800 ? 256 : 64;
+}
+
+__global__ void __launch_bounds__(threadsFor(800)) tuned(float *out) { out[threadIdx.x] = 0; }
+
+// A build for an older architecture has other bounds.
+void blockForEachArchitecture(float *out, int architecture) {
+  tuned<<<1, threadsFor(architecture)>>>(out);
+}
