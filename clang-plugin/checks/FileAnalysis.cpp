@@ -39,13 +39,21 @@ void setDefinitionFinder(clang::ASTContext &Context, DefinitionFinder Finder) {
   entryFor(Context).Finder = std::move(Finder);
 }
 
+static std::vector<Verdict> judgeEach(const FileModel &Model, Judge &Judgement) {
+  std::vector<Verdict> Verdicts;
+  Verdicts.reserve(Model.Launches.size());
+  for (const Launch &L : Model.Launches)
+    Verdicts.push_back(Judgement.judge(L));
+  return Verdicts;
+}
+
+decltype(FileAnalysis::JudgeLaunches) FileAnalysis::JudgeLaunches = judgeEach;
+
 FileAnalysis &FileAnalysis::of(clang::ASTContext &Context) {
   FileAnalysis &File = entryFor(Context);
   if (!std::exchange(File.Analysed, true)) {
     extractModel(Context, File.Finder, File.Model);
-    File.Verdicts.reserve(File.Model.Launches.size());
-    for (const Launch &L : File.Model.Launches)
-      File.Verdicts.push_back(File.Judgement.judge(L));
+    File.Verdicts = JudgeLaunches(File.Model, File.Judgement);
   }
   return File;
 }

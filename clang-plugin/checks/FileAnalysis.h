@@ -20,6 +20,9 @@ public:
   void judgeSizes();
   bool hasSizes() const { return SizesJudged; }
 
+  /// Gives the verdict on each launch. An editor replaces it at start-up, to skip repeated work.
+  static std::vector<Verdict> (*JudgeLaunches)(const FileModel &, Judge &);
+
   FileModel Model;
   Judge Judgement{Model.Terms};
   /// One for each of Model.Launches.

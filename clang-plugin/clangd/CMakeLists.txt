@@ -12,7 +12,8 @@ list(TRANSFORM archives REPLACE ".+" "${libraries}\\0.a")
 list(JOIN archives , archives)
 list(JOIN tidy_modules , tidy_modules)
 
-add_executable(dimcheck-clangd CompileCommands.cpp Hooks.cpp Main.cpp ParsePlugin.cpp)
+add_executable(dimcheck-clangd CompileCommands.cpp Hooks.cpp Main.cpp ParsePlugin.cpp
+                               QuietLaunches.cpp)
 dimcheck_use_clang(dimcheck-clangd)
 target_compile_definitions(dimcheck-clangd PRIVATE
   DIMCHECK_CLANGD_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

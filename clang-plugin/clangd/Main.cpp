@@ -1,3 +1,5 @@
+#include "checks/FileAnalysis.h"
+#include "clangd/QuietLaunches.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
 #include <memory>
@@ -25,6 +27,7 @@ std::unique_ptr<SymbolIndex> getClient(llvm::StringRef Address, llvm::StringRef 
 } // namespace clang::clangd
 
 int main(int Argc, char **Argv) {
+  dimcheck::FileAnalysis::JudgeLaunches = dimcheck::editor::judgeChangedLaunches;
   // clangd would look for Clang's own headers beside this program. A later flag overrides this.
   std::string ResourceDir = "--resource-dir=" DIMCHECK_CLANGD_RESOURCE_DIR;
   std::vector<char *> Arguments(Argv, Argv + Argc + 1);

@@ -181,6 +181,27 @@ class EditorTest(unittest.TestCase):
             self.assertEqual(ours, [], launch[:typed])
         self.assertEqual(diagnostics, [])
 
+    def test_a_launch_that_was_right_is_judged_again_when_any_part_of_it_changes(self):
+        client = self.start()
+        text = KERNEL + (
+            "void run(float *out, int n, int m) {\n"
+            "  if (n % 16 != 0 || m < 1) return;\n"
+            "  fill<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(out, n);\n"
+            "}\n"
+        )
+        for right, wrong in [
+            ("dim3(16, 16)", "dim3(16, 128)"),
+            ("n % 16", "m % 16"),
+            ("(out, n);", "(out, n + 1);"),
+            ("+ threadIdx.y", "+ threadIdx.x"),
+            ("__global__", "__global__ __launch_bounds__(64)"),
+        ]:
+            with self.subTest(wrong):
+                self.assertEqual(client.edit(self.main, text), [])
+                for moved in "", "\n":
+                    (finding,) = codes(client.edit(self.main, moved + text.replace(right, wrong)))
+                    self.assertRegex(finding, "^dimcheck-")
+
     def test_it_is_still_clangd(self):
         client = self.start()
         text = (

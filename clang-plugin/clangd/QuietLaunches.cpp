@@ -1,0 +1,163 @@
+#include "clangd/QuietLaunches.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Hashing.h"
+#include <mutex>
+
+namespace dimcheck::editor {
+namespace {
+
+constexpr size_t MaxRemembered = 1 << 20;
+
+/// Hashes all of a launch that can bear on whether it has a finding, but no source location and no
+/// term's Id, since every edit moves those. Each record is unpacked whole, so that a new member
+/// does not compile until it is considered here.
+class Fingerprint {
+public:
+  explicit Fingerprint(const KernelSummary &Kernel) {
+    const auto &[Name, Reads, FirstRead, Accesses, Buffers, Definitions, MaxThreads, MaxThreadsLoc,
+                 Declared, HiddenReads, Unmodelled] = Kernel;
+    for (const Buffer &B : Buffers)
+      add(B);
+    add(Reads, Accesses, MaxThreads, HiddenReads, Unmodelled);
+    for (Term Defined : keysInOrder(Definitions))
+      add(Defined);
+  }
+
+  explicit Fingerprint(const std::vector<Term> *HostPositions) {
+    if (HostPositions)
+      add(*HostPositions);
+  }
+
+  /// Many launches share their kernel or their positions, so those are hashed apart, and once.
+  Fingerprint(const Launch &L, const Fingerprint &OfKernel, const Fingerprint &OfPositions)
+      : Parts{&OfKernel, &OfPositions} {
+    const auto &[Site, Reported, Callers, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
+                 Conditions, Positions, OwnBegin, OwnEnd, Commas, Exchange, WarmsUp, Unmodelled] =
+        L;
+    add(OfKernel.key(), OfPositions.key(), Grid.Axes, Block.Axes, SharedBytes, Conditions, OwnBegin,
+        OwnEnd, Commas.size(), WarmsUp, Unmodelled);
+    for (Term Parameter : keysInOrder(Arguments))
+      add(Parameter, Arguments.lookup(Parameter));
+    for (const Buffer &B : Kernel->Buffers) {
+      const auto &[Bytes, Allocated] = Buffers.lookup(&B);
+      add(Bytes);
+    }
+  }
+
+  uint64_t key() const { return Hash >> 1; } // A DenseSet reserves the highest values.
+
+private:
+  template <typename Map> static llvm::SmallVector<Term> keysInOrder(const Map &ByTerm) {
+    llvm::SmallVector<Term> Keys(llvm::make_first_range(ByTerm));
+    llvm::sort(Keys, [](Term A, Term B) { return A->Id < B->Id; });
+    return Keys;
+  }
+
+  /// Objects are known by the order in which they are met. True if this one is new.
+  bool addIdentity(const void *Object) {
+    bool IsKnown = false;
+    for (const Fingerprint *Part : Parts) {
+      unsigned Number = Part->Numbers.lookup(Object);
+      add(Number);
+      IsKnown |= Number != 0;
+    }
+    auto [Entry, IsNew] = Numbers.try_emplace(Object, Numbers.size() + 1);
+    add(Entry->second);
+    return IsNew && !IsKnown;
+  }
+
+  template <typename A, typename B, typename... More>
+  void add(const A &First, const B &Second, const More &...Rest) {
+    add(First);
+    add(Second, Rest...);
+  }
+  template <typename T> void add(const T &Value) {
+    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+      Hash = llvm::hash_combine(Hash, Value);
+    } else {
+      add(Value.size());
+      for (const auto &Item : Value)
+        add(Item);
+    }
+  }
+  void add(Integer Value) { add(static_cast<uint64_t>(Value), static_cast<uint64_t>(Value >> 64)); }
+  void add(Term T) {
+    if (!addIdentity(T) || !T)
+      return;
+    const auto &[Value, Operands, Name, Id, Newest, Direct, Reach, Depth, Kind, Origin, Type] = *T;
+    Hash = llvm::hash_combine(Hash, Name, Direct, Reach, Kind, Origin, Type.Bits, Type.Signed,
+                              Type.Float);
+    add(Value, Operands);
+  }
+  void add(const Buffer &B) {
+    const auto &[Where, Name, Declared, Bytes] = B;
+    if (addIdentity(&B))
+      add(Where, Bytes);
+  }
+  void add(const Access &A) {
+    const auto &[How, Target, Offset, Bytes, Loc, Guards, Loops, Subscripts] = A;
+    add(How, *Target, Offset, Bytes, Guards, Loops, Subscripts);
+  }
+  void add(const Guard &G) {
+    const auto &[Condition, Loc] = G;
+    add(Condition);
+  }
+  void add(const Loop &L) {
+    const auto &[Counter, Condition] = L;
+    add(Counter, Condition);
+  }
+  void add(const Subscript &S) {
+    const auto &[Index, Extent] = S;
+    add(Index, Extent);
+  }
+  void add(const Dimension &D) {
+    const auto &[Size, Given, Chosen, Divisor, RoundedUp, RoundUp] = D;
+    add(Size, Given, Divisor, RoundedUp);
+  }
+
+  llvm::SmallVector<const Fingerprint *, 2> Parts;
+  llvm::hash_code Hash = 0;
+  llvm::DenseMap<const void *, unsigned> Numbers;
+};
+
+/// clangd analyses several files at once.
+class SharedSet {
+public:
+  bool contains(uint64_t Key) {
+    std::scoped_lock Guard(Lock);
+    return Keys.contains(Key);
+  }
+  void insert(uint64_t Key) {
+    std::scoped_lock Guard(Lock);
+    if (Keys.size() >= MaxRemembered)
+      Keys.clear();
+    Keys.insert(Key);
+  }
+
+private:
+  std::mutex Lock;
+  llvm::DenseSet<uint64_t> Keys;
+};
+
+} // namespace
+
+std::vector<Verdict> judgeChangedLaunches(const FileModel &Model, Judge &Judgement) {
+  static auto *Quiet = new SharedSet;
+  llvm::DenseMap<const KernelSummary *, Fingerprint> Kernels;
+  llvm::DenseMap<const void *, Fingerprint> Positions;
+  std::vector<Verdict> Verdicts(Model.Launches.size());
+  for (auto [L, V] : llvm::zip(Model.Launches, Verdicts)) {
+    const Fingerprint &OfKernel = Kernels.try_emplace(L.Kernel, *L.Kernel).first->second;
+    const Fingerprint &OfPositions =
+        Positions.try_emplace(L.Positions.get(), L.Positions.get()).first->second;
+    uint64_t Key = Fingerprint(L, OfKernel, OfPositions).key();
+    if (Quiet->contains(Key))
+      continue;
+    V = Judgement.judge(L);
+    if (!V.foundAny())
+      Quiet->insert(Key);
+  }
+  return Verdicts;
+}
+
+} // namespace dimcheck::editor
