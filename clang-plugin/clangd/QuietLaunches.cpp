@@ -15,10 +15,10 @@ class Fingerprint {
 public:
   explicit Fingerprint(const KernelSummary &Kernel) {
     const auto &[Name, Reads, FirstRead, Accesses, Buffers, Definitions, MaxThreads, MaxThreadsLoc,
-                 Declared, HiddenReads, Unmodelled] = Kernel;
+                 MaxThreadsMayVary, Declared, HiddenReads, Unmodelled] = Kernel;
     for (const Buffer &B : Buffers)
       add(B);
-    add(Reads, Accesses, MaxThreads, HiddenReads, Unmodelled);
+    add(Reads, Accesses, MaxThreads, MaxThreadsMayVary, HiddenReads, Unmodelled);
     for (Term Defined : keysInOrder(Definitions))
       add(Defined);
   }
