@@ -6,7 +6,7 @@
 namespace dimcheck {
 
 static constexpr size_t MaxSamples = 72;
-static constexpr uint64_t StepsForSamples = 120000;
+static constexpr uint64_t StepsForSamples = 60000;
 static constexpr Integer HugeSize = 20000;
 
 std::optional<Sample> LaunchCase::sampleNear(Assignment Wanted, Term First) {
@@ -134,15 +134,15 @@ void LaunchCase::chooseSamples() {
   for (Integer Size : {256, 1000})
     if (Sample *S = addSample(Space->uniform(Size)))
       S->Typical = true;
+  Assignment Found;
+  Answer Reached = Samples.empty() ? Space->search(LongType.max(), {}, Found) : Answer::GaveUp;
+  Unreachable = Reached == Answer::None;
   for (Integer Size : {1, 2, 17, 33, 129, 4099})
-    addSample(Space->uniform(Size));
-
-  if (Samples.empty()) {
-    Assignment Found;
-    Answer Reached = Space->search(LongType.max(), {}, Found);
-    if (Reached == Answer::Found)
-      addSample(Found);
-    Unreachable = Reached == Answer::None;
+    if (!Unreachable)
+      addSample(Space->uniform(Size));
+  if (Samples.empty() && Reached == Answer::Found) {
+    SamplingLimit = Values.work() + StepsForSamples;
+    addSample(Found);
   }
   if (Samples.empty()) {
     const auto *Opaque =
