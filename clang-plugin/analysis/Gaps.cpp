@@ -220,7 +220,7 @@ bool GapSearch::isSizedFromGuard(const Sample &S) {
   if (!inputsOf(C).empty() || R != Register::BlockIdx)
     return false;
   if (Sizing.empty())
-    return S.Grid[Axis] > 1;
+    return S.Grid[Axis] > 1 || (Axis > 0 && !C->uses(on(Register::BlockIdx, 0)));
   return Own.size() == 1 ? A.Extents.size() > 1 : isSubset(Sizing, Own) && isProduct(E.Limit);
 }
 

@@ -13,7 +13,7 @@ bool isQuotient(const Shape &Quotient, const Shape &By, TermPool &Terms) {
       return false;
     Divisor = Terms.cast(Divisor, UnsignedType);
     if (Divisor->isConstant() && Threads->isConstant() && Threads->Value >= WarpSize)
-      return Divisor->Value >= Threads->Value && Divisor->Value % Threads->Value == 0;
+      return 2 * Divisor->Value > Threads->Value;
     return Divisor == Threads;
   });
 }

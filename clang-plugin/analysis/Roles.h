@@ -8,7 +8,7 @@
 namespace dimcheck {
 
 /// Whether \p Quotient is what is left of some size when it is divided by \p By, or by the
-/// elements that so many threads take.
+/// elements that so many threads take: several each, or a tile less its halo.
 bool isQuotient(const Shape &Quotient, const Shape &By, TermPool &Terms);
 
 /// Whether \p Size is a constant, a choice among constants, or an attribute of the device.

@@ -250,3 +250,16 @@ void planesOnTheWrongAxis(float *data, int planes, int size) {
   // CHECK: :[[@LINE-2]]:17: note: the grid is (1, 2, 1) here
   // CHECK: :[[@LINE-8]]:3: note: this guard admits values up to 64
 }
+
+__global__ void scaleRows(float *data, int columns) {
+  int column = blockIdx.y * blockDim.x + threadIdx.x;
+  if (column < columns)
+    data[blockIdx.x * columns + column] *= 2;
+}
+
+void columnsNeedTheSecondAxis(float *data, int rows, int columns) {
+  scaleRows<<<rows, 128>>>(data, columns);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'scaleRows' is too small in y; with rows = 1 and columns = 129, one block of 128 threads leaves 'column' = 128 unreached [dimcheck-grid-coverage]
+  // CHECK: :[[@LINE-2]]:15: note: 'rows' is (1, 1, 1) here
+  // CHECK: :[[@LINE-8]]:3: note: this guard admits values up to 128
+}
