@@ -1,5 +1,6 @@
 #include "checks/LaunchCheck.h"
 #include "checks/Wording.h"
+#include "llvm/Support/YAMLParser.h"
 
 namespace dimcheck {
 
@@ -10,8 +11,17 @@ public:
   using LaunchCheck::LaunchCheck;
 
 private:
+  // GCC and Clang mangle the options' bool overloads differently, so only text links everywhere.
+  bool isEnabled() {
+    llvm::StringRef Text = Options.get("Enable", llvm::StringRef("false"));
+    std::optional<bool> Value = llvm::yaml::parseBool(Text);
+    if (!Value && Text != "0" && Text != "1")
+      configurationDiag("dimcheck-size-limit.Enable must be true or false, not '%0'") << Text;
+    return Value.value_or(Text == "1");
+  }
+
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) override {
-    Options.store(Stored, "Enable", Enable);
+    Options.store(Stored, "Enable", llvm::StringRef(Enable ? "true" : "false"));
   }
 
   void checkFile(FileAnalysis &File) override {
@@ -36,7 +46,7 @@ private:
     note(F.Access, "it is used for this store");
   }
 
-  const bool Enable = Options.get("Enable", false);
+  const bool Enable = isEnabled();
 };
 
 } // namespace
