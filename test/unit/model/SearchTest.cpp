@@ -90,11 +90,10 @@ TEST_F(SearchTest, TheSolverAgreesWithEnumeration) {
     Answer Result = solve(Values, Space, Conditions);
     ++Answers[static_cast<size_t>(Result)];
     SCOPED_TRACE(F.text() + " from " + toString(Points.front()) + " to " + toString(Points.back()));
-    if (Result == Answer::Found)
+    if (Result == Answer::Found) {
       ASSERT_TRUE(llvm::is_contained(Points, current()) && F.at(current()) == 1);
-    {
-      else if (Result == Answer::None)
-          ASSERT_TRUE(llvm::none_of(Points, [&](const Point &At) { return F.at(At) == 1; }));
+    } else if (Result == Answer::None) {
+      ASSERT_TRUE(llvm::none_of(Points, [&](const Point &At) { return F.at(At) == 1; }));
     }
   }
   auto [Found, None, GaveUp] = Answers;
