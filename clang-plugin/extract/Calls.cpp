@@ -169,14 +169,35 @@ std::optional<Value> Interpreter::inlineCall(const Invocation &Call,
   return std::nullopt;
 }
 
-/// Whether a function of another file looks like one that computes a launch's shape.
-static bool mayComputeShape(const FunctionDecl *Function) {
-  QualType Result = Function->getReturnType();
-  return isDim3(Result) || (Result->isIntegerType() && !Result->isEnumeralType() &&
-                            !Function->param_empty() && !isa<CXXMethodDecl>(Function) &&
-                            llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
-                              return P->getType()->isIntegerType();
-                            }));
+/// Whether a call into another file looks like one that computes a launch's shape, or that gives
+/// a local object its sizes.
+static bool mayComputeShape(const Invocation &Call) {
+  auto IsInteger = [](const ParmVarDecl *P) { return P->getType()->isIntegerType(); };
+  ArrayRef<ParmVarDecl *> Parameters = Call.Callee->parameters();
+  QualType Result = Call.Callee->getReturnType();
+  if (isDim3(Result))
+    return true;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee))
+    return !Method->isConst() && Call.This.isPointer() && !Call.This.Target->Root->Preexisting &&
+           llvm::any_of(Parameters, IsInteger);
+  return Result->isIntegerType() && !Result->isEnumeralType() && !Parameters.empty() &&
+         llvm::all_of(Parameters, IsInteger);
+}
+
+/// Whether \p Call can leave nothing behind that a size could come from.
+static bool changesNothing(const Interpreter &I, const Invocation &Call,
+                           const FunctionDecl *Definition) {
+  auto Exposes = [](const ParmVarDecl *Parameter, const Value &V) {
+    QualType Pointee = Parameter->getType()->getPointeeType();
+    if (Pointee.isNull())
+      return Parameter->getType()->isRecordType() && !isDim3(Parameter->getType());
+    return holdsState(Pointee) || (!Pointee.isConstQualified() && V.isPointer() &&
+                                   !V.Target->IsArray && !V.NonNull->is(0));
+  };
+  return Definition->getReturnType()->isVoidType() && !Call.This.isPointer() &&
+         !I.File.Index.mayChangeGlobals(Definition) &&
+         llvm::none_of(llvm::zip(Definition->parameters(), Call.Arguments),
+                       [&](auto Passed) { return std::apply(Exposes, Passed); });
 }
 
 Value Interpreter::invoke(const Invocation &Call) {
@@ -190,7 +211,10 @@ Value Interpreter::invoke(const Invocation &Call) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   bool Virtual = Method && Method->isVirtual() && !isa<CXXConstructorDecl>(Method);
   const FunctionDecl *Definition =
-      Callee && !Virtual ? File.definitionOf(Callee, Kernel || mayComputeShape(Callee)) : nullptr;
+      Callee && !Virtual ? File.definitionOf(Callee, Kernel || mayComputeShape(Call)) : nullptr;
+  if (Definition && Rehearsing && !Kernel && File.Index.leadsToLaunch(Definition) &&
+      changesNothing(*this, Call, Definition))
+    return {};
   std::optional<Value> Result;
   if (Definition) {
     Result = inlineCall(Call, Definition);

@@ -19,7 +19,7 @@ static Term addedTo(TermPool &Terms, Term Previous, Term Next, unsigned FirstId)
 }
 
 /// Whether some path makes \p Next an input from within the loop, and none computes it.
-static bool takesInput(Term Next, unsigned FirstId) {
+static bool takesInput(Term Next, Term Previous, unsigned FirstId) {
   TermSet Choices;
   Choices.insert(withoutCasts(Next));
   bool Takes = false;
@@ -29,7 +29,7 @@ static bool takesInput(Term Next, unsigned FirstId) {
     if (T->Kind == Op::Select)
       for (Term Side : llvm::drop_begin(T->Operands))
         Choices.insert(withoutCasts(Side));
-    else if (!T->isLeaf() || (T->Kind == Op::Unknown && T->reaches(OnInput)))
+    else if (!T->isLeaf() || (T->Kind == Op::Unknown && T->reaches(OnInput) && T != Previous))
       return false;
   }
   return Takes;
@@ -69,8 +69,10 @@ void classify(TermPool &Terms, Carried &C, unsigned FirstId, Substitution &Uncha
 bool takesInput(const Carried &C, unsigned FirstId) {
   if (C.Entry.isPointer())
     return false;
-  return C.Next.isLazy() ? offersInput(C.Next.Rest)
-                         : C.Next.isNumber() && takesInput(C.Next.Number, FirstId);
+  return C.Next.isLazy()
+             ? offersInput(C.Next.Rest)
+             : C.Next.isNumber() &&
+                   takesInput(C.Next.Number, C.StandIn ? C.StandIn->AsNumber : nullptr, FirstId);
 }
 
 } // namespace dimcheck

@@ -12,6 +12,8 @@ struct Carried {
   Value Entry;
   /// Stands for the number, or the pointer's offset, during the rehearsal.
   Term Placeholder = nullptr;
+  /// Stands for a value that is not yet a number.
+  const Source *StandIn = nullptr;
   /// What one iteration makes of it.
   Value Next;
   /// Each iteration adds Step, or shifts by it. Unknown if it does neither.

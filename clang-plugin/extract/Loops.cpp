@@ -4,6 +4,7 @@
 #include "extract/Carried.h"
 #include "extract/Interpreter.h"
 #include "model/Traversal.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -19,8 +20,9 @@ public:
 
 private:
   bool unroll();
-  void summarise();
+  bool summarise();
   bool runFewIterations();
+  bool lostTrack(ArrayRef<Launch> Launches);
   void runFirstIteration();
   void rehearse();
   bool addChanged(ControlFlow::Point Start);
@@ -57,9 +59,7 @@ private:
 
 } // namespace
 
-static constexpr StringRef Changed = "a loop changes ";
-
-static std::string reasonFor(const Region *R) { return (Changed + "'" + R->Name + "'").str(); }
+static std::string reasonFor(const Region *R) { return ("a loop changes '" + R->Name + "'").str(); }
 
 static bool contains(const Region *Whole, const Region *Part) {
   while (Part && Part != Whole)
@@ -169,11 +169,19 @@ void LoopEvaluator::iterate(llvm::function_ref<void(Term)> OnEntry,
         Broken.insert(R);
 }
 
+/// Rewinds to \p Start, and adds what was written since to Changes. False if none of it is new.
 bool LoopEvaluator::addChanged(ControlFlow::Point Start) {
   size_t Known = Changes.size();
-  for (Region *R : I.Objects.written(Start.Objects))
+  SmallVector<Region *> Written = I.Objects.written(Start.Objects);
+  I.Flow.rewind(Start);
+  for (Region *R : Written) {
+    // Each round finds another object behind an unknown pointer, and knows nothing of it.
+    const Value &Before = R->Root->Contents;
+    if (R->Root->Id >= Start.Objects.Regions && Before.isLazy() && Before.Rest->Kind == Op::Unknown)
+      continue;
     if (llvm::none_of(Changes, [&](const Carried &C) { return contains(C.Place, R); }))
       Changes.emplace_back().Place = R;
+  }
   return Changes.size() > Known;
 }
 
@@ -208,15 +216,17 @@ void LoopEvaluator::rehearse() {
   ControlFlow::Point Start = I.Flow.here();
   unsigned FirstId = 0;
   bool Grew = true;
-  for (unsigned Round = 0; Grew && Round < MaxRounds; ++Round) {
+  for (unsigned Round = 0; Grew && Round < MaxRounds && I.Steps <= I.StepLimit; ++Round) {
     FirstId = Terms.size();
     for (Carried &C : Changes) {
       C.Entry = I.Objects.read(C.Place);
       C.Placeholder =
           C.Entry.Number ? Terms.unknown(C.Entry.Number->Type, reasonFor(C.Place)) : nullptr;
     }
-    for (Carried &C : Changes)
+    for (Carried &C : Changes) {
       assign(C, C.Placeholder);
+      C.StandIn = I.Objects.read(C.Place).Rest;
+    }
     size_t Entered = 0;
     Repeats.assign(1, Terms.boolean(false));
     iterate(
@@ -233,7 +243,6 @@ void LoopEvaluator::rehearse() {
             C.Next = I.Objects.read(C.Place);
         });
     Grew = addChanged(Start);
-    I.Flow.rewind(Start);
   }
 
   Substitution Unchanged;
@@ -365,10 +374,24 @@ bool LoopEvaluator::runFewIterations() {
   return true;
 }
 
-static bool lostTrack(const Launch &L) {
-  auto Unknown = [](Term T) { return T->uses(OnUnknown) && unknownIn(T).starts_with(Changed); };
-  return llvm::any_of(L.Grid.sizes(), Unknown) || llvm::any_of(L.Block.sizes(), Unknown) ||
-         llvm::any_of(L.Conditions, Unknown);
+/// Whether one of \p Launches depends on a value that this loop carries and has no formula for.
+bool LoopEvaluator::lostTrack(ArrayRef<Launch> Launches) {
+  SmallVector<Term> Roots;
+  for (const Launch &L : Launches) {
+    llvm::append_range(Roots, L.Grid.sizes());
+    llvm::append_range(Roots, L.Block.sizes());
+    llvm::append_range(Roots, L.Conditions);
+  }
+  llvm::StringSet<> Reasons;
+  for (const Carried &C : Changes)
+    Reasons.insert(reasonFor(C.Place));
+  bool Lost = false;
+  walk(Roots, [&](Term T) {
+    bool Own = T->uses(OnUnknown) && T->Newest >= FirstTerm;
+    Lost |= Own && T->isLeaf() && Reasons.contains(T->Name);
+    return Own && !Lost && !T->isLeaf();
+  });
+  return Lost;
 }
 
 /// The launches of the first iteration are known, even where those of later ones are not.
@@ -379,8 +402,15 @@ void LoopEvaluator::runFirstIteration() {
   I.Flow.rewind(Start);
 }
 
-void LoopEvaluator::summarise() {
-  rehearse();
+/// False if the rehearsal is too costly.
+bool LoopEvaluator::summarise() {
+  static constexpr uint64_t RehearsalSteps = 100000;
+  {
+    llvm::SaveAndRestore Budget(I.StepLimit, std::min(I.StepLimit, I.Steps + RehearsalSteps));
+    rehearse();
+    if (I.Steps > I.StepLimit)
+      return false;
+  }
   if (!I.Rehearsing) {
     ControlFlow::Point Start = I.Flow.here();
     size_t Launches = I.Kernel ? 0 : I.Launches->size();
@@ -408,11 +438,12 @@ void LoopEvaluator::summarise() {
     I.Loops.truncate(Depth);
     I.Flow.rewind(Start);
     if (!I.Kernel && I.Launches->size() == Launches && runFewIterations())
-      return;
-    if (!I.Kernel && llvm::any_of(llvm::drop_begin(*I.Launches, Launches), lostTrack))
+      return true;
+    if (!I.Kernel && lostTrack(ArrayRef(*I.Launches).drop_front(Launches)))
       runFirstIteration();
   }
   leave();
+  return true;
 }
 
 void LoopEvaluator::run() {
@@ -423,9 +454,7 @@ void LoopEvaluator::run() {
   llvm::SaveAndRestore Budget(I.StepLimit, Limit);
   ControlFlow::Join End = I.Flow.open();
   llvm::SaveAndRestore Breaks(I.Current->Break, &End);
-  if (!unroll())
-    summarise();
-  if (I.Steps <= Limit) {
+  if ((unroll() || summarise()) && I.Steps <= Limit) {
     I.Flow.close(End);
     return;
   }

@@ -6,10 +6,10 @@
 namespace dimcheck {
 
 Region *Memory::object(llvm::StringRef Name, Value Contents) {
-  Region &R = Regions.emplace_back();
+  Region &R = *new (Regions.Allocate()) Region;
   R.Root = &R;
   R.Name = Name;
-  R.Id = Regions.size() - 1;
+  R.Id = NumRegions++;
   R.Contents = std::move(Contents);
   return &R;
 }

@@ -3,7 +3,6 @@
 
 #include "extract/Value.h"
 #include "model/TermPool.h"
-#include <deque>
 
 namespace dimcheck {
 
@@ -67,7 +66,7 @@ public:
     size_t Writes = 0;
     size_t Regions = 0;
   };
-  Mark mark() const { return {Log.size(), Regions.size()}; }
+  Mark mark() const { return {Log.size(), NumRegions}; }
   /// What was written since \p Since, of the objects that existed then.
   llvm::SmallVector<Region *> written(Mark Since) const;
   /// Objects made since \p To keep their values, for pointers to them that survive.
@@ -88,8 +87,9 @@ private:
   TermPool &Terms;
   KernelSummary *Kernel;
   llvm::BumpPtrAllocator Arena;
-  std::deque<Source> Sources;
-  std::deque<Region> Regions;
+  llvm::SpecificBumpPtrAllocator<Source> Sources;
+  llvm::SpecificBumpPtrAllocator<Region> Regions;
+  unsigned NumRegions = 0;
   std::vector<Source *> Parameters;
   /// Each written region, with what its root held before.
   std::vector<std::pair<Region *, Value>> Log;

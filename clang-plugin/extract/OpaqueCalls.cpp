@@ -196,6 +196,21 @@ static bool isLibraryState(const Expr *E) {
          !Ref->getType().isConstQualified();
 }
 
+/// Whether \p Call takes a text that is not spelt out in it, and fills a record: it loads a file.
+static bool loadsRecord(const Invocation &Call) {
+  bool Path = false;
+  bool Record = false;
+  for (auto [Index, Argument] : llvm::enumerate(Call.Written)) {
+    QualType Pointee = Argument->getType()->getPointeeType();
+    if (Pointee.isNull())
+      continue;
+    Path |= Pointee->isCharType() && Pointee.isConstQualified() &&
+            !isa<StringLiteral, PredefinedExpr>(written(Argument));
+    Record |= Pointee->isRecordType() && isOutput(Call, Index);
+  }
+  return Path && Record;
+}
+
 static Value callOnHost(Interpreter &I, const Invocation &Call) {
   callClosures(I, Call);
   QualType Type = Call.Call->getType();
@@ -220,10 +235,10 @@ static Value callOnHost(Interpreter &I, const Invocation &Call) {
   llvm::erase_if(Sizes, [](const Value &V) { return !V.isNumber(); });
   Term From = I.summaryOf(Sizes);
   // How much is read or copied says nothing about what is.
-  bool Derived =
-      isDerived(From) && !(System && llvm::any_of(Call.Written, [](const Expr *Argument) {
-                             return Argument->getType()->isPointerType();
-                           }));
+  bool Derived = isDerived(From) && !loadsRecord(Call) &&
+                 !(System && llvm::any_of(Call.Written, [](const Expr *Argument) {
+                     return Argument->getType()->isPointerType();
+                   }));
 
   bool Changes = changesObject(Call);
   if (Changes)

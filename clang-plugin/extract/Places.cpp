@@ -53,7 +53,9 @@ void Interpreter::recordAccess(Access::Kind How, const Value &Pointer, Integer B
 
 Value Interpreter::load(const Value &Place, QualType Type, const Expr *At) {
   Value Pointer = Objects.asPointer(Place);
-  Integer Bytes = sizeOf(Type, context());
+  Integer Bytes = Pointer.Target->Device || Pointer.Target->IsArray || !Pointer.Number->is(0)
+                      ? sizeOf(Type, context())
+                      : 1;
   if (const Buffer *Device = Pointer.Target->Device) {
     recordAccess(Access::Kind::Load, Pointer, Bytes, At);
     bool Private = Device->Where == Buffer::Space::Global && !Type.isVolatileQualified();

@@ -23,7 +23,8 @@ SourceIndex::SourceIndex(ASTContext &Context) : Context(Context), Commas(Context
   // Scanning a function adds those that it calls.
   for (size_t Next = 0; Next != Functions.size();)
     scanFunction(Functions[Next++]);
-  findLaunchingCallers();
+  addCallers(Launching);
+  addCallers(ChangingGlobals);
 }
 
 void SourceIndex::scanDeclaration(const Decl *D) {
@@ -173,22 +174,27 @@ void SourceIndex::noteUse(const ValueDecl *D, bool OnlyRead) {
   if (!OnlyRead && !Initialises && (Variable || isa<FieldDecl>(D)) &&
       !(Current && Current->isDependentContext()))
     Modified.insert(D->getCanonicalDecl());
+  if (Variable && !isSystem(D) && !D->getType().isConstQualified() &&
+      (!OnlyRead || holdsState(D->getType()->getPointeeType())))
+    ChangingGlobals.insert(Current);
 }
 
 void SourceIndex::noteCall(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = nullptr;
-  if (!Callee || !Callee->hasBody(Definition) || Definition == Current || isSystem(Definition))
+  if (!Callee || (!Callee->hasBody(Definition) && !Callee->isImplicit() && !isSystem(Callee)))
+    ChangingGlobals.insert(Current);
+  if (!Definition || !Callee->hasBody() || Definition == Current || isSystem(Definition))
     return;
   Functions.insert(Definition);
   if (Current && !Current->isDependentContext())
     Callers[Definition].push_back(Current);
 }
 
-void SourceIndex::findLaunchingCallers() {
-  SmallVector<const FunctionDecl *> Pending(Launching.begin(), Launching.end());
+void SourceIndex::addCallers(llvm::DenseSet<const FunctionDecl *> &Set) const {
+  SmallVector<const FunctionDecl *> Pending(Set.begin(), Set.end());
   while (!Pending.empty())
     for (const FunctionDecl *Caller : Callers.lookup(Pending.pop_back_val()))
-      if (Launching.insert(Caller).second)
+      if (Set.insert(Caller).second)
         Pending.push_back(Caller);
 }
 

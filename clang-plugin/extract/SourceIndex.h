@@ -20,6 +20,10 @@ public:
   bool leadsToLaunch(const clang::FunctionDecl *Definition) const {
     return Launching.contains(Definition);
   }
+  /// Whether a call of \p Definition may change a variable that is not local to it.
+  bool mayChangeGlobals(const clang::FunctionDecl *Definition) const {
+    return ChangingGlobals.contains(Definition);
+  }
   /// Whether any code in the file may change this global or field after its initialisation.
   bool isModified(const clang::ValueDecl *D) const {
     return Modified.contains(D->getCanonicalDecl());
@@ -40,7 +44,7 @@ private:
   void noteUse(const clang::ValueDecl *D, bool OnlyRead);
   void noteCall(const clang::FunctionDecl *Callee);
   void noteSite(clang::SourceLocation Loc, std::string Kernel, llvm::StringRef Why);
-  void findLaunchingCallers();
+  void addCallers(llvm::DenseSet<const clang::FunctionDecl *> &Set) const;
 
   clang::ASTContext &Context;
   CommaFinder Commas;
@@ -50,6 +54,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, llvm::SmallVector<const clang::FunctionDecl *, 2>>
       Callers;
   llvm::DenseSet<const clang::FunctionDecl *> Launching;
+  llvm::DenseSet<const clang::FunctionDecl *> ChangingGlobals;
   llvm::DenseSet<const clang::Decl *> Modified;
   llvm::DenseMap<const clang::VarDecl *, unsigned> References;
   llvm::MapVector<Location, LostLaunch> Sites;

@@ -32,6 +32,15 @@ bool isSystem(const Decl *D) {
          D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation());
 }
 
+bool holdsState(QualType Pointee) {
+  if (Pointee.isNull())
+    return false;
+  if (const RecordDecl *Record = Pointee->getAsRecordDecl())
+    return !isSystem(Record) || isDim3(Pointee) || !libraryOf(Record).empty();
+  return Pointee->isPointerType() || Pointee->isArrayType() ||
+         (Pointee->isIntegralOrEnumerationType() && !Pointee.isConstQualified());
+}
+
 StringRef keyOf(const FieldDecl *Field, TermPool &Terms) {
   StringRef Name = nameOf(Field);
   return Name.empty() ? Terms.save("#" + Twine(Field->getFieldIndex())) : Name;
@@ -47,7 +56,8 @@ static bool hasSize(QualType Type) {
 }
 
 std::optional<NumberType> numberType(QualType Type, const ASTContext &Context) {
-  if (!hasSize(Type) || !(Type->isIntegralOrEnumerationType() || Type->isRealFloatingType()))
+  if (Type.isNull() || !(Type->isIntegralOrEnumerationType() || Type->isRealFloatingType()) ||
+      (!Type->isBuiltinType() && !hasSize(Type)))
     return std::nullopt;
   if (Type->isBooleanType())
     return BoolType;

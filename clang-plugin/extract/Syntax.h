@@ -28,6 +28,8 @@ inline bool isDim3(clang::QualType Type) { return recordName(Type) == "dim3"; }
 llvm::StringRef libraryOf(const clang::Decl *D);
 /// Declared by the compiler or in a system header.
 bool isSystem(const clang::Decl *D);
+/// Whether code that is given a pointer to \p Pointee could change a size through it.
+bool holdsState(clang::QualType Pointee);
 /// The key of a field in a record Value.
 llvm::StringRef keyOf(const clang::FieldDecl *Field, TermPool &Terms);
 

@@ -7,7 +7,7 @@
 namespace dimcheck {
 
 Source *Memory::source(Op Kind, const llvm::Twine &Name, Term From) {
-  Source &S = Sources.emplace_back();
+  Source &S = *new (Sources.Allocate()) Source;
   S.Kind = Kind;
   S.Name = Terms.save(Name);
   S.From = From;

@@ -52,10 +52,14 @@ Term TermPool::make(Op Kind, NumberType Type, Term A, Term B, Term C) {
 }
 
 Term TermPool::constant(Integer Value, NumberType Type) {
+  Term &Recent = RecentConstants[(static_cast<size_t>(Value) * 5 + Type.Bits * 3 + Type.Signed) %
+                                 RecentConstants.size()];
+  if (Recent && Recent->Value == Value && Recent->Type == Type)
+    return Recent;
   Node N;
   N.Type = Type;
   N.Value = Type.Float ? Value : Type.wrap(Value);
-  return intern(N);
+  return Recent = intern(N);
 }
 
 Term TermPool::real(double Value, NumberType Type) {

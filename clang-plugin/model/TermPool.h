@@ -66,6 +66,8 @@ private:
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Strings{Arena};
   llvm::DenseSet<Term, ByContents> Interned;
+  /// Most requests are for a few small constants.
+  std::array<Term, 256> RecentConstants{};
   unsigned Count = 0;
 };
 

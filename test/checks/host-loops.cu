@@ -1,0 +1,86 @@
+// DEFINE: %{check} = FileCheck %s --implicit-check-not='{{warning|error}}:'
+// RUN: %tidy %s -- | %{check}
+
+// What a host loop changes, directly or through the functions that launch.
+
+#include <cstdio>
+#include <cstdlib>
+
+__global__ void clear(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 0;
+}
+
+// A size that one option parses and another reads from a file is an input either way.
+int order;
+void parsesOptions(float *out, int count, char **options, FILE *file) {
+  for (int i = 0; i < count; ++i) {
+    if (options[i][0] == 'n')
+      order = atoi(options[i] + 1);
+    else if (options[i][0] == 'f')
+      fscanf(file, "%d", &order);
+  }
+  clear<<<order / 64, 64>>>(out, order);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clear' is too small in x; with order = 65, one block of 64 threads leaves 'i' = 64 unreached [dimcheck-grid-coverage]
+}
+
+struct Dataset {
+  int rounds;
+};
+void load(Dataset *set, const char *path, int n);
+void derive(Dataset *set, int n);
+
+void loadsFile(float *out, const char *path, int n) {
+  Dataset set;
+  load(&set, path, n);
+  for (int round = 0; round < set.rounds; ++round)
+    clear<<<n / 64, 64>>>(out, n);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' is too small in x; with n = 65, one block of 64 threads leaves 'i' = 64 unreached [dimcheck-grid-coverage]
+}
+
+// With no file to read, the rounds may be zero whenever n is not round.
+void derivesRounds(float *out, int n) {
+  Dataset set;
+  derive(&set, n);
+  for (int round = 0; round < set.rounds; ++round)
+    clear<<<n / 64, 64>>>(out, n);
+}
+
+// The first two of these take a block of 2,048 threads down to 1,024 in four calls.
+static void shrinkByPointer(float *out, int *threads) {
+  clear<<<1, 32>>>(out, 32);
+  *threads -= 256;
+}
+static int shared;
+static void shrinkShared() { shared -= 256; }
+static void shrinkGlobal(float *out) {
+  clear<<<1, 32>>>(out, 32);
+  shrinkShared();
+}
+static void onlyLaunch(float *out, int threads) {
+  clear<<<1, 32>>>(out, 32);
+  threads -= 256;
+}
+
+void throughPointer(float *out) {
+  int threads = 2048;
+  for (int i = 0; i < 4; ++i)
+    shrinkByPointer(out, &threads);
+  clear<<<1, threads>>>(out, 1024);
+}
+
+void throughGlobal(float *out) {
+  shared = 2048;
+  for (int i = 0; i < 4; ++i)
+    shrinkGlobal(out);
+  clear<<<1, shared>>>(out, 1024);
+}
+
+void throughCopy(float *out) {
+  int threads = 2048;
+  for (int i = 0; i < 4; ++i)
+    onlyLaunch(out, threads);
+  clear<<<1, threads>>>(out, 1024);
+  // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'clear': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
+}
