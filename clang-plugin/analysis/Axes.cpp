@@ -120,6 +120,44 @@ static bool isGuardedOn(const LaunchCase &Case, unsigned Axis) {
   });
 }
 
+/// \p Offset for the first thread of the block that is one step along \p Axis, if one is given.
+static Term offsetOfBlock(TermPool &Terms, Term Offset, std::optional<unsigned> Axis) {
+  Substitution Indices;
+  for (Term Leaf : leavesOf(Offset, OnVarying))
+    Indices[Leaf] = Terms.constant(Axis && Leaf->uses(on(Register::BlockIdx, *Axis)), Leaf->Type);
+  return Terms.substitute(Offset, Indices);
+}
+
+/// Whether \p A lays out a passed number of rows in each plane, as `(blockIdx.z * rows +
+/// blockIdx.y) * width` does. One row in each of several planes is then no batch of one.
+static bool skipsRows(LaunchCase &Case, const Sample &S, const BoundAccess &A) {
+  if (!A.stores() || !isNumbering(A.Offset) || !A.Offset->uses(on(Register::BlockIdx, 1)) ||
+      A.Offset->uses(on(Register::ThreadIdx, 1) | on(Register::GridDim)))
+    return false;
+  Term Row = offsetOfBlock(Case.Terms, A.Offset, 1);
+  Term Plane = offsetOfBlock(Case.Terms, A.Offset, 2);
+  Integer First = Case.Values.range(offsetOfBlock(Case.Terms, A.Offset, std::nullopt)).Low;
+  Integer RowBytes = Case.Values.range(Row).Low - First;
+  Integer PlaneBytes = Case.Values.range(Plane).Low - First;
+  return RowBytes > 0 && PlaneBytes > RowBytes && PlaneBytes % RowBytes == 0 &&
+         isSubset(inputsOf(Row), inputsOf(Plane)) && !isSubset(inputsOf(Plane), inputsOf(Row)) &&
+         needsSecondRow(Case, S, A, Register::BlockIdx, 1);
+}
+
+static Outcome<MissingAxisFinding> findSkippedRows(LaunchCase &Case) {
+  auto Planes = llvm::find_if(Case.Samples, [](const Sample &S) {
+    return S.Typical && S.runs() && S.Grid[1] == 1 && S.Grid[2] > 1;
+  });
+  if (Planes == Case.Samples.end() || !Case.Grid[1]->is(1) ||
+      (Case.Kernel.Reads & on(Register::GridDim, 1)))
+    return {};
+  Case.enter(*Planes);
+  for (const BoundAccess &A : Case.Accesses)
+    if (!Case.outOfSteps() && skipsRows(Case, *Planes, A))
+      return {MissingAxisFinding{Case.witness(*Planes), 1, std::nullopt, nullptr, 0, A.Loc}, ""};
+  return {};
+}
+
 Outcome<MissingAxisFinding> findUnguardedAxis(LaunchCase &Case) {
   for (unsigned Axis = 1; Axis < NumAxes; ++Axis) {
     if (!(Case.Kernel.Reads & on(Register::ThreadIdx, Axis)) || adaptsTo(Case.Kernel, Axis) ||
@@ -149,7 +187,7 @@ Outcome<MissingAxisFinding> findUnguardedAxis(LaunchCase &Case) {
       break;
     }
   }
-  return {};
+  return findSkippedRows(Case);
 }
 
 /// Whether the program evidently asks for more than one on this axis.

@@ -102,6 +102,25 @@ static bool bindGuards(const Access &From, TermPool &Terms, Substitution &Argume
   return true;
 }
 
+/// A store to `min(i, n - 1)` states the extent that `if (i < n)` would.
+static void addClamps(TermPool &Terms, BoundAccess &A) {
+  walk(A.Offset, [&](Term T) {
+    if (T->Kind != Op::Min)
+      return !T->isLeaf() && T->uses(OnThread);
+    auto [Index, Last] = T->lhs()->uses(OnVarying) ? std::pair(T->lhs(), withoutCasts(T->rhs()))
+                                                   : std::pair(T->rhs(), withoutCasts(T->lhs()));
+    if (Last->Kind != Op::Sub || !Last->rhs()->is(1) || !isNumbering(Index))
+      return false;
+    Term Within = Terms.binary(Op::Less, Index, Last->lhs());
+    if (std::optional<Extent> E = extentOf(Terms, Within)) {
+      E->Loc = A.Loc;
+      A.Extents.push_back(*E);
+      A.Guards.push_back({Within, A.Loc});
+    }
+    return false;
+  });
+}
+
 static Term capacityOf(const Buffer &Target, const Launch &L, TermPool &Terms) {
   if (Target.Where == Buffer::Space::DynamicShared)
     return L.SharedBytes;
@@ -127,6 +146,8 @@ std::vector<BoundAccess> bindAccesses(const Launch &L, TermPool &Terms, Substitu
     B.Offset = Terms.substitute(A.Offset, Arguments);
     B.Bytes = A.Bytes;
     B.Loc = A.Loc;
+    if (B.isGlobal() && B.How == Access::Kind::Store)
+      addClamps(Terms, B);
     for (const Loop &Around : A.Loops)
       B.Loops.push_back({Around.Counter, Terms.substitute(Around.Condition, Arguments)});
     for (const Subscript &S : A.Subscripts)

@@ -111,7 +111,7 @@ static Answer findTwin(LaunchCase &Case, const Sample &S, const Numbering &N, Te
   if (Answer First = solve(Values, Ahead, N.Guards); First != Answer::Found)
     return First;
   Range Index = Values.range(N.Index);
-  if (!Index.isPoint() || Index.Wrapped)
+  if (!Index.isPoint() || Values.overflows(N.Index))
     return Answer::None;
   Out.Second = Case.currentThread();
   Out.Value = N.isOffset() ? Index.Low / A.Bytes : Index.Low;
@@ -126,7 +126,7 @@ static Answer findTwin(LaunchCase &Case, const Sample &S, const Numbering &N, Te
   if (Answer Twin = solve(Values, All, Same); Twin != Answer::Found)
     return Twin;
   Out.First = Case.currentThread();
-  if (Out.First == Out.Second || Values.range(N.Index).Wrapped ||
+  if (Out.First == Out.Second || Values.overflows(N.Index) ||
       (N.CompareOffsets && Values.value(A.Offset) != Offset))
     return Answer::None;
   return Answer::Found;

@@ -11,6 +11,7 @@ namespace dimcheck {
 using Dim3 = std::array<Integer, NumAxes>;
 
 inline constexpr Integer WarpSize = 32;
+inline constexpr Integer MaxThreads = 1024;
 
 inline Integer volume(const Dim3 &D) { return D[0] * D[1] * D[2]; }
 

@@ -55,6 +55,7 @@ private:
   Answer findGap(const Sample &S);
   Answer isTouchedAnyway(const Sample &S, Integer Offset);
   Cause causeAt(const Sample &S);
+  bool ignoresLimit();
   bool lacksAxis();
   bool isSizedFromGuard(const Sample &S);
   bool isSizedOnOtherAxis(const TermSet &Own);
@@ -74,6 +75,15 @@ private:
 
 } // namespace
 
+/// Whether neither the number of blocks nor what each does follows the guard's limit, so that no
+/// code can be there to take what the grid leaves of it.
+bool GapSearch::ignoresLimit() {
+  TermSet Limit = inputsOf(E.Limit);
+  return R == Register::BlockIdx && !(Case.Kernel.Reads & on(Register::GridDim)) &&
+         !C->uses(OnCounter) && !Limit.empty() &&
+         llvm::none_of(inputsOf(Case.Grid[Axis]), [&](Term I) { return Limit.contains(I); });
+}
+
 Answer GapSearch::isTouchedAnyway(const Sample &S, Integer Offset) {
   for (const BoundAccess &Other : Case.Accesses) {
     bool MayAlias =
@@ -82,6 +92,9 @@ Answer GapSearch::isTouchedAnyway(const Sample &S, Integer Offset) {
       continue;
     // Whatever stands under the same guard is part of the same item of work.
     if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)))
+      continue;
+    if ((A.Offset->uses(OnOpaque) || Other.Offset->uses(OnOpaque)) &&
+        Other.Offset->reaches(on(R, Axis)) && ignoresLimit())
       continue;
     if (Other.Target != A.Target || A.Offset->uses(OnOpaque))
       return Answer::GaveUp;
@@ -147,7 +160,7 @@ Answer GapSearch::findGap(const Sample &S) {
 bool GapSearch::lacksAxis() {
   // A coordinate that counts in blockDim.x is a column, whichever registers it is made of.
   if (Axis == 0 || C->uses(on(Register::BlockDim, 0)) ||
-      !isSubset(inputsOf(C), inputsOf(Case.Block.sizes())))
+      !isSubset(inputsOf(C), inputsOf({Case.Block[0], Case.Block[1], Case.Block[2], E.Limit})))
     return false;
   auto UsesOnly = [&](Register Kind) {
     return C->uses(on(Kind, Axis)) && !C->uses(on(Kind) & ~on(Kind, Axis));
@@ -248,6 +261,7 @@ bool GapSearch::isResumed() {
   const Launch &L = Case.L;
   if (!L.Positions || Gap.Missed <= 1)
     return false;
+  Case.UsedPositions = true;
   bool Symbolic = !Case.ShapeInputs.empty();
   size_t End = std::min(L.Positions->size(), L.OwnEnd + Window);
   for (size_t Index = L.OwnBegin - std::min(L.OwnBegin, Window); Index < End; ++Index) {
@@ -259,7 +273,10 @@ bool GapSearch::isResumed() {
     bool Rounds = anyNode(T, [](Term Part) {
       return llvm::is_contained({Op::Div, Op::Rem, Op::Shr, Op::BitAnd, Op::Min}, Part->Kind);
     });
-    if (T->isConstant() ? Symbolic && !Case.activeInputs(Case.Grid[Axis]).empty() : !Rounds)
+    // Only a fixed number of blocks stops at a constant, and only later code can go on from there.
+    if (T->isConstant()
+            ? Symbolic && (Index < L.OwnBegin || !Case.activeInputs(Case.Grid[Axis]).empty())
+            : !Rounds)
       continue;
     // The first iteration of a loop over what is left starts at the position itself.
     Range Position = Case.Values.range(T);
@@ -314,6 +331,8 @@ void GapSearch::run(Gaps &Result) {
         return findGap(Smaller) == Answer::Found && causeAt(Smaller) == Why;
       });
       findGap(Least);
+    } else if (takes(S, Op::Equal, 0) == Answer::None && !C->uses(on(Register::ThreadIdx))) {
+      Gap.IsHole = true; // It is a tile's far edge, which counts no rows.
     } else if (!Gap.IsHole) {
       // A block can span more rows than its threads take.
       for (Integer Before = Gap.Missed - 1;

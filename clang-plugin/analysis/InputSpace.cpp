@@ -18,6 +18,9 @@ InputSpace::InputSpace(Valuation &Values, const TermSet &Relevant,
         Inputs.set_union(inputsOf(Condition));
   }
   Conditions.assign(Connected.begin(), Connected.end());
+  for (auto [Index, Tests] : llvm::enumerate(Mentions))
+    for (Term Condition : Tests)
+      Mentioned.try_emplace(Condition, Inputs.size()).first->second.set(Index);
 }
 
 /// A floating-point input is only ever given whole values.
@@ -72,9 +75,17 @@ Assignment InputSpace::alternatives(size_t Index, Integer Wanted) {
   return Result;
 }
 
-bool InputSpace::assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries) {
+bool InputSpace::assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries,
+                        llvm::SmallBitVector &Blamed) {
+  auto Meets = [&](llvm::ArrayRef<Term> Tested) {
+    const Term *Failed = llvm::find_if(
+        Tested, [&](Term C) { return Order.empty() ? !Values.holds(C) : Values.fails(C); });
+    if (Failed != Tested.end())
+      Blamed |= Mentioned[*Failed];
+    return Failed == Tested.end();
+  };
   if (Order.empty())
-    return llvm::all_of(Conditions, [&](Term C) { return Values.holds(C); });
+    return Meets(Conditions);
   size_t Index = Order.front();
   Term Input = Inputs[Index];
   auto Free = [&] { Values.set(Input, 0, Input->Type.max()); };
@@ -83,16 +94,19 @@ bool InputSpace::assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsign
       return false;
     --Tries;
     Values.set(Input, encoded(Input, Value));
-    if (llvm::any_of(Mentions[Index], [&](Term C) { return Values.fails(C); }) ||
-        !assign(Order.drop_front(), Chosen, Tries))
+    llvm::SmallBitVector Later(Inputs.size());
+    if (!Meets(Mentions[Index]) || !assign(Order.drop_front(), Chosen, Tries, Later)) {
+      Blamed |= Later;
       return false;
+    }
     Chosen[Index] = Value;
     return true;
   };
   if (Try(Chosen[Index]))
     return true;
   Free();
-  if (Tries > 0 && llvm::any_of(alternatives(Index, Chosen[Index]), Try))
+  // Another value cannot help if no condition that failed has this input.
+  if (Tries > 0 && Blamed[Index] && llvm::any_of(alternatives(Index, Chosen[Index]), Try))
     return true;
   Free();
   return false;
@@ -103,14 +117,25 @@ std::optional<Assignment> InputSpace::repair(Assignment Wanted, Term First) {
   if (llvm::all_of(Conditions, [&](Term C) { return Values.holds(C); }))
     return Wanted;
   llvm::SmallVector<size_t> Order;
+  // An input that must equal a formula of others is chosen after them.
+  llvm::SmallVector<size_t> Followers;
   for (size_t Index = 0; Index < Inputs.size(); ++Index) {
     if (Mentions[Index].empty())
       continue;
-    Order.insert(Inputs[Index] == First ? Order.begin() : Order.end(), Index);
+    auto Defines = [&](Term C) {
+      return C->Kind == Op::Equal &&
+             (withoutCasts(C->lhs()) == Inputs[Index] || withoutCasts(C->rhs()) == Inputs[Index]);
+    };
+    if (Inputs[Index] == First)
+      Order.insert(Order.begin(), Index);
+    else
+      (llvm::any_of(Mentions[Index], Defines) ? Followers : Order).push_back(Index);
     Values.set(Inputs[Index], 0, Inputs[Index]->Type.max());
   }
+  llvm::append_range(Order, Followers);
   unsigned Tries = 100 + 8 * Order.size();
-  return assign(Order, Wanted, Tries) ? std::optional(Wanted) : std::nullopt;
+  llvm::SmallBitVector Blamed(Inputs.size());
+  return assign(Order, Wanted, Tries, Blamed) ? std::optional(Wanted) : std::nullopt;
 }
 
 Answer InputSpace::search(Integer Highest, llvm::ArrayRef<Term> More, Assignment &Found) {

@@ -3,6 +3,7 @@
 
 #include "analysis/Solver.h"
 #include "model/Traversal.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 namespace dimcheck {
 
@@ -36,7 +37,9 @@ public:
   TermSet neighbours(const TermSet &Of) const;
 
 private:
-  bool assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries);
+  /// On failure, \p Blamed gains the inputs of the conditions that failed.
+  bool assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries,
+              llvm::SmallBitVector &Blamed);
   Assignment alternatives(size_t Index, Integer Wanted);
 
   Valuation &Values;
@@ -44,6 +47,8 @@ private:
   llvm::SmallVector<Term> Conditions;
   /// The conditions that mention each input.
   std::vector<llvm::SmallVector<Term, 2>> Mentions;
+  /// The inputs that each condition mentions.
+  llvm::DenseMap<Term, llvm::SmallBitVector> Mentioned;
 };
 
 } // namespace dimcheck

@@ -77,6 +77,9 @@ public:
   Term probe(Integer Value);
   Definition definitionOf(Term T);
 
+  /// Set once an answer has depended on the host code around the launch.
+  bool UsedPositions = false;
+
   const Launch &L;
   const KernelSummary &Kernel;
   Shape Grid;

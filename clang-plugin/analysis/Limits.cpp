@@ -6,7 +6,6 @@ namespace dimcheck {
 
 static constexpr Dim3 MaxBlock{1024, 1024, 64};
 static constexpr Dim3 MaxGrid{2147483647, 65535, 65535};
-static constexpr Integer MaxThreads = 1024;
 
 std::optional<Refusal> refusalOf(const Dim3 &Grid, const Dim3 &Block, const KernelSummary &Kernel) {
   using Kind = Refusal::Kind;

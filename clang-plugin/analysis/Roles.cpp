@@ -9,6 +9,9 @@ bool isQuotient(const Shape &Quotient, const Shape &By, TermPool &Terms) {
   return llvm::any_of(llvm::seq(NumAxes), [&](unsigned Axis) {
     Term Divisor = Quotient.Axes[Axis].Divisor;
     Term Threads = By[Axis];
+    if (Term Clamped = withoutCasts(Threads);
+        Clamped->Kind == Op::Min && Clamped->rhs()->isConstant())
+      Threads = Terms.cast(Clamped->rhs(), UnsignedType);
     if (!Divisor || Threads->is(1))
       return false;
     Divisor = Terms.cast(Divisor, UnsignedType);
@@ -21,8 +24,9 @@ bool isQuotient(const Shape &Quotient, const Shape &By, TermPool &Terms) {
 bool isFixed(Term Size) {
   bool Fixed = true;
   walk(Size, [&](Term T) {
-    // What makes a choice is no size.
-    if (T->Type == BoolType)
+    // What makes a choice is no size, and a clamp leaves a choice among blocks that fit.
+    if (T->Type == BoolType ||
+        (T->Kind == Op::Min && T->rhs()->isConstant() && T->rhs()->Value <= MaxThreads))
       return false;
     Fixed &= !T->isSize() && !(T->isLeaf() && T->uses(OnOpaque));
     return true;
@@ -38,7 +42,8 @@ bool isBuiltForGrid(const Launch &L) {
       (Kernel.Reads & on(Register::BlockDim, 0) && Kernel.MaxThreads != Threads))
     return false;
   auto Strides = [&](Term T) {
-    return T->Kind == Op::Mul && T->lhs()->Kind == Op::Counter && T->rhs()->is(Threads);
+    return T->Kind == Op::Mul && withoutCasts(T->lhs())->Kind == Op::Counter &&
+           T->rhs()->is(Threads);
   };
   return Kernel.MaxThreads == Threads || llvm::any_of(Kernel.Accesses, [&](const Access &A) {
            if (!A.Offset->uses(on(Register::ThreadIdx, 0)))

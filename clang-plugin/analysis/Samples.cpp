@@ -137,16 +137,19 @@ void LaunchCase::chooseSamples() {
   Assignment Found;
   Answer Reached = Samples.empty() ? Space->search(LongType.max(), {}, Found) : Answer::GaveUp;
   Unreachable = Reached == Answer::None;
-  for (Integer Size : {1, 2, 17, 33, 129, 4099})
+  const auto *Opaque = llvm::find_if(Space->conditions(), [](Term C) { return C->uses(OnOpaque); });
+  for (Integer Size : {1, 2, 17, 33, 129, 4099}) {
     if (!Unreachable)
       addSample(Space->uniform(Size));
+    // What neither usual sizes nor the least get past, no size does.
+    if (Samples.empty() && Opaque != Space->conditions().end())
+      break;
+  }
   if (Samples.empty() && Reached == Answer::Found) {
     SamplingLimit = Values.work() + StepsForSamples;
     addSample(Found);
   }
   if (Samples.empty()) {
-    const auto *Opaque =
-        llvm::find_if(Space->conditions(), [](Term C) { return C->uses(OnOpaque); });
     UnknownCondition = !Unreachable && Opaque != Space->conditions().end();
     Obstacle = !UnknownCondition ? "no input was found that reaches the launch"
                                  : "a condition on the way to the launch is not known: " +

@@ -48,6 +48,16 @@ std::optional<Integer> Valuation::value(Term T) {
   return R.isPoint() ? std::optional(R.Low) : std::nullopt;
 }
 
+bool Valuation::overflows(Term T) {
+  Range Actual = range(T);
+  if (!Actual.Wrapped)
+    return false;
+  setExact(true);
+  bool Same = range(T).is(Actual.Low);
+  setExact(false);
+  return !Same;
+}
+
 static double width(const Range &R) { return static_cast<double>(R.High - R.Low); }
 static double magnitude(const Range &R) { return static_cast<double>(std::max(R.High, -R.Low)); }
 

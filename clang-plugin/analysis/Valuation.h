@@ -35,6 +35,8 @@ public:
   Range range(Term T);
   /// Empty unless \p T has a single value.
   std::optional<Integer> value(Term T);
+  /// Whether wrapping changes \p T, as it does not in `int((blockIdx.x - 1) * 8)`.
+  bool overflows(Term T);
   bool holds(Term Condition) { return range(Condition).is(1); }
   bool fails(Term Condition) { return range(Condition).is(0); }
 

@@ -65,6 +65,7 @@ Verdict Judge::examine(LaunchCase &Case) {
   }
   V.Limit = findRefusal(Case);
   Gaps Found = findGaps(Case);
+  UsedPositions |= Case.UsedPositions;
   V.MissingAxis = Found.MissingAxis.Found ? Found.MissingAxis : findUnguardedAxis(Case);
   V.Hole = Found.Hole;
   V.Tail = Found.Tail;
@@ -177,9 +178,18 @@ Verdict Judge::judgeForAnyValue(Launch L, Verdict AsWritten) {
     Release(Argument.second);
   for (auto &Passed : L.Buffers)
     Release(Passed.second.Bytes);
-  LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
-  Verdict V = examine(Case);
-  return V.foundAny() || !V.Undecided.empty() ? std::move(AsWritten) : std::move(V);
+  auto IsRight = [&](Verdict &V) {
+    LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
+    V = examine(Case);
+    return !V.foundAny() && V.Undecided.empty();
+  };
+  // Most launches are right whatever their conditions, and samples that need meet none are cheap.
+  llvm::SmallVector<Term> Conditions = std::exchange(L.Conditions, {});
+  Verdict V;
+  if (IsRight(V))
+    return V;
+  L.Conditions = std::move(Conditions);
+  return !L.Conditions.empty() && IsRight(V) ? std::move(V) : std::move(AsWritten);
 }
 
 /// A LaunchCase only heeds the conditions on its sizes, but the others can rule a launch out too.
@@ -191,6 +201,7 @@ static bool isContradictory(llvm::ArrayRef<Term> Conditions, Valuation &Values) 
 }
 
 Verdict Judge::judge(const Launch &L) {
+  UsedPositions = false;
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   Verdict V = examine(Case);
   if (Case.hasUnknownCondition() || (!V.foundAny() && !unknownSizes(L).empty()))

@@ -53,6 +53,8 @@ public:
   Outcome<SizeFinding> judgeSize(const Launch &L);
   /// What would newly go wrong if \p Before became \p After, in words. Empty if nothing would.
   std::string harmOf(const Launch &Before, const Launch &After);
+  /// Whether the last judge() depended on the launch's Positions.
+  bool usedPositions() const { return UsedPositions; }
 
 private:
   Verdict examine(LaunchCase &Case);
@@ -63,6 +65,7 @@ private:
 
   TermPool &Terms;
   Valuation Values;
+  bool UsedPositions = false;
 };
 
 } // namespace dimcheck

@@ -14,7 +14,7 @@ private:
     if (F.Tile)
       return "it fills 1 of the " + counted(F.TileExtent, Unit) + " of " + quoted(F.Tile->Name);
     if (!F.Gap && F.At.Block[F.Axis] > 1)
-      return "it reaches only the first " + counted(F.At.Block[F.Axis], Unit);
+      return "it runs only " + counted(F.At.Block[F.Axis], Unit) + " of threads";
     if (!F.Gap)
       return "it reaches only the first " + Unit + (F.At.Grid[F.Axis] > 1 ? " of each block" : "");
     if (F.Gap->IsHole)

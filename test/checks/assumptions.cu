@@ -93,7 +93,7 @@ void oneBlockForEachRow(float *out, int width, int height) {
 
 void oneStripOfTiles(float *out, int width) {
   clearRows<<<(width + 15) / 16, dim3(16, 16)>>>(out, width);
-  // CHECK: :[[@LINE-1]]:3: warning: 'clearRows' indexes in x and y, but its grid has no y extent; it reaches only the first 16 rows [dimcheck-missing-axis]
+  // CHECK: :[[@LINE-1]]:3: warning: 'clearRows' indexes in x and y, but its grid has no y extent; it runs only 16 rows of threads [dimcheck-missing-axis]
   // CHECK: :[[@LINE-2]]:15: note: the grid is (16, 1, 1) here
   // CHECK: :[[@LINE-13]]:11: note: the row comes from 'blockIdx.y' here
 }

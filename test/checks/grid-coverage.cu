@@ -263,3 +263,39 @@ void columnsNeedTheSecondAxis(float *data, int rows, int columns) {
   // CHECK: :[[@LINE-2]]:15: note: 'rows' is (1, 1, 1) here
   // CHECK: :[[@LINE-8]]:3: note: this guard admits values up to 128
 }
+
+__global__ void reset(float *scores, int count) {
+  scores[min(blockIdx.x * 32 + threadIdx.x, count - 1)] = 0;
+}
+
+// A clamp on the store's index says how far the data goes, as a guard does.
+void clamps(float *scores, int count) {
+  reset<<<(count + 31) / 32, 32>>>(scores, count);
+}
+
+void clampsTooFew(float *scores, int count) {
+  reset<<<count / 32, 32>>>(scores, count);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'reset' is too small in x; with count = 33, one block of 32 threads leaves index 32 unreached [dimcheck-grid-coverage]
+  // CHECK: :[[@LINE-2]]:11: note: the grid is (1, 1, 1) here
+  // CHECK: :[[@LINE-12]]:3: note: this guard admits values up to 32
+}
+
+__global__ void weave(int *cloth, const int *starts, int width, int height) {
+  int at = starts[blockIdx.x * 64 + threadIdx.x] + blockIdx.y * 8;
+  if ((blockIdx.x + 1) * 64 < width && (blockIdx.y + 1) * 8 < height)
+    cloth[at] = 1;
+  else
+    cloth[at + 1] = 2;
+}
+
+// The indices are not known, but no block can stand in for tiles that the grid knows nothing of.
+void unknownIndices(int *cloth, const int *starts, int width, int height) {
+  weave<<<dim3((width + 63) / 64, (height + 7) / 8), 64>>>(cloth, starts, width, height);
+}
+
+void unknownIndicesExchanged(int *cloth, const int *starts, int width, int height) {
+  weave<<<dim3((height + 7) / 8, (width + 63) / 64), 64>>>(cloth, starts, width, height);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'weave' is too small in x; with width = 193 and height = 9, 2x4 blocks of 64 threads leave index 192 unreached [dimcheck-grid-coverage]
+  // CHECK: :[[@LINE-2]]:11: note: the grid is (2, 4, 1) here
+  // CHECK: :[[@LINE-15]]:3: note: this guard admits values up to 192
+}

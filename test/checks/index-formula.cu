@@ -248,3 +248,20 @@ __global__ void multiply(const float *a, const float *b, float *product, int n) 
 void convolution(const float *a, const float *b, float *product) {
   multiply<<<64, 64>>>(a, b, product, 127);
 }
+
+__global__ void belowHalo(float *image, int width) {
+  int row = (blockIdx.y - 1) * 8 + threadIdx.y;
+  int column = blockIdx.x * 8 + threadIdx.x;
+  image[(row + 8) * width + column] = 0;
+}
+
+void halo(float *image, int width, int height) {
+  belowHalo<<<dim3(width / 8, height / 8), dim3(8, 8)>>>(image, width);
+}
+
+// The unsigned row wraps on its way to -8, and that is no overflow.
+void haloExchanged(float *image, int width, int height) {
+  belowHalo<<<dim3(height / 8, width / 8), dim3(8, 8)>>>(image, width);
+  // CHECK: :[[@LINE-1]]:3: warning: threads of 'belowHalo' collide in this launch; with width = 256 and height = 3072, thread (0, 3) of block (160, 0) and thread (0, 0) of block (0, 1) both write element 2048 of 'image' [dimcheck-index-formula]
+  // CHECK: :[[@LINE-11]]:3: note: both threads use it here
+}

@@ -260,3 +260,38 @@ void rankOne(float *out, int n) { fillRank<1><<<(n + 63) / 64, 64>>>(out, n, 1);
 void givenShape(unsigned char *image, int width, int height, dim3 grid, dim3 block) {
   invert<<<grid, block>>>(image, width, height);
 }
+
+__global__ void gain(float *audio, int channels, int samples) {
+  int t = blockIdx.x * blockDim.x + threadIdx.x;
+  if (t < samples)
+    audio[(blockIdx.z * channels + blockIdx.y) * samples + t] *= 2;
+}
+
+void everyChannel(float *audio, int clips, int channels, int samples) {
+  gain<<<dim3((samples + 63) / 64, channels, clips), 64>>>(audio, channels, samples);
+}
+
+void mono(float *audio, int clips, int samples) {
+  gain<<<dim3((samples + 63) / 64, 1, clips), 64>>>(audio, 1, samples);
+}
+
+// Each plane has room for a passed number of rows, so this is no batch of one.
+void firstChannelOfEachClip(float *audio, int clips, int channels, int samples) {
+  gain<<<dim3((samples + 63) / 64, 1, clips), 64>>>(audio, channels, samples);
+  // CHECK: :[[@LINE-1]]:3: warning: 'gain' indexes in x and y, but this launch has no y extent; it reaches only the first row [dimcheck-missing-axis]
+  // CHECK: :[[@LINE-2]]:10: note: the grid is (4, 1, 256) here
+  // CHECK: :[[@LINE-16]]:36: note: the row comes from 'blockIdx.y' here
+}
+
+__global__ void fullStrips(float *image, int height) {
+  if ((blockIdx.y + 1) * 8 <= height - 1)
+    for (int row = 0; row < 8; ++row)
+      image[((blockIdx.y * 8 + row) * gridDim.x + blockIdx.x) * 32 + threadIdx.x] = 0;
+}
+
+void oneStrip(float *image, int columns, int height) {
+  fullStrips<<<columns / 32, 32>>>(image, height);
+  // CHECK: :[[@LINE-1]]:3: warning: 'fullStrips' indexes in x and y, but this launch has no y extent; with columns = 256 and height = 256, it never reaches row 16 [dimcheck-missing-axis]
+  // CHECK: :[[@LINE-2]]:16: note: the grid is (8, 1, 1) here
+  // CHECK: :[[@LINE-9]]:8: note: the row comes from 'blockIdx.y' here
+}

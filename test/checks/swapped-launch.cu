@@ -95,3 +95,23 @@ void strideIsTheGrid(float *data, int rows, int columns) {
   // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'scaleRow' are exchanged; with rows = 1025, the block has 1025 threads, and the limit is 1024 [dimcheck-swapped-launch]
   // CHECK: :[[@LINE-2]]:19: note: 'rows' is (1025, 1, 1) here
 }
+
+__global__ void scaleInSteps(float *data, int columns) {
+  for (int step = 0; step < (columns + 127) / 128; ++step)
+    if (int column = step * 128 + threadIdx.x; column < columns)
+      data[blockIdx.x * columns + column] *= 2;
+}
+
+void stepIsTheGrid(float *data, int rows, int columns) {
+  scaleInSteps<<<128, rows>>>(data, columns);
+  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'scaleInSteps' are exchanged; with rows = 1025, the block has 1025 threads, and the limit is 1024 [dimcheck-swapped-launch]
+  // CHECK: :[[@LINE-2]]:23: note: 'rows' is (1025, 1, 1) here
+}
+
+// A block that is clamped always fits.
+void clampedBlock(float *values, int count) {
+  int threads = count < 256 ? count : 256;
+  relu<<<threads, (count + 255) / 256>>>(values, count);
+  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; with count = 262145, the block has 1025 threads, and the limit is 1024 [dimcheck-swapped-launch]
+  // CHECK: :[[@LINE-2]]:19: note: the block is (1025, 1, 1) here
+}
