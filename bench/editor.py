@@ -1,11 +1,14 @@
 #!/usr/bin/env python3
 """Times re-checking after an edit, in dimcheck-clangd and in stock clangd.
 
-Each edit appends a new declaration to the unsaved buffer, and is timed until its diagnostics
-arrive. The two servers take turns, so that a busy machine slows both alike.
+Each edit doubles another number in a statement of the unsaved buffer, in a kernel or on the host,
+and is timed until its diagnostics arrive. The two servers take turns, so that a busy machine slows
+both alike.
 """
 
 import argparse
+import random
+import re
 import statistics
 import subprocess
 import tempfile
@@ -39,6 +42,20 @@ def wait_until_idle(pid: int) -> None:
         time.sleep(0.3)
 
 
+def edited(text: str, count: int) -> list[str]:
+    """Versions of `text` that differ from it in one number, and from the version before in two."""
+    statement = r"(?m)^[ \t]+[^\s/#*].*;"
+    spans = [
+        number.span()
+        for line in re.finditer(statement, text)
+        for number in re.compile(r"(?<![\w.%])[1-9]\d*(?![\w.])").finditer(text, *line.span())
+    ]
+    return [
+        f"{text[:begin]}{2 * int(text[begin:end])}{text[end:]}\n// edit {edit}\n"
+        for edit, (begin, end) in enumerate(random.Random(1).choices(spans, k=count))
+    ]
+
+
 def measure(path: Path, commands: Sequence[Sequence[str]], edits: int) -> list[Timings]:
     text = path.read_text(errors="replace")
     results = [Timings() for _ in commands]
@@ -48,10 +65,10 @@ def measure(path: Path, commands: Sequence[Sequence[str]], edits: int) -> list[T
             for error in (d for d in client.edit(path, text) if d["severity"] == 1):
                 print(f"{path.name}: {command[0]} has an error: {error['message']}")
             wait_until_idle(pid)
-        for edit in range(edits):
+        for version in edited(text, edits):
             for (client, pid), timings in zip(servers, results, strict=True):
                 start, start_cpu = time.perf_counter(), cpu_seconds(pid)
-                client.edit(path, f"{text}\nextern int edit{edit};\n")
+                client.edit(path, version)
                 timings.elapsed.append(time.perf_counter() - start)
                 timings.cpu.append(cpu_seconds(pid) - start_cpu)
     return results
@@ -59,7 +76,10 @@ def measure(path: Path, commands: Sequence[Sequence[str]], edits: int) -> list[T
 
 def compare(stock: list[float], ours: list[float]) -> str:
     before, after = statistics.median(stock), statistics.median(ours)
-    return f"{before * 1000:.1f} -> {after * 1000:.1f} ms ({after / before:.2f}x)"
+    return (
+        f"median {before * 1000:.0f} -> {after * 1000:.0f} ms ({after / before:.2f}x; "
+        f"all edits {sum(ours) / sum(stock):.2f}x)"
+    )
 
 
 def main() -> None:

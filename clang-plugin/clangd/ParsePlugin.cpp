@@ -32,6 +32,8 @@ class ParsePlugin : public PluginASTAction {
     if (!Compiler.getLangOpts().CUDA)
       return std::make_unique<ASTConsumer>();
     dialect::readNvccDialect(Compiler.getPreprocessor());
+    // The templates that those bodies use would otherwise be instantiated after every edit.
+    Compiler.getLangOpts().PCHInstantiateTemplates = true;
     return std::make_unique<HeaderBodyKeeper>(Compiler.getSourceManager());
   }
 

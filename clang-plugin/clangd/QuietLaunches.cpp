@@ -23,19 +23,14 @@ public:
       add(Defined);
   }
 
-  explicit Fingerprint(const std::vector<Term> *HostPositions) {
-    if (HostPositions)
-      add(*HostPositions);
-  }
-
-  /// Many launches share their kernel or their positions, so those are hashed apart, and once.
-  Fingerprint(const Launch &L, const Fingerprint &OfKernel, const Fingerprint &OfPositions)
-      : Parts{&OfKernel, &OfPositions} {
+  /// Many launches share their kernel, so that is hashed apart, and once. The positions of other
+  /// host code are left out, since most edits change them.
+  Fingerprint(const Launch &L, const Fingerprint &OfKernel) : Shared(&OfKernel) {
     const auto &[Site, Reported, Callers, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
                  Conditions, Positions, OwnBegin, OwnEnd, Commas, Exchange, WarmsUp, Unmodelled] =
         L;
-    add(OfKernel.key(), OfPositions.key(), Grid.Axes, Block.Axes, SharedBytes, Conditions, OwnBegin,
-        OwnEnd, Commas.size(), WarmsUp, Unmodelled);
+    add(OfKernel.key(), Grid.Axes, Block.Axes, SharedBytes, Conditions, Commas.size(), WarmsUp,
+        Unmodelled);
     for (Term Parameter : keysInOrder(Arguments))
       add(Parameter, Arguments.lookup(Parameter));
     for (const Buffer &B : Kernel->Buffers) {
@@ -55,15 +50,10 @@ private:
 
   /// Objects are known by the order in which they are met. True if this one is new.
   bool addIdentity(const void *Object) {
-    bool IsKnown = false;
-    for (const Fingerprint *Part : Parts) {
-      unsigned Number = Part->Numbers.lookup(Object);
-      add(Number);
-      IsKnown |= Number != 0;
-    }
+    unsigned Known = Shared ? Shared->Numbers.lookup(Object) : 0;
     auto [Entry, IsNew] = Numbers.try_emplace(Object, Numbers.size() + 1);
-    add(Entry->second);
-    return IsNew && !IsKnown;
+    add(uint64_t(Known) << 32 | Entry->second);
+    return IsNew && !Known;
   }
 
   template <typename A, typename B, typename... More>
@@ -115,7 +105,7 @@ private:
     add(Size, Given, Divisor, RoundedUp);
   }
 
-  llvm::SmallVector<const Fingerprint *, 2> Parts;
+  const Fingerprint *Shared = nullptr;
   llvm::hash_code Hash = 0;
   llvm::DenseMap<const void *, unsigned> Numbers;
 };
@@ -144,17 +134,14 @@ private:
 std::vector<Verdict> judgeChangedLaunches(const FileModel &Model, Judge &Judgement) {
   static auto *Quiet = new SharedSet;
   llvm::DenseMap<const KernelSummary *, Fingerprint> Kernels;
-  llvm::DenseMap<const void *, Fingerprint> Positions;
   std::vector<Verdict> Verdicts(Model.Launches.size());
   for (auto [L, V] : llvm::zip(Model.Launches, Verdicts)) {
     const Fingerprint &OfKernel = Kernels.try_emplace(L.Kernel, *L.Kernel).first->second;
-    const Fingerprint &OfPositions =
-        Positions.try_emplace(L.Positions.get(), L.Positions.get()).first->second;
-    uint64_t Key = Fingerprint(L, OfKernel, OfPositions).key();
+    uint64_t Key = Fingerprint(L, OfKernel).key();
     if (Quiet->contains(Key))
       continue;
     V = Judgement.judge(L);
-    if (!V.foundAny())
+    if (!V.foundAny() && !Judgement.usedPositions())
       Quiet->insert(Key);
   }
   return Verdicts;

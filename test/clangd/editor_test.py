@@ -202,6 +202,21 @@ class EditorTest(unittest.TestCase):
                     (finding,) = codes(client.edit(self.main, moved + text.replace(right, wrong)))
                     self.assertRegex(finding, "^dimcheck-")
 
+    def test_a_tail_is_reported_once_the_code_that_took_it_is_gone(self):
+        client = self.start()
+        rest = "  for (int i = n / 64 * 64; i < n; ++i) out[i] = 0;\n"
+        text = (
+            "__global__ void clear(float *out, int n) {\n"
+            "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+            "  if (i < n) out[i] = 0;\n"
+            "}\n"
+            "void run(float *out, int n) {\n"
+            f"  clear<<<n / 64, 64>>>(out, n);\n{rest}}}\n"
+        )
+        self.assertEqual(client.edit(self.main, text), [])
+        found = codes(client.edit(self.main, text.replace(rest, "")))
+        self.assertEqual(found, ["dimcheck-grid-coverage"])
+
     def test_it_is_still_clangd(self):
         client = self.start()
         text = (
