@@ -157,10 +157,12 @@ static OverrunFinding describe(LaunchCase &Case, const Sample &S, const BoundAcc
 static bool isUsual(LaunchCase &Case, const Sample &S, const BoundAccess &A, Integer Least) {
   if (volume(S.Block) < WarpSize && !inputsOf(Case.Block.sizes()).empty())
     return false;
+  // A cap says how large a size gets, but not that it may end within a vector.
+  bool Whole = A.Bytes <= 4 || Case.Values.range(A.Capacity).Low % A.Bytes == 0;
   return llvm::all_of(Case.activeInputs(A.Capacity), [&](Term Input) {
     Integer Size = Case.Values.range(Input).Low;
-    return !Input->isSize() || Case.isCapped(Input) || Case.isHeld(Input) || Size == UsualSize ||
-           (A.isGlobal() && Case.roundsUp(Input) && Size >= Least);
+    return !Input->isSize() || (Whole && Case.isCapped(Input)) || Case.isHeld(Input) ||
+           Size == UsualSize || (A.isGlobal() && Case.roundsUp(Input) && Size >= Least);
   });
 }
 

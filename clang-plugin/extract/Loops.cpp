@@ -4,7 +4,6 @@
 #include "extract/Carried.h"
 #include "extract/Interpreter.h"
 #include "model/Traversal.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -59,7 +58,9 @@ private:
 
 } // namespace
 
-static std::string reasonFor(const Region *R) { return ("a loop changes '" + R->Name + "'").str(); }
+static constexpr StringRef Changed = "a loop changes ";
+
+static std::string reasonFor(const Region *R) { return (Changed + "'" + R->Name + "'").str(); }
 
 static bool contains(const Region *Whole, const Region *Part) {
   while (Part && Part != Whole)
@@ -374,7 +375,8 @@ bool LoopEvaluator::runFewIterations() {
   return true;
 }
 
-/// Whether one of \p Launches depends on a value that this loop carries and has no formula for.
+/// Whether one of \p Launches depends on a value that this loop, or one within it, has no formula
+/// for.
 bool LoopEvaluator::lostTrack(ArrayRef<Launch> Launches) {
   SmallVector<Term> Roots;
   for (const Launch &L : Launches) {
@@ -382,13 +384,10 @@ bool LoopEvaluator::lostTrack(ArrayRef<Launch> Launches) {
     llvm::append_range(Roots, L.Block.sizes());
     llvm::append_range(Roots, L.Conditions);
   }
-  llvm::StringSet<> Reasons;
-  for (const Carried &C : Changes)
-    Reasons.insert(reasonFor(C.Place));
   bool Lost = false;
   walk(Roots, [&](Term T) {
     bool Own = T->uses(OnUnknown) && T->Newest >= FirstTerm;
-    Lost |= Own && T->isLeaf() && Reasons.contains(T->Name);
+    Lost |= Own && T->isLeaf() && T->Name.starts_with(Changed);
     return Own && !Lost && !T->isLeaf();
   });
   return Lost;

@@ -177,3 +177,15 @@ __global__ void copyByAssembly(int *out) {
 }
 
 void bareAssemblyOperands(int *out) { copyByAssembly<<<1, 32>>>(out); }
+
+__global__ void stageRows(const uint4 *in, int width) {
+  extern __shared__ uint4 rows[];
+  if (threadIdx.x * 8 < width)
+    rows[threadIdx.y * width / 8 + threadIdx.x] = in[threadIdx.x];
+}
+
+// A cap on the width does not say that it may end within a vector of eight.
+void cappedWidth(const uint4 *in, int width) {
+  if (width <= 256)
+    stageRows<<<1, dim3(32, 4), 4 * width * 2>>>(in, width);
+}
