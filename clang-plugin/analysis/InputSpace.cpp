@@ -43,35 +43,51 @@ void InputSpace::apply(const Assignment &Chosen) {
     Values.set(Input, encoded(Input, Value));
 }
 
+llvm::ArrayRef<Term> InputSpace::operationsNear(size_t Index) {
+  auto [Entry, New] = Operations.try_emplace(Index);
+  std::vector<Term> &Found = Entry->second;
+  if (New)
+    walk(Mentions[Index], [&](Term T) {
+      bool Operates = !T->isLeaf() && T->uses(OnInput);
+      if (Operates && T->rhs())
+        Found.push_back(T);
+      return Operates;
+    });
+  return Found;
+}
+
 /// Values that the conditions suggest for an input, nearest to \p Wanted first.
 Assignment InputSpace::alternatives(size_t Index, Integer Wanted) {
-  Term Input = Inputs[Index];
-  Assignment Result{0, 1, 2, 32, 256, 1024, 4096};
-  walk(Mentions[Index], [&](Term T) {
-    if (T->isLeaf() || !T->uses(OnInput))
-      return false;
-    for (unsigned Side = 0; Side < 2 && T->rhs(); ++Side) {
+  llvm::SmallDenseSet<uint64_t, 128> Known;
+  Assignment Result;
+  // A DenseSet reserves the highest values.
+  Integer Highest = std::min(Inputs[Index]->Type.max(), LongType.max());
+  auto Suggest = [&](std::initializer_list<Integer> Some) {
+    for (Integer V : Some)
+      if (V >= 0 && V <= Highest && V != Wanted && Known.insert(V).second)
+        Result.push_back(V);
+  };
+  Suggest({0, 1, 2, 32, 256, 1024, 4096});
+  for (Term T : operationsNear(Index)) {
+    for (unsigned Side = 0; Side < 2; ++Side) {
       Term Other = T->Operands[1 - Side];
       std::optional<Integer> V = Other->Type.Float ? std::nullopt : Values.value(Other);
       if (!V || !T->Operands[Side]->uses(OnInput))
         continue;
       Integer Step = T->Kind == Op::BitAnd ? *V + 1 : *V;
-      Result.append({*V - 1, *V, *V + 1});
+      Suggest({*V - 1, *V, *V + 1});
       if (!Other->isConstant())
-        Result.append({*V / 1024 * 1024, (*V / 1024 + 1) * 1024});
+        Suggest({*V / 1024 * 1024, (*V / 1024 + 1) * 1024});
       if ((T->Kind == Op::Rem || T->Kind == Op::BitAnd || T->Kind == Op::Div) && Step > 0)
         for (Integer Rest : {0, 1})
-          Result.append({Wanted / Step * Step + Rest, (Wanted / Step + 1) * Step + Rest});
+          Suggest({Wanted / Step * Step + Rest, (Wanted / Step + 1) * Step + Rest});
     }
-    return true;
-  });
-  llvm::erase_if(Result, [&](Integer V) { return V < 0 || V > Input->Type.max() || V == Wanted; });
+  }
   // Zero is the last resort, because most launches mean nothing for it.
   auto Distance = [&](Integer V) {
     return std::tuple(V == 0, std::max(V - Wanted, Wanted - V), V);
   };
   llvm::sort(Result, [&](Integer A, Integer B) { return Distance(A) < Distance(B); });
-  Result.erase(std::unique(Result.begin(), Result.end()), Result.end());
   return Result;
 }
 

@@ -40,6 +40,7 @@ private:
   /// On failure, \p Blamed gains the inputs of the conditions that failed.
   bool assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries,
               llvm::SmallBitVector &Blamed);
+  llvm::ArrayRef<Term> operationsNear(size_t Index);
   Assignment alternatives(size_t Index, Integer Wanted);
 
   Valuation &Values;
@@ -47,6 +48,8 @@ private:
   llvm::SmallVector<Term> Conditions;
   /// The conditions that mention each input.
   std::vector<llvm::SmallVector<Term, 2>> Mentions;
+  /// The binary operations on inputs within those conditions, once they have been needed.
+  llvm::SmallDenseMap<size_t, std::vector<Term>, 4> Operations;
   /// The inputs that each condition mentions.
   llvm::DenseMap<Term, llvm::SmallBitVector> Mentioned;
 };

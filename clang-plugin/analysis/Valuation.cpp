@@ -29,18 +29,33 @@ void Valuation::set(Term Leaf, Integer Low, Integer High) {
 
 static Range anyValue(NumberType Type, Term Widest) { return {Type.min(), Type.max(), Widest}; }
 
+/// Operands are older than their term, so they have slots too, and no reference dangles.
+inline const Range &Valuation::evaluate(Term T) {
+  Slot &S = Slots[T->Id];
+  uint64_t Current = T->isLeaf() ? Cleared : T->uses(OnVarying) ? Changed : UniformChanged;
+  if (S.Stamp < Current)
+    refresh(T, S, Current);
+  return S.Known;
+}
+
+void Valuation::refresh(Term T, Slot &S, uint64_t Current) {
+  if (T->isConstant()) {
+    S = {{T->Value, T->Value}, UINT64_MAX};
+  } else if (T->isLeaf()) {
+    S.Known = T->uses(OnOpaque) ? anyValue(T->Type, T) : Range{0, T->Type.max(), T};
+  } else {
+    ++Work;
+    S.Stamp = Current;
+    if (T->Kind == Op::And || T->Kind == Op::Or || T->Kind == Op::Select)
+      computeLogic(T, S.Known);
+    else
+      compute(T, S.Known);
+  }
+}
+
 Range Valuation::range(Term T) {
-  if (T->isConstant())
-    return {T->Value, T->Value};
-  uint64_t Current = T->uses(OnVarying) ? Changed : UniformChanged;
-  if (const Slot &S = slot(T); S.Stamp == (T->isLeaf() ? Cleared : Current))
-    return S.Known;
-  if (T->isLeaf())
-    return T->uses(OnOpaque) ? anyValue(T->Type, T) : Range{0, T->Type.max(), T};
-  ++Work;
-  Range Result = compute(T);
-  slot(T) = {Result, Current};
-  return Result;
+  slot(T);
+  return evaluate(T);
 }
 
 std::optional<Integer> Valuation::value(Term T) {
@@ -140,55 +155,55 @@ static Bounds bounds(Term T, const Range &A, const Range &B) {
   }
 }
 
-Range Valuation::fit(Range R, Term T) const {
+void Valuation::fit(Range &R, Term T) const {
   NumberType Type = T->Type;
   if (Exact || Type.Float || (R.Low >= Type.min() && R.High <= Type.max()))
-    return R;
+    return;
   R.Wrapped |= R.Low > Type.max();
   R.Undefined |= R.isPoint() && Type.Signed && T->Kind != Op::Cast;
   Integer Low = Type.wrap(R.Low);
   Integer High = Low + (R.High - R.Low);
   R.Low = High <= Type.max() ? Low : Type.min();
   R.High = std::min(High, Type.max());
-  return R;
 }
 
-Range Valuation::computeLogic(Term T) {
-  Range A = range(T->lhs());
-  if (T->Kind == Op::Select && A.isPoint())
-    return range(T->Operands[A.Low ? 1 : 2]);
-  if (T->Kind == Op::Select) {
-    Range Then = range(T->Operands[1]);
-    Range Else = range(T->Operands[2]);
-    return {std::min(Then.Low, Else.Low), std::max(Then.High, Else.High), A.Widest};
-  }
+void Valuation::computeLogic(Term T, Range &Result) {
+  const Range &A = evaluate(T->lhs());
   bool Absorbing = T->Kind == Op::Or;
-  if (A.is(Absorbing))
-    return A;
-  Range B = range(T->rhs());
-  if (A.isPoint() || B.is(Absorbing))
-    return B;
-  return !B.isPoint() && (!A.Widest || A.Widest->uses(OnOpaque)) ? B : A;
+  if (T->Kind == Op::Select && A.isPoint()) {
+    Result = evaluate(T->Operands[A.Low ? 1 : 2]);
+  } else if (T->Kind == Op::Select) {
+    const Range &Then = evaluate(T->Operands[1]);
+    const Range &Else = evaluate(T->Operands[2]);
+    Result = {std::min(Then.Low, Else.Low), std::max(Then.High, Else.High), A.Widest};
+  } else if (A.is(Absorbing)) {
+    Result = A;
+  } else {
+    const Range &B = evaluate(T->rhs());
+    bool SplitsBetter = !B.isPoint() && (!A.Widest || A.Widest->uses(OnOpaque));
+    Result = A.isPoint() || B.is(Absorbing) || SplitsBetter ? B : A;
+  }
 }
 
-Range Valuation::compute(Term T) {
-  if (T->Kind == Op::And || T->Kind == Op::Or || T->Kind == Op::Select)
-    return computeLogic(T);
-  Range A = range(T->lhs());
-  Range B = T->rhs() ? range(T->rhs()) : Range();
-  Bounds Result;
+void Valuation::compute(Term T, Range &Result) {
+  static constexpr Range None;
+  const Range &A = evaluate(T->lhs());
+  const Range &B = T->rhs() ? evaluate(T->rhs()) : None;
+  Bounds Found;
   if (A.isPoint() && B.isPoint()) {
     if (auto V = dimcheck::compute(T->Kind, T->Type, T->lhs()->Type, A.Low, B.Low))
-      Result = {*V, *V};
+      Found = {*V, *V};
   } else if (!T->Type.Float && !T->lhs()->Type.Float) {
-    Result = bounds(T, A, B);
+    Found = bounds(T, A, B);
   }
   Term Widest = widestOf(T->Kind, A, B);
-  if (!Result)
-    return anyValue(T->Type, Widest);
-  return fit(
-      {Result->first, Result->second, Widest, A.Wrapped || B.Wrapped, A.Undefined || B.Undefined},
-      T);
+  if (!Found) {
+    Result = anyValue(T->Type, Widest);
+    return;
+  }
+  Result = {Found->first, Found->second, Widest, A.Wrapped || B.Wrapped,
+            A.Undefined || B.Undefined};
+  fit(Result, T);
 }
 
 } // namespace dimcheck

@@ -18,8 +18,9 @@ struct Range {
   /// That was in signed arithmetic, where C++ gives no result.
   bool Undefined = false;
 
-  bool isPoint() const { return Low == High; }
-  bool is(Integer Value) const { return isPoint() && Low == Value; }
+  // Clang tests 128-bit equality with vector loads, which stall on a value that was just stored.
+  bool isPoint() const { return Low >= High; }
+  bool is(Integer Value) const { return Low >= Value && High <= Value; }
 };
 
 /// Evaluates terms over ranges of their leaves, under C++'s rules for each integer type.
@@ -50,9 +51,12 @@ private:
   };
 
   Slot &slot(Term T);
-  Range compute(Term T);
-  Range computeLogic(Term T);
-  Range fit(Range R, Term T) const;
+  // Ranges are computed in their slots, since copying one costs more than most operations do.
+  const Range &evaluate(Term T);
+  void refresh(Term T, Slot &S, uint64_t Current);
+  void compute(Term T, Range &Result);
+  void computeLogic(Term T, Range &Result);
+  void fit(Range &R, Term T) const;
 
   std::vector<Slot> Slots;
   /// When the leaves were last freed, any leaf set, and a leaf set that all threads share.

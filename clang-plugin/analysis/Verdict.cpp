@@ -205,7 +205,7 @@ Verdict Judge::judge(const Launch &L) {
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   Verdict V = examine(Case);
   if (Case.hasUnknownCondition() || (!V.foundAny() && !unknownSizes(L).empty()))
-    return judgeForAnyValue(L, std::move(V));
+    return Explains ? judgeForAnyValue(L, std::move(V)) : V;
   std::optional<LimitFinding> RefusedWhenLarge;
   auto TooManyThreads = [](const Sample &S) {
     return S.Refused && S.Refused->InBlock && S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped;

@@ -56,6 +56,9 @@ public:
   /// Whether the last judge() depended on the launch's Positions.
   bool usedPositions() const { return UsedPositions; }
 
+  /// Makes judge() look for findings alone, and spend nothing on deciding a launch that has none.
+  void onlyFind() { Explains = false; }
+
 private:
   Verdict examine(LaunchCase &Case);
   Verdict judgeForAnyValue(Launch L, Verdict AsWritten);
@@ -66,6 +69,7 @@ private:
   TermPool &Terms;
   Valuation Values;
   bool UsedPositions = false;
+  bool Explains = true;
 };
 
 } // namespace dimcheck

@@ -133,6 +133,7 @@ private:
 
 std::vector<Verdict> judgeChangedLaunches(const FileModel &Model, Judge &Judgement) {
   static auto *Quiet = new SharedSet;
+  Judgement.onlyFind();
   llvm::DenseMap<const KernelSummary *, Fingerprint> Kernels;
   std::vector<Verdict> Verdicts(Model.Launches.size());
   for (auto [L, V] : llvm::zip(Model.Launches, Verdicts)) {

@@ -4,19 +4,16 @@
 
 namespace dimcheck {
 
-unsigned TermPool::ByContents::getHashValue(Term T) {
+static unsigned hashOf(Term T) {
   uint64_t Mixed = static_cast<uint64_t>(T->Value) * 131 + static_cast<uint64_t>(T->Kind);
   for (Term Operand : T->Operands)
     Mixed = Mixed * 0x9E3779B97F4A7C15ULL + (Operand ? Operand->Id : T->Type.Bits);
-  return (Mixed * 0x9E3779B97F4A7C15ULL) >> 32;
+  return (Mixed * 0x9E3779B97F4A7C15ULL) >> 33; // A DenseSet reserves the highest values.
 }
 
-bool TermPool::ByContents::isEqual(Term A, Term B) {
-  auto IsMarker = [](Term T) { return T == getEmptyKey() || T == getTombstoneKey(); };
-  if (IsMarker(A) || IsMarker(B))
-    return A == B;
-  return A->Kind == B->Kind && A->Type == B->Type && A->Value == B->Value &&
-         A->Operands == B->Operands;
+bool TermPool::ByContents::isEqual(Hashed A, Hashed B) {
+  auto Contents = [](Term T) { return std::tie(T->Kind, T->Type, T->Value, T->Operands); };
+  return A.first == B.first && (A.second == B.second || Contents(A.second) == Contents(B.second));
 }
 
 Node *TermPool::allocate(const Node &Prototype) {
@@ -36,8 +33,10 @@ Node *TermPool::allocate(const Node &Prototype) {
 }
 
 Term TermPool::intern(const Node &Prototype) {
-  auto Found = Interned.find(&Prototype);
-  return Found != Interned.end() ? *Found : *Interned.insert(allocate(Prototype)).first;
+  auto [Entry, New] = Interned.insert({hashOf(&Prototype), &Prototype});
+  if (New)
+    Entry->second = allocate(Prototype);
+  return Entry->second;
 }
 
 Term TermPool::make(Op Kind, NumberType Type, Term A, Term B, Term C) {

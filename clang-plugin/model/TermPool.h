@@ -51,9 +51,11 @@ public:
   unsigned size() const { return Count; }
 
 private:
-  struct ByContents : llvm::DenseMapInfo<Term> {
-    static unsigned getHashValue(Term T);
-    static bool isEqual(Term A, Term B);
+  /// With its hash beside it, a term need not be loaded to pass over it or to move it.
+  using Hashed = std::pair<unsigned, Term>;
+  struct ByContents : llvm::DenseMapInfo<Hashed> {
+    static unsigned getHashValue(Hashed T) { return T.first; }
+    static bool isEqual(Hashed A, Hashed B);
   };
 
   Node *allocate(const Node &Prototype);
@@ -65,7 +67,7 @@ private:
 
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Strings{Arena};
-  llvm::DenseSet<Term, ByContents> Interned;
+  llvm::DenseSet<Hashed, ByContents> Interned;
   /// Most requests are for a few small constants.
   std::array<Term, 256> RecentConstants{};
   unsigned Count = 0;
