@@ -132,15 +132,41 @@ static bool passedTogether(Interpreter &I, const Frame &Wrapper, const Launch &L
   });
 }
 
-/// The argument of the call to \p Wrapper, other than \p Except, that has the value of \p S.
-static const Expr *passedAs(Interpreter &I, const Frame &Wrapper, const Shape &S,
+/// Whether \p Size, in the body of a function, may take its value from \p Parameter.
+static bool mayComeFrom(const Expr *Size, const ParmVarDecl *Parameter) {
+  llvm::SmallSetVector<const Stmt *, 16> Parts;
+  Parts.insert(Size);
+  for (size_t Next = 0; Next != Parts.size(); ++Next) {
+    const Stmt *Part = Parts[Next];
+    if (!Part)
+      continue;
+    const auto *Ref = dyn_cast<DeclRefExpr>(Part);
+    const auto *Variable = Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
+    if (Variable == Parameter || isa<CXXThisExpr>(Part))
+      return true;
+    if (Variable && !isa<ParmVarDecl>(Variable)) {
+      // A variable that is declared without a value is assigned one elsewhere.
+      const Expr *Init = Variable->getAnyInitializer();
+      if (!Init || Init->getSourceRange() == SourceRange(Variable->getLocation()))
+        return true;
+      Parts.insert(Init);
+    }
+    Parts.insert(Part->child_begin(), Part->child_end());
+  }
+  return false;
+}
+
+/// The argument of the call to \p Wrapper, other than \p Except, that gives \p S its value. \p Size
+/// is how the wrapper writes \p S, if it does.
+static const Expr *passedAs(Interpreter &I, const Frame &Wrapper, const Shape &S, const Expr *Size,
                             const Expr *Except) {
-  for (auto [Argument, Passed] : llvm::zip(Wrapper.Call->Written, Wrapper.Call->Arguments)) {
+  for (auto [Parameter, Argument, Passed] :
+       llvm::zip(Wrapper.Function->parameters(), Wrapper.Call->Written, Wrapper.Call->Arguments)) {
     if (Argument == Except || Argument->isDefaultArgument() ||
         !(isDim3(Argument->getType()) || Argument->getType()->isIntegerType()))
       continue;
     Value V = Argument->isGLValue() ? I.load(Passed, Argument->getType(), Argument) : Passed;
-    if (hasShape(I, V, S))
+    if (hasShape(I, V, S) && (!Size || mayComeFrom(Size, Parameter)))
       return Argument;
   }
   return nullptr;
@@ -156,8 +182,8 @@ static void attribute(Interpreter &I, const Expr *Grid, const Expr *Block, Launc
   L.Reported = L.Site;
   const Frame *F = I.Current;
   for (; F->Caller && F->Call->Call; F = F->Caller) {
-    const Expr *OuterGrid = passedAs(I, *F, L.Grid, nullptr);
-    const Expr *OuterBlock = OuterGrid ? passedAs(I, *F, L.Block, OuterGrid) : nullptr;
+    const Expr *OuterGrid = passedAs(I, *F, L.Grid, Grid, nullptr);
+    const Expr *OuterBlock = OuterGrid ? passedAs(I, *F, L.Block, Block, OuterGrid) : nullptr;
     if (!OuterBlock && !passedTogether(I, *F, L))
       break;
     Grid = OuterBlock ? OuterGrid : nullptr;

@@ -179,3 +179,28 @@ void twoPlans(float *out) {
   // CHECK: :[[@LINE-2]]:16: note: the block is (4096, 1, 1) here
   // CHECK: :[[@LINE-12]]:3: note: 'planned' is launched here
 }
+
+static void ownShape(float *out, int, int) { planned<<<1, 2048>>>(out); }
+
+// Arguments that only happen to equal the shape did not choose it.
+void sameNumbers(float *out) {
+  ownShape(out, 1, 2048);
+  // CHECK: :[[@LINE-5]]:46: warning: the driver refuses this launch of 'planned': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
+  // CHECK: :[[@LINE-6]]:59: note: the block is (2048, 1, 1) here
+  // CHECK: :[[@LINE-3]]:3: note: reached through this call
+}
+
+static void shapeComesLast(float *out, int, int, int blocks, int threads) {
+  dim3 grid;
+  grid.x = blocks;
+  dim3 block(threads);
+  planned<<<grid, block>>>(out);
+}
+
+void sameNumbersFirst(float *out) {
+  int length = 2048, threads = 2048;
+  shapeComesLast(out, 1, length, 1, threads);
+  // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'planned': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
+  // CHECK: :[[@LINE-8]]:8: note: 'threads' is (2048, 1, 1) here
+  // CHECK: :[[@LINE-8]]:3: note: 'planned' is launched here
+}
