@@ -96,12 +96,17 @@ def main() -> None:
         subprocess.run(write, check=True)
         servers = args.stock, f"{args.build}/bin/dimcheck-clangd"
         commands = [[server, f"--compile-commands-dir={folder}"] for server in servers]
+        all_stock: list[float] = []
+        all_ours: list[float] = []
         for path in args.files:
             stock, ours = measure(path.resolve(), commands, args.edits)
+            all_stock += stock.cpu
+            all_ours += ours.cpu
             print(
                 f"{path.name}: elapsed {compare(stock.elapsed, ours.elapsed)}, "
                 f"CPU {compare(stock.cpu, ours.cpu)}"
             )
+        print(f"all files: CPU {compare(all_stock, all_ours)}")
 
 
 if __name__ == "__main__":
