@@ -51,8 +51,8 @@ Term TermPool::make(Op Kind, NumberType Type, Term A, Term B, Term C) {
 }
 
 Term TermPool::constant(Integer Value, NumberType Type) {
-  Term &Recent = RecentConstants[(static_cast<size_t>(Value) * 5 + Type.Bits * 3 + Type.Signed) %
-                                 RecentConstants.size()];
+  size_t Mixed = static_cast<size_t>(Value) * 5 + size_t{Type.Bits} * 3 + Type.Signed;
+  Term &Recent = RecentConstants[Mixed % RecentConstants.size()];
   if (Recent && Recent->Value == Value && Recent->Type == Type)
     return Recent;
   Node N;
