@@ -200,12 +200,12 @@ static bool isContradictory(llvm::ArrayRef<Term> Conditions, Valuation &Values) 
          Answer::None;
 }
 
-Verdict Judge::judge(const Launch &L) {
+Verdict Judge::judge(const Launch &L, Goal Aim) {
   UsedPositions = false;
   LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
   Verdict V = examine(Case);
   if (Case.hasUnknownCondition() || (!V.foundAny() && !unknownSizes(L).empty()))
-    return Explains ? judgeForAnyValue(L, std::move(V)) : V;
+    return Aim == Goal::Decision ? judgeForAnyValue(L, std::move(V)) : V;
   std::optional<LimitFinding> RefusedWhenLarge;
   auto TooManyThreads = [](const Sample &S) {
     return S.Refused && S.Refused->InBlock && S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped;
@@ -240,8 +240,8 @@ std::string Judge::harmOf(const Launch &Before, const Launch &After) {
     LaunchCase Case(L, L.Grid, L.Block, Terms, Values);
     return Case.obstacle().empty() ? findUnusedAxis(Case, Repeats::AtomicsToo).Found : std::nullopt;
   };
-  Verdict Old = judge(Before);
-  Verdict New = judge(After);
+  Verdict Old = judge(Before, Goal::Findings);
+  Verdict New = judge(After, Goal::Findings);
   if (New.Limit.Found && New.Limit.Found->Cause.Why != Refusal::Kind::Empty) {
     const Refusal &Cause = New.Limit.Found->Cause;
     return "it would exceed a limit, with " + toString(Cause.Value) + " where " +

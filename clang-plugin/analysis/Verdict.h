@@ -43,21 +43,21 @@ struct Verdict {
   llvm::StringRef doubt(Check C) const;
 };
 
+/// Findings are the same either way, but a launch that has none costs more to decide.
+enum class Goal { Findings, Decision };
+
 /// Judges the launches of one model.
 class Judge {
 public:
   explicit Judge(TermPool &Terms) : Terms(Terms) {}
 
   /// Asks every question but the one about size limits, which is the costliest.
-  Verdict judge(const Launch &L);
+  Verdict judge(const Launch &L, Goal Aim = Goal::Decision);
   Outcome<SizeFinding> judgeSize(const Launch &L);
   /// What would newly go wrong if \p Before became \p After, in words. Empty if nothing would.
   std::string harmOf(const Launch &Before, const Launch &After);
   /// Whether the last judge() depended on the launch's Positions.
   bool usedPositions() const { return UsedPositions; }
-
-  /// Makes judge() look for findings alone, and spend nothing on deciding a launch that has none.
-  void onlyFind() { Explains = false; }
 
 private:
   Verdict examine(LaunchCase &Case);
@@ -69,7 +69,6 @@ private:
   TermPool &Terms;
   Valuation Values;
   bool UsedPositions = false;
-  bool Explains = true;
 };
 
 } // namespace dimcheck

@@ -133,7 +133,6 @@ private:
 
 std::vector<Verdict> judgeChangedLaunches(const FileModel &Model, Judge &Judgement) {
   static auto *Quiet = new SharedSet;
-  Judgement.onlyFind();
   llvm::DenseMap<const KernelSummary *, Fingerprint> Kernels;
   std::vector<Verdict> Verdicts(Model.Launches.size());
   for (auto [L, V] : llvm::zip(Model.Launches, Verdicts)) {
@@ -141,7 +140,7 @@ std::vector<Verdict> judgeChangedLaunches(const FileModel &Model, Judge &Judgeme
     uint64_t Key = Fingerprint(L, OfKernel).key();
     if (Quiet->contains(Key))
       continue;
-    V = Judgement.judge(L);
+    V = Judgement.judge(L, Goal::Findings);
     if (!V.foundAny() && !Judgement.usedPositions())
       Quiet->insert(Key);
   }

@@ -183,7 +183,7 @@ void SourceIndex::noteCall(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = nullptr;
   if (!Callee || (!Callee->hasBody(Definition) && !Callee->isImplicit() && !isSystem(Callee)))
     ChangingGlobals.insert(Current);
-  if (!Definition || !Callee->hasBody() || Definition == Current || isSystem(Definition))
+  if (!Definition || Definition == Current || isSystem(Definition))
     return;
   Functions.insert(Definition);
   if (Current && !Current->isDependentContext())
