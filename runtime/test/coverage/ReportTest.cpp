@@ -45,12 +45,13 @@ TEST(Causes, MissingAxis) {
 }
 
 TEST(Causes, TruncatedGrid) {
-  EXPECT_EQ(causes(HostModel({1000}).coverUpTo(768).launch({3}, {256})),
+  EXPECT_EQ(causes(HostModel(Extent{1000}).coverUpTo(768).launch({3}, {256})),
             "truncated grid: coverage in x stops at 768 of 1000, where the launch's 3 blocks end; "
             "round the division up");
   EXPECT_THAT(causes(HostModel({64, 100}).coverUpTo(64, 32).launch({4, 2}, {16, 16})),
               EndsWith("in y stops at 32 of 100, where the launch's 2 blocks end"));
-  EXPECT_THAT(causes(HostModel({1000}).coverUpTo(768).withoutHook()), HasSubstr("truncated grid"));
+  EXPECT_THAT(causes(HostModel(Extent{1000}).coverUpTo(768).withoutHook()),
+              HasSubstr("truncated grid"));
   const auto linear = [](U64 x, U64 y, U64) { return y * 30 + x < 768; };
   EXPECT_EQ(causes(HostModel({30, 30}).cover(linear).launch({3}, {256})),
             "truncated grid: the launch has 768 threads for 900 elements");
@@ -69,7 +70,7 @@ TEST(Causes, ExchangedAxes) {
 }
 
 TEST(Causes, RepeatedWork) {
-  HostModel model({256});
+  HostModel model(Extent{256});
   model.cover(everywhere).launch({16}, {16, 16});
   model.mark(detail::kRepeated, [](U64 x, U64, U64) { return x == 3; });
   EXPECT_THAT(causes(model), HasSubstr("some threads overlap"));
@@ -78,7 +79,7 @@ TEST(Causes, RepeatedWork) {
 }
 
 TEST(Causes, NothingReached) {
-  HostModel idle({8});
+  HostModel idle(Extent{8});
   EXPECT_THAT(causes(idle), HasSubstr("no kernel ran"));
   EXPECT_THAT(idle.reduce(), Not(CoveredAtLeastOnce()));
   EXPECT_THAT(causes(idle.launch({1}, {8})), HasSubstr("no kernel stored to this buffer"));
@@ -96,10 +97,10 @@ TEST(Causes, NoneIsInventedWithoutEvidence) {
   const auto hole = [](U64 x, U64 y, U64) { return x != 5 || y != 5; };
   EXPECT_EQ(causes(HostModel({16, 16}).cover(hole).launch({1}, {16, 16})), "");
   // The grid is large enough: the kernel's own guard stops early.
-  EXPECT_EQ(causes(HostModel({1000}).coverUpTo(999).launch({4}, {256})), "");
+  EXPECT_EQ(causes(HostModel(Extent{1000}).coverUpTo(999).launch({4}, {256})), "");
   EXPECT_EQ(causes(HostModel({16, 16}).coverUpTo(16).launch({1}, {16, 16})), "");
   const auto even = [](U64 x, U64, U64) { return x % 2 == 0; };
-  EXPECT_EQ(causes(HostModel({64}).cover(even).withoutHook()), "");
+  EXPECT_EQ(causes(HostModel(Extent{64}).cover(even).withoutHook()), "");
 }
 
 TEST(Report, SaysWhatWhereAndWhy) {
@@ -151,13 +152,13 @@ TEST(Svg, DrawsTheMapAndKeepsNamesAsText) {
 
 TEST(Matchers, ExactlyOnceIsTheStrictOne) {
   const auto with = [](U32 plane) {
-    return HostModel({8}).cover(everywhere).mark(plane, everywhere).reduce();
+    return HostModel(Extent{8}).cover(everywhere).mark(plane, everywhere).reduce();
   };
   EXPECT_THAT(with(detail::kAtomic), CoveredExactlyOnce());
   const auto onlyAtLeastOnce = AllOf(CoveredAtLeastOnce(), Not(CoveredExactlyOnce()));
   EXPECT_THAT(with(detail::kRepeated), onlyAtLeastOnce);
   EXPECT_THAT(with(detail::kAcross), onlyAtLeastOnce);
-  EXPECT_THAT(HostModel({8}).cover(everywhere).visitBeyond(1).reduce(), onlyAtLeastOnce);
+  EXPECT_THAT(HostModel(Extent{8}).cover(everywhere).visitBeyond(1).reduce(), onlyAtLeastOnce);
 }
 
 TEST(Matchers, AFailureExplainsItself) {
