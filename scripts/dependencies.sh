@@ -82,7 +82,8 @@ need_cuda() {
   # The nvcc on PATH may be a link or a wrapper script, so ask it where it lives.
   toolkit=$("$(realpath "$nvcc")" --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ _HERE_=//p')
   toolkit=$(realpath "$toolkit/..")
-  cuda_options=("-DCMAKE_CUDA_COMPILER=$toolkit/bin/nvcc" "-DCUDAToolkit_ROOT=$toolkit")
+  # nvcc follows from this. CMake would delete a cache that spells its path in another way.
+  cuda_options=("-DCUDAToolkit_ROOT=$toolkit")
 }
 
 # Adds what the runtime needs beyond the toolkit to cuda_options. Call need_cuda first.
