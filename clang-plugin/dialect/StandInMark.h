@@ -1,0 +1,37 @@
+// How the analysis recognises what dimcheck declared in place of an absent header.
+
+#ifndef DIMCHECK_DIALECT_STANDINMARK_H
+#define DIMCHECK_DIALECT_STANDINMARK_H
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+
+namespace dimcheck {
+
+inline constexpr llvm::StringLiteral StandInAnnotation = "dimcheck.absent";
+
+/// Whether \p D is a stand-in or a member of one. Only its name is the user's: it may really be a
+/// macro, and its type, value and effects are unknown.
+inline bool isStandIn(const clang::Decl *D) {
+  if (!D)
+    return false;
+  for (const auto *Mark : D->specific_attrs<clang::AnnotateAttr>())
+    if (Mark->getAnnotation() == StandInAnnotation)
+      return true;
+  return isStandIn(llvm::dyn_cast_or_null<clang::CXXRecordDecl>(D->getDeclContext()));
+}
+
+/// Whether \p Type, or the element of that array, is a stand-in, whose size is unknown.
+inline bool isStandIn(clang::QualType Type) {
+  if (Type.isNull())
+    return false;
+  if (const auto *Alias = Type->getAs<clang::TypedefType>())
+    return isStandIn(Alias->getDecl()) || isStandIn(Alias->desugar());
+  if (const clang::ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return isStandIn(Array->getElementType());
+  return isStandIn(Type->getAsCXXRecordDecl());
+}
+
+} // namespace dimcheck
+
+#endif
