@@ -28,6 +28,9 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(CUDAToolkit 13 REQUIRED)
+# In a conda environment CMake finds a link to nvcc, through which nvcc cannot find its own parts.
+file(REAL_PATH ${CUDAToolkit_NVCC_EXECUTABLE} CUDAToolkit_NVCC_EXECUTABLE)
+cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH CUDAToolkit_BIN_DIR)
 find_package(SanitizerAPI REQUIRED)
 find_package(LibBacktrace REQUIRED)
 
