@@ -228,8 +228,8 @@ Outcome<UnusedAxisFinding> findUnusedAxis(LaunchCase &Case, Repeats Counted, boo
       for (const Sample &S : Case.Samples) {
         if (!S.runs() || (S.Huge && !AtAnySize) || S.size(R, Axis) == 1)
           continue;
-        if (!Case.Kernel.HiddenReads.empty())
-          return {std::nullopt, Case.Kernel.HiddenReads};
+        if (!Case.Kernel.HiddenReads.Text.empty())
+          return {std::nullopt, Case.Kernel.HiddenReads.Text};
         Case.enter(S);
         if (const BoundAccess *Store = repeatedStore(Case, S, Counted))
           return {UnusedAxisFinding{Case.witness(S, Store->terms()), InBlock, Axis, Store->Loc},

@@ -9,14 +9,14 @@ LaunchCase::LaunchCase(const Launch &L, Shape GridShape, Shape BlockShape, TermP
                        Valuation &Values)
     : L(L), Kernel(*L.Kernel), Grid(std::move(GridShape)), Block(std::move(BlockShape)),
       Terms(Terms), Values(Values), Arguments(L.Arguments), Probe(Terms.input(LongType, "")),
-      Obstacle(L.Unmodelled) {
+      Obstacle(L.Unmodelled.Text) {
   Values.clear();
   grantSteps(StepsPerLaunch);
   if (!Obstacle.empty())
     return;
   prepareShape(Grid);
   prepareShape(Block);
-  if (Kernel.Unmodelled.empty())
+  if (Kernel.Unmodelled.Text.empty())
     Accesses = bindAccesses(L, Terms, Arguments);
   findTuningInputs();
   collectInputs();
@@ -104,10 +104,10 @@ std::string LaunchCase::unmodelled() const {
       if (Size->uses(OnOpaque))
         return (S == &L.Grid ? "the grid is not known: " : "the block is not known: ") +
                unknownIn(Size).str();
-  if (!Kernel.Unmodelled.empty())
-    return Kernel.Unmodelled;
-  if (!Kernel.HiddenReads.empty())
-    return Kernel.HiddenReads;
+  if (!Kernel.Unmodelled.Text.empty())
+    return Kernel.Unmodelled.Text;
+  if (!Kernel.HiddenReads.Text.empty())
+    return Kernel.HiddenReads.Text;
   for (const BoundAccess &A : Accesses) {
     if (!A.stores())
       continue;

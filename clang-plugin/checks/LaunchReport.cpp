@@ -31,9 +31,9 @@ static LaunchReport lostReport(const LostLaunch &Lost, const FileAnalysis &File)
   LaunchReport Report = emptyReport(Lost.Site, File);
   Report.Kernel = Lost.Kernel;
   Report.Grid = Report.Block = Report.Axes = "?";
-  Report.Reason = Lost.Why;
+  Report.Reason = Lost.Why.Text;
   for (CheckVerdict &V : Report.Verdicts)
-    combine(V, false, Lost.Why);
+    combine(V, false, Lost.Why.Text);
   return Report;
 }
 
@@ -43,7 +43,8 @@ static void add(LaunchReport &Report, const Launch &L, const Verdict &V) {
     Report.Kernel = L.Kernel->Name;
     Report.Grid = toString(L.Grid.sizes());
     Report.Block = toString(L.Block.sizes());
-    Report.Axes = L.Kernel->Unmodelled.empty() ? registerNames(L.Kernel->Reads & OnThread) : "?";
+    Report.Axes =
+        L.Kernel->Unmodelled.Text.empty() ? registerNames(L.Kernel->Reads & OnThread) : "?";
     Report.Decided = V.Undecided.empty();
     Report.Reason = V.Undecided;
   }

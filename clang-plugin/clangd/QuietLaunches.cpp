@@ -14,11 +14,13 @@ constexpr size_t MaxRemembered = 1 << 20;
 class Fingerprint {
 public:
   explicit Fingerprint(const KernelSummary &Kernel) {
-    const auto &[Name, Reads, FirstRead, Accesses, Buffers, Definitions, MaxThreads, MaxThreadsLoc,
-                 MaxThreadsMayVary, Declared, HiddenReads, Unmodelled] = Kernel;
+    const auto &[Name, Reads, FirstRead, Accesses, Collectives, Assertions, Buffers, Definitions,
+                 MaxThreads, MaxThreadsLoc, MaxThreadsMayVary, Declared, HiddenReads, Unmodelled] =
+        Kernel;
     for (const Buffer &B : Buffers)
       add(B);
-    add(Reads, Accesses, MaxThreads, MaxThreadsMayVary, HiddenReads, Unmodelled);
+    add(Reads, Accesses, Collectives, Assertions, MaxThreads, MaxThreadsMayVary, HiddenReads.Why,
+        Unmodelled.Why);
     for (Term Defined : keysInOrder(Definitions))
       add(Defined);
   }
@@ -27,15 +29,15 @@ public:
   /// host code are left out, since most edits change them.
   Fingerprint(const Launch &L, const Fingerprint &OfKernel) : Shared(&OfKernel) {
     const auto &[Site, Reported, Callers, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
-                 Conditions, Positions, OwnBegin, OwnEnd, Commas, Exchange, WarmsUp, Unmodelled] =
-        L;
+                 Conditions, Loops, Uses, MayRaiseSharedLimit, Cluster, Positions, OwnBegin, OwnEnd,
+                 Commas, Exchange, WarmsUp, Unmodelled] = L;
     add(OfKernel.key(), Grid.Axes, Block.Axes, SharedBytes, Conditions, Commas.size(), WarmsUp,
-        Unmodelled);
+        Loops, MayRaiseSharedLimit, Cluster, Unmodelled.Why);
     for (Term Parameter : keysInOrder(Arguments))
       add(Parameter, Arguments.lookup(Parameter));
     for (const Buffer &B : Kernel->Buffers) {
-      const auto &[Bytes, Allocated] = Buffers.lookup(&B);
-      add(Bytes);
+      const auto &[Bytes, Allocated, Inferred, Object, Offset] = Buffers.lookup(&B);
+      add(Bytes, Inferred, Offset);
     }
   }
 
@@ -74,19 +76,23 @@ private:
   void add(Term T) {
     if (!addIdentity(T) || !T)
       return;
-    const auto &[Value, Operands, Name, Id, Newest, Direct, Reach, Depth, Kind, Origin, Type] = *T;
+    const auto &[Value, Operands, Name, Id, Newest, Direct, Reach, Owner, Depth, Kind, Origin, Why,
+                 Type] = *T;
     Hash = llvm::hash_combine(Hash, Name, Direct, Reach, Kind, Origin, Type.Bits, Type.Signed,
                               Type.Float);
-    add(Value, Operands);
+    // An unknown holds a location as its value, and an earlier input an Id.
+    add(Kind == Op::Unknown || Origin == InputKind::Earlier ? 0 : Value, Owner != 0, Operands);
   }
   void add(const Buffer &B) {
-    const auto &[Where, Name, Declared, Bytes] = B;
+    const auto &[Where, Name, Declared, Bytes, ElementBytes] = B;
     if (addIdentity(&B))
       add(Where, Bytes);
   }
   void add(const Access &A) {
-    const auto &[How, Target, Offset, Bytes, Loc, Guards, Loops, Subscripts] = A;
-    add(How, *Target, Offset, Bytes, Guards, Loops, Subscripts);
+    add(A.How, *A.Target, A.Offset, A.Bytes, A.Order, A.Guards, A.Loops, A.Subscripts);
+  }
+  void add(const Collective &C) {
+    add(C.How, C.Block, C.Mask, C.SourceLane, C.Result, C.Order, C.Guards, C.Loops);
   }
   void add(const Guard &G) {
     const auto &[Condition, Loc] = G;
@@ -101,8 +107,8 @@ private:
     add(Index, Extent);
   }
   void add(const Dimension &D) {
-    const auto &[Size, Given, Chosen, Divisor, RoundedUp, RoundUp] = D;
-    add(Size, Given, Divisor, RoundedUp);
+    const auto &[Size, Given, Passed, Chosen, Divisor, RoundedUp, RoundUp] = D;
+    add(Size, Given, Passed, Divisor, RoundedUp);
   }
 
   const Fingerprint *Shared = nullptr;

@@ -90,7 +90,7 @@ void Interpreter::run(const FunctionDecl *Entry) {
     Call.Arguments.push_back(entryParameter(Parameter, Call.Arguments.size()));
   enter(Outermost, Call);
   if (Kernel && Steps > StepLimit)
-    Kernel->Unmodelled = "the kernel is too large";
+    Kernel->Unmodelled = {Reason::TooComplex, "the kernel is too large", 0};
   Current = nullptr;
 }
 

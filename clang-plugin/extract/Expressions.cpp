@@ -237,7 +237,7 @@ Value Interpreter::evaluateLambda(const LambdaExpr *Lambda) {
 
 Value Interpreter::evaluateBroken(const Expr *E) {
   if (Kernel)
-    Kernel->Unmodelled = "part of the kernel failed to parse";
+    Kernel->Unmodelled = {Reason::Unparsed, "part of the kernel failed to parse", 0};
   SmallVector<Value> Operands;
   for (const Stmt *Child : E->children()) {
     const auto *Operand = dyn_cast_or_null<Expr>(Child);

@@ -43,7 +43,7 @@ std::unique_ptr<KernelInterface> Extraction::summarise(const FunctionDecl *Kerne
   Interface->Summary = &Summary;
   if (!Kernel) {
     Summary.Name = "?";
-    Summary.Unmodelled = "the kernel is chosen at run time";
+    Summary.Unmodelled = {Reason::UnseenKernel, "the kernel is chosen at run time", 0};
     return Interface;
   }
   Summary.Name = Kernel->getNameAsString();
@@ -58,7 +58,7 @@ std::unique_ptr<KernelInterface> Extraction::summarise(const FunctionDecl *Kerne
     Summary.MaxThreadsLoc = encode(Bounds->getMaxThreads()->getBeginLoc());
   }
   if (!Definition) {
-    Summary.Unmodelled = "the kernel's body is not visible";
+    Summary.Unmodelled = {Reason::UnseenKernel, "the kernel's body is not visible", 0};
     return Interface;
   }
   Interpreter Device(*this, &Summary);

@@ -286,7 +286,7 @@ void recordLaunch(Interpreter &I, const CallExpr *Call) {
   L.SharedBytes = I.Objects.asNumber(Given.SharedBytes, LongType);
   attribute(I, Given.GridText, Given.BlockText, L);
   if (I.Flow.conditions().size() > MaxConditions)
-    L.Unmodelled = "too many conditions lead to the launch";
+    L.Unmodelled = {Reason::TooComplex, "too many conditions lead to the launch", 0};
   else
     for (const Guard &G : I.Flow.conditions())
       appendConjuncts(I.Terms, G.Condition, L.Conditions);

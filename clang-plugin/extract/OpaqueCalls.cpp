@@ -53,8 +53,9 @@ static Value callOnDevice(Interpreter &I, const Invocation &Call) {
   bool TakesClosure = llvm::any_of(Call.Written, [](const Expr *Argument) {
     return closureOf(Argument) && closureOf(Argument)->capture_size() > 0;
   });
-  if ((!System || TakesClosure) && I.Kernel->HiddenReads.empty())
-    I.Kernel->HiddenReads = "the kernel calls " + calleeName(Call) + ", which is not followed";
+  if ((!System || TakesClosure) && !I.Kernel->HiddenReads)
+    I.Kernel->HiddenReads = {Reason::OpaqueCall,
+                             "the kernel calls " + calleeName(Call) + ", which is not followed", 0};
 
   // Collective primitives number the block's threads themselves.
   StringRef Library = System ? libraryOf(Call.Callee) : "";

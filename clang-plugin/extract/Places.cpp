@@ -268,7 +268,7 @@ void Interpreter::declare(const VarDecl *D) {
   Value V = evaluate(D->getInit());
   if (D->isInvalidDecl() || D->getType()->containsErrors()) {
     if (Kernel)
-      Kernel->Unmodelled = "part of the kernel failed to parse";
+      Kernel->Unmodelled = {Reason::Unparsed, "part of the kernel failed to parse", 0};
     V = Objects.unknown(Unparsed);
   } else if (D->getType()->isReferenceType()) {
     Current->Variables[D] = Objects.asPointer(V);

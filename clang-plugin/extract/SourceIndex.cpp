@@ -153,12 +153,13 @@ void SourceIndex::visitCall(const CallExpr *Call) {
   if (Current && !Dependent) {
     Launching.insert(Current);
     Holders.emplace_back(encode(Call->getBeginLoc()), Current);
-    Sites[encode(Call->getBeginLoc())].Why = Call->containsErrors() ? Unparsed : Why;
+    Sites[encode(Call->getBeginLoc())].Why = {Reason::NotReached,
+                                              (Call->containsErrors() ? Unparsed : Why).str(), 0};
   }
 }
 
 void SourceIndex::noteSite(SourceLocation Loc, std::string Kernel, StringRef Why) {
-  Sites.insert({encode(Loc), {encode(Loc), std::move(Kernel), Why.str()}});
+  Sites.insert({encode(Loc), {encode(Loc), std::move(Kernel), {Reason::NotReached, Why.str(), 0}}});
 }
 
 void SourceIndex::noteUse(const ValueDecl *D, bool OnlyRead) {

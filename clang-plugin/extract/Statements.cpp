@@ -55,7 +55,7 @@ void Interpreter::execute(const Stmt *S) {
   } else if (isa<GotoStmt, IndirectGotoStmt>(S)) {
     // The host paths that remain are real ones. A kernel needs all of its paths.
     if (Kernel)
-      Kernel->Unmodelled = "the kernel uses goto";
+      Kernel->Unmodelled = {Reason::Unsupported, "the kernel uses goto", 0};
     Flow.stop();
   } else if (const auto *Assembly = dyn_cast<GCCAsmStmt>(S)) {
     executeAssembly(*this, Assembly);
@@ -83,7 +83,7 @@ void Interpreter::executeBlock(const CompoundStmt *Block) {
 
 void Interpreter::skipUnparsed(ArrayRef<StringRef> Names) {
   if (Kernel) {
-    Kernel->Unmodelled = "part of the kernel failed to parse";
+    Kernel->Unmodelled = {Reason::Unparsed, "part of the kernel failed to parse", 0};
     return;
   }
   forgetVariables(Unparsed, [&](StringRef Name) { return llvm::is_contained(Names, Name); });

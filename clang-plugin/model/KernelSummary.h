@@ -10,9 +10,6 @@
 
 namespace dimcheck {
 
-/// A source location in the front end's own encoding. Zero means none.
-using Location = uint64_t;
-
 /// Memory that a kernel reaches through one pointer or array.
 struct Buffer {
   enum class Space { Global, Shared, DynamicShared };
@@ -21,6 +18,8 @@ struct Buffer {
   Location Declared = 0;
   /// The size of an array. Zero for a pointer, or for dynamic shared memory.
   Integer Bytes = 0;
+  /// The size of the elements that it is declared with. Zero if it has none, as for void.
+  Integer ElementBytes = 0;
 };
 
 struct Guard {
@@ -39,27 +38,52 @@ struct Subscript {
   Integer Extent = 0;
 };
 
-struct Access {
+/// When something happens in a kernel.
+struct Event {
+  Location Loc = 0;
+  /// Counts up in the order of evaluation, over all of a kernel's events.
+  unsigned Order = 0;
+  /// All of them hold when it happens. The loops' conditions are among them.
+  llvm::SmallVector<Guard, 4> Guards;
+  /// Outermost first.
+  llvm::SmallVector<Loop, 2> Loops;
+};
+
+struct Access : Event {
   enum class Kind {
     Load,
     Store,
     Atomic,
-    Escape, ///< The address goes to code that may store anywhere from there on.
+    /// The address goes to code that may store anywhere from there on. Code that may touch any
+    /// memory at all has an unnamed target and an unknown offset.
+    Escape,
   };
   Kind How = Kind::Load;
   const Buffer *Target = nullptr;
   Term Offset = nullptr; ///< In bytes.
   Integer Bytes = 1;
-  Location Loc = 0;
-  /// All of them hold when the access happens. The loops' conditions are among them.
-  llvm::SmallVector<Guard, 4> Guards;
-  /// Outermost first.
-  llvm::SmallVector<Loop, 2> Loops;
   /// For an array with declared extents, outermost first.
   llvm::SmallVector<Subscript, 2> Subscripts;
 
   bool isGlobal() const { return Target->Where == Buffer::Space::Global; }
   bool writesGlobal() const { return How != Kind::Load && isGlobal(); }
+};
+
+/// An operation that several threads must make together.
+struct Collective : Event {
+  enum class Kind {
+    Barrier,   ///< All threads of the block wait for each other.
+    Primitive, ///< The same, and each contributes a value, as to cub::BlockReduce.
+    Shuffle,   ///< A thread reads a value of another in its warp.
+  };
+  Kind How = Kind::Barrier;
+  llvm::StringRef Name;
+  /// The block that a primitive was instantiated for. Zero if it takes any.
+  std::array<Integer, NumAxes> Block{};
+  /// Of a shuffle: the lanes that it names, the lane that is read, and the leaf that results.
+  Term Mask = nullptr;
+  Term SourceLane = nullptr;
+  Term Result = nullptr;
 };
 
 /// A variable of the kernel.
@@ -75,6 +99,9 @@ struct KernelSummary {
   /// Where each register is first read, by its bit.
   llvm::DenseMap<Dependencies, Location> FirstRead;
   std::vector<Access> Accesses;
+  std::vector<Collective> Collectives;
+  /// What the kernel asserts, or traps without. These are not among the guards of its events.
+  llvm::SmallVector<Guard, 2> Assertions;
   std::deque<Buffer> Buffers;
   /// The first variable that held each thread-dependent value, without its conversions.
   llvm::DenseMap<Term, Definition> Definitions;
@@ -84,10 +111,10 @@ struct KernelSummary {
   /// A function computes MaxThreads, so it may differ between architectures.
   bool MaxThreadsMayVary = false;
   Location Declared = 0;
-  /// Why the kernel may read more registers than Reads has. Empty if it cannot.
-  std::string HiddenReads;
-  /// Why nothing above can be relied on, bar the name and the launch bounds. Empty if it can.
-  std::string Unmodelled;
+  /// Why the kernel may read more registers than Reads has.
+  Doubt HiddenReads;
+  /// Why nothing above can be relied on, bar the name and the launch bounds.
+  Doubt Unmodelled;
 };
 
 } // namespace dimcheck

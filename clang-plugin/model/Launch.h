@@ -22,6 +22,8 @@ struct Dimension {
   Term Size = nullptr;
   /// It belongs to a whole dim3 that was made out of sight, so it says nothing about intent.
   bool Given = false;
+  /// It came through a parameter, so that even a constant 1 is a size, and no absent extent.
+  bool Passed = false;
   /// Where the value was chosen.
   Location Chosen = 0;
   /// What it was last divided by. Constant folding cannot erase this. Null if it is no quotient.
@@ -45,6 +47,20 @@ struct BufferArgument {
   /// The bytes from the pointer to the end of its allocation. Null if that is not visible.
   Term Bytes = nullptr;
   Location Allocated = 0;
+  /// Bytes is only what the host is seen to clear or copy. The allocation may be larger.
+  bool Inferred = false;
+  /// Tells the host's buffers apart. Zero if it is not known which this is.
+  unsigned Object = 0;
+  /// The bytes from the start of that buffer to the pointer.
+  Term Offset = nullptr;
+};
+
+/// Host code that reads or writes a buffer, or hands it to a function that is not followed.
+struct HostUse {
+  unsigned Object = 0;
+  Term Offset = nullptr;
+  /// The integers that the function is given with it.
+  llvm::SmallVector<Term, 2> Numbers;
 };
 
 /// A launch in the source, as one chain of callers reaches it with one kernel.
@@ -63,6 +79,16 @@ struct Launch {
   llvm::SmallDenseMap<const Buffer *, BufferArgument, 4> Buffers;
   /// All of them hold when the launch is reached.
   llvm::SmallVector<Term> Conditions;
+  /// The host loops around it, outermost first. Their counters are inputs, and their conditions are
+  /// among the launch's.
+  llvm::SmallVector<Loop, 2> Loops;
+  /// All that the host does to buffers in the evaluation that reached the launch. Launches that
+  /// share this belong to one run of the program, and are neighbours in the FileModel.
+  std::shared_ptr<const std::vector<HostUse>> Uses;
+  /// The kernel may have been allowed more than the default of dynamic shared memory.
+  bool MayRaiseSharedLimit = true;
+  /// The blocks that form a cluster, of which the grid must be a multiple.
+  std::array<Integer, NumAxes> Cluster{1, 1, 1};
   /// Positions from which host code near the launch works: loop starts, pointer offsets, and the
   /// arguments of other launches and calls. The launch's own are those from OwnBegin to OwnEnd.
   std::shared_ptr<const std::vector<Term>> Positions;
@@ -74,8 +100,8 @@ struct Launch {
   llvm::SmallVector<Edit, 2> Exchange;
   /// It is a single block, and the same call follows with more: a warm-up.
   bool WarmsUp = false;
-  /// Why the launch cannot be judged at all. Empty if it can.
-  std::string Unmodelled;
+  /// Why the launch cannot be judged at all.
+  Doubt Unmodelled;
 };
 
 /// A comma operator that drops a size on its way into a dim3.
@@ -97,7 +123,7 @@ struct CommaSize {
 struct LostLaunch {
   Location Site = 0;
   std::string Kernel;
-  std::string Why;
+  Doubt Why;
 };
 
 struct FileModel {

@@ -125,7 +125,8 @@ Term TermPool::binary(Op Kind, Term A, Term B) {
   NumberType Type = isComparison(Kind) ? BoolType : A->Type;
   if (A->isConstant() && B->isConstant()) {
     auto Result = compute(Kind, Type, A->Type, A->Value, B->Value);
-    return Result ? constant(*Result, Type) : unknown(Type, "an operation has no defined result");
+    return Result ? constant(*Result, Type)
+                  : unknown(Type, Reason::Unsupported, "an operation has no defined result", 0);
   }
   if (commutes(Kind) && A->isConstant())
     std::swap(A, B);

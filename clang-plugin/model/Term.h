@@ -1,7 +1,7 @@
 #ifndef DIMCHECK_MODEL_TERM_H
 #define DIMCHECK_MODEL_TERM_H
 
-#include "llvm/ADT/StringRef.h"
+#include "model/Reason.h"
 #include <array>
 #include <cstdint>
 
@@ -64,7 +64,7 @@ enum class Op : uint8_t {
   Parameter, ///< Part of a kernel's parameter, until a launch supplies it.
   Data,      ///< What a kernel loads from global memory, or computes in floating point.
   Exchange,  ///< What a thread gets from others: by shared memory, a shuffle or an atomic.
-  Unknown,   ///< Anything else. Its name says why.
+  Unknown,   ///< Anything else. Its name says why, in words.
   Cast,
   Add,
   Sub,
@@ -96,11 +96,17 @@ enum class InputKind : uint8_t {
   Arguments, ///< The argc of main(), which steers but sizes nothing.
   Pointer,   ///< Whether a pointer is set, as it usually is.
   Iteration, ///< The number of iterations that a host loop has completed.
+  /// What another input was in an earlier call, which set a static local. The node's value is the
+  /// Id of that input.
+  Earlier,
+  /// Stands for all the inputs that have its Owner. It only appears behind an unknown.
+  Whole,
 };
 
 /// An immutable expression. Equal expressions of one TermPool are the same node.
 struct Node {
-  /// A constant's value (a double's bits for floating point), or a register's bit.
+  /// A constant's value (a double's bits for floating point), a register's bit, or the
+  /// Location at which an unknown arose.
   Integer Value = 0;
   /// For an opaque leaf, the terms that it was computed from.
   std::array<const Node *, 3> Operands{};
@@ -112,9 +118,12 @@ struct Node {
   Dependencies Direct = 0;
   /// What can influence the value, through opaque leaves too.
   Dependencies Reach = 0;
+  /// The host object that an input is a member or an element of. Zero if there is none.
+  unsigned Owner = 0;
   uint16_t Depth = 0;
   Op Kind = Op::Constant;
   InputKind Origin = InputKind::Size;
+  Reason Why = Reason::None;
   NumberType Type;
 
   const Node *lhs() const { return Operands[0]; }
@@ -122,7 +131,10 @@ struct Node {
   bool isConstant() const { return Kind == Op::Constant; }
   bool is(Integer Constant) const { return isConstant() && Value == Constant; }
   bool isLeaf() const { return Kind <= Op::Unknown; }
-  bool isSize() const { return Kind == Op::Input && Origin == InputKind::Size && Type != BoolType; }
+  bool isSize() const {
+    return Kind == Op::Input && (Origin == InputKind::Size || Origin == InputKind::Earlier) &&
+           Type != BoolType;
+  }
   bool uses(Dependencies Set) const { return (Direct & Set) != 0; }
   bool reaches(Dependencies Set) const { return (Reach & Set) != 0; }
 };

@@ -46,7 +46,8 @@ Term TermPool::make(Op Kind, NumberType Type, Term A, Term B, Term C) {
   N.Operands = {A, B, C};
   for (Term Operand : N.Operands)
     if (Operand && Operand->Depth >= MaxDepth)
-      return unknown(Type, "an expression is too deeply nested", {A, B ? B : A, C ? C : A});
+      return unknown(Type, Reason::TooComplex, "an expression is too deeply nested", 0,
+                     {A, B ? B : A, C ? C : A});
   return intern(N);
 }
 
@@ -101,9 +102,26 @@ Term TermPool::leaf(Op Kind, NumberType Type, const llvm::Twine &Name, llvm::Arr
   N.Kind = Kind;
   N.Type = Type;
   N.Name = save(Name);
-  N.Direct = dependencyOf(Kind);
-  if (N.uses(OnCounter | OnOpaque))
-    N.Newest = Count;
+  N.Why = Kind == Op::Unknown ? Reason::Unsupported : Reason::None;
+  return leafLike(N, From);
+}
+
+Term TermPool::unknown(NumberType Type, Reason Why, const llvm::Twine &Text, Location Loc,
+                       llvm::ArrayRef<Term> From) {
+  Node N;
+  N.Kind = Op::Unknown;
+  N.Type = Type;
+  N.Name = save(Text);
+  N.Why = Why;
+  N.Value = Loc;
+  return leafLike(N, From);
+}
+
+Term TermPool::leafLike(Node N, llvm::ArrayRef<Term> From) {
+  N.Operands = {};
+  N.Reach = N.Depth = 0;
+  N.Direct = dependencyOf(N.Kind);
+  N.Newest = N.uses(OnCounter | OnOpaque) ? Count : 0;
 
   // A leaf only needs to know which other leaves it came from, so deep terms are flattened.
   llvm::SmallVector<Term> Sources;
@@ -121,7 +139,7 @@ Term TermPool::leaf(Op Kind, NumberType Type, const llvm::Twine &Name, llvm::Arr
     llvm::SmallVector<Term> Groups;
     for (llvm::ArrayRef<Term> Rest = Sources; !Rest.empty();) {
       llvm::ArrayRef<Term> Group = Rest.take_front(N.Operands.size());
-      Groups.push_back(leaf(Kind, Type, N.Name, Group));
+      Groups.push_back(leafLike(N, Group));
       Rest = Rest.drop_front(Group.size());
     }
     Sources = std::move(Groups);
@@ -130,7 +148,8 @@ Term TermPool::leaf(Op Kind, NumberType Type, const llvm::Twine &Name, llvm::Arr
   return allocate(N);
 }
 
-Term TermPool::input(NumberType Type, const llvm::Twine &Name, InputKind Origin, Integer Typical) {
+Term TermPool::input(NumberType Type, const llvm::Twine &Name, InputKind Origin, Integer Typical,
+                     unsigned Owner) {
   Node N;
   N.Kind = Op::Input;
   N.Type = Type;
@@ -138,6 +157,7 @@ Term TermPool::input(NumberType Type, const llvm::Twine &Name, InputKind Origin,
   N.Direct = OnInput;
   N.Origin = Origin;
   N.Value = Typical;
+  N.Owner = Owner;
   return allocate(N);
 }
 
@@ -161,7 +181,7 @@ Term TermPool::substitute(Term T, Substitution &Map) {
   if (New == T->Operands)
     Result = T;
   else if (T->isLeaf())
-    Result = leaf(T->Kind, T->Type, T->Name, New);
+    Result = leafLike(*T, New);
   else if (T->Kind == Op::Cast)
     Result = cast(New[0], T->Type);
   else if (T->Kind == Op::Select)

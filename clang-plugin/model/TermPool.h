@@ -27,10 +27,15 @@ public:
   /// Each call makes a distinct leaf.
   Term leaf(Op Kind, NumberType Type, const llvm::Twine &Name, llvm::ArrayRef<Term> From = {});
   Term input(NumberType Type, const llvm::Twine &Name, InputKind Origin = InputKind::Size,
-             Integer Typical = 0);
+             Integer Typical = 0, unsigned Owner = 0);
+  Term unknown(NumberType Type, Reason Why, const llvm::Twine &Text, Location Loc,
+               llvm::ArrayRef<Term> From = {});
   Term unknown(NumberType Type, const llvm::Twine &Why, llvm::ArrayRef<Term> From = {}) {
-    return leaf(Op::Unknown, Type, Why, From);
+    return unknown(Type, Reason::Unsupported, Why, 0, From);
   }
+  /// Gives an unknown the words that the user has for its value. The first label stays.
+  void label(Term Unknown, llvm::StringRef Name) { Labels.try_emplace(Unknown, Name); }
+  llvm::StringRef labelOf(Term Unknown) const { return Labels.lookup(Unknown); }
 
   Term cast(Term T, NumberType Type);
   /// The result has the type of \p A, to which \p B is converted unless it is a shift count.
@@ -59,6 +64,7 @@ private:
   };
 
   Node *allocate(const Node &Prototype);
+  Term leafLike(Node Prototype, llvm::ArrayRef<Term> From);
   Term intern(const Node &Prototype);
   Term make(Op Kind, NumberType Type, Term A, Term B = nullptr, Term C = nullptr);
   Term simplifyArithmetic(Op Kind, Term A, Term B);
@@ -68,6 +74,7 @@ private:
   llvm::BumpPtrAllocator Arena;
   llvm::UniqueStringSaver Strings{Arena};
   llvm::DenseSet<Hashed, ByContents> Interned;
+  llvm::DenseMap<Term, llvm::StringRef> Labels;
   /// Most requests are for a few small constants.
   std::array<Term, 256> RecentConstants{};
   unsigned Count = 0;
