@@ -1,8 +1,13 @@
 #include "dialect/BuildFlags.h"
+#include "dialect/HostCompiler.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -21,6 +26,9 @@ enum class Meaning {
   Undefine,
   Standard,
   Architecture,
+  GeneratedCode,
+  DefaultStream,
+  HostCompiler,
   Language,
   Toolkit,
   OptionsFile,
@@ -50,8 +58,12 @@ constexpr ValueOption ValueOptions[] = {
     {"--std", Meaning::Standard},
     {"-arch", Meaning::Architecture},
     {"--gpu-architecture", Meaning::Architecture},
-    {"-gencode", Meaning::Architecture},
-    {"--generate-code", Meaning::Architecture},
+    {"-gencode", Meaning::GeneratedCode},
+    {"--generate-code", Meaning::GeneratedCode},
+    {"-default-stream", Meaning::DefaultStream},
+    {"--default-stream", Meaning::DefaultStream},
+    {"-ccbin", Meaning::HostCompiler},
+    {"--compiler-bindir", Meaning::HostCompiler},
     {"--cuda-gpu-arch", Meaning::Architecture},
     {"--offload-arch", Meaning::Architecture},
     {"-x", Meaning::Language, true},
@@ -86,7 +98,46 @@ constexpr StringLiteral KeptFlags[] = {"-fchar8_t",      "-fno-char8_t",     "-f
                                        "-fsigned-char",  "-funsigned-char",  "-nostdinc++",
                                        "-stdlib=libc++", "-stdlib=libstdc++"};
 
+/// Flags whose whole effect on the parse is a macro.
+constexpr std::pair<StringLiteral, StringLiteral> MacroFlags[] = {
+    {"-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
+    {"-expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
+    {"-expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__"},
+    {"-dc", "-D__CUDACC_RDC__"},
+    {"-device-c", "-D__CUDACC_RDC__"},
+    {"-rdc=true", "-D__CUDACC_RDC__"},
+    {"-relocatable-device-code=true", "-D__CUDACC_RDC__"},
+    {"-G", "-D__CUDACC_DEBUG__"},
+    {"-device-debug", "-D__CUDACC_DEBUG__"}};
+
 bool isNvcc(StringRef Program) { return sys::path::stem(Program) == "nvcc"; }
+
+/// The script with which Kokkos and Trilinos compile C++ files as CUDA.
+bool isNvccWrapper(StringRef Program) { return sys::path::stem(Program) == "nvcc_wrapper"; }
+
+/// The compiler, and any launcher before it, after `env` and assignments to variables.
+ArrayRef<std::string> programsOf(ArrayRef<std::string> Command) {
+  auto SetsUp = [](StringRef Word) {
+    return sys::path::filename(Word) == "env" || (Word.contains('=') && !Word.starts_with("-"));
+  };
+  return Command.drop_while(SetsUp).take_front(2);
+}
+
+/// The value of \p Variable for \p Command, which may begin by setting it.
+std::string environmentOf(ArrayRef<std::string> Command, StringRef Variable) {
+  for (StringRef Word : Command)
+    if (Word.consume_front(Variable) && Word.consume_front("="))
+      return Word.str();
+  return sys::Process::GetEnv(Variable).value_or("");
+}
+
+/// The spelling with a dash of MSVC's \p Flag, or \p Flag itself.
+std::string fromMsvc(StringRef Flag) {
+  if (Flag.consume_front("/std:"))
+    return "-std=" + (Flag == "c++latest" ? "c++20" : Flag.str());
+  bool Known = Flag.starts_with("/D") || Flag.starts_with("/U") || Flag.starts_with("/I");
+  return Known ? "-" + Flag.drop_front().str() : Flag.str();
+}
 
 /// Splits one of nvcc's lists, in which a comma is literal when escaped, quoted or bracketed.
 std::vector<std::string> splitList(StringRef List) {
@@ -116,9 +167,11 @@ public:
   FlagReader(StringRef Directory, vfs::FileSystem &Files, BuildFlags &Flags, bool HasLists)
       : Directory(Directory), Files(Files), Flags(Flags), HasLists(HasLists) {}
 
-  Error read(ArrayRef<std::string> Arguments) {
+  Error read(ArrayRef<std::string> Arguments, bool ForHost = false) {
     while (!Arguments.empty()) {
-      StringRef Argument = Arguments.front();
+      // Elsewhere, /Data/a.cu is a path.
+      const std::string Spelling = ForHost ? fromMsvc(Arguments.front()) : Arguments.front();
+      StringRef Argument = Spelling;
       Arguments = Arguments.drop_front();
       const auto *Option = find_if(ValueOptions, [&](const ValueOption &Candidate) {
         StringRef Rest = Argument;
@@ -149,12 +202,36 @@ private:
       Flags.Other.push_back(Argument.str());
     else if (Argument == "--cuda-host-only" || Argument == "--cuda-device-only")
       Flags.HostSide = Argument == "--cuda-host-only";
-    else if (Argument.ends_with("-extended-lambda"))
-      Flags.Macros.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
-    else if (Argument.ends_with("-expt-relaxed-constexpr"))
-      Flags.Macros.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
     else if (isNvcc(Argument) && sys::path::is_absolute(Argument))
       Flags.ToolkitHint = sys::path::parent_path(sys::path::parent_path(Argument));
+    for (const auto &[Flag, Macro] : MacroFlags)
+      if (Argument.drop_front(Argument.starts_with("--")) == Flag)
+        Flags.Macros.push_back(Macro.str());
+    append_range(Flags.Macros, macrosImpliedBy(Argument));
+  }
+
+  /// Takes a name such as sm_80, compute_90a or native.
+  void addArchitecture(StringRef Name) {
+    if (Name == "native" || Name == "all" || Name == "all-major") {
+      Flags.OpenArchitecture = true;
+      Flags.Architectures.push_back(90);
+      return;
+    }
+    StringRef Suffix = Name.split('_').second;
+    unsigned Number = 0;
+    if (Suffix.consumeInteger(10, Number))
+      return;
+    bool IsSpecific = Suffix.starts_with("a") || Suffix.starts_with("f");
+    unsigned Newest = Flags.Architectures.empty() ? 0 : *max_element(Flags.Architectures);
+    if (Number >= Newest)
+      Flags.SpecificFeatures = IsSpecific || (Number == Newest && Flags.SpecificFeatures);
+    Flags.Architectures.push_back(Number);
+  }
+
+  void addHostCompiler(StringRef Name) {
+    ErrorOr<std::string> Path = Name.contains('/') ? absolute(Name) : sys::findProgramByName(Name);
+    if (std::string Dir = Path ? gccInstallDir(*Path, Files) : ""; !Dir.empty())
+      Flags.Other.push_back("--gcc-install-dir=" + Dir);
   }
 
   Error apply(const ValueOption &Option, StringRef Value) {
@@ -179,8 +256,18 @@ private:
       Flags.Standard = Value;
       break;
     case Meaning::Architecture:
-      if (unsigned Number = 0; !Value.split('_').second.consumeInteger(10, Number))
-        Flags.Architectures.push_back(Number);
+      addArchitecture(Value);
+      break;
+    case Meaning::GeneratedCode:
+      // The source is compiled for `arch`. `code` only says what becomes of the result.
+      addArchitecture(Value.split("arch=").second);
+      break;
+    case Meaning::DefaultStream:
+      if (Value == "per-thread")
+        Flags.Macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+      break;
+    case Meaning::HostCompiler:
+      addHostCompiler(Value);
       break;
     case Meaning::Language:
       Flags.ForcesCuda = Value == "cu" || Value == "cuda";
@@ -209,7 +296,9 @@ private:
       PendingHostFlag = Text;
       return Error::success();
     }
-    return readNested(Text);
+    // CMake quotes a whole list for MSVC, as in -Xcompiler="/EHsc /DNAME".
+    return readNested(Text.starts_with("\"") && Text.count('"') == 2 ? Text.trim('"') : Text,
+                      /*ForHost=*/true);
   }
 
   Error readOptionsFile(const std::string &Path) {
@@ -220,19 +309,22 @@ private:
       return createStringError("cannot read the options file '" + Path +
                                "': " + Buffer.getError().message());
     StringRef Text = (*Buffer)->getBuffer();
+    std::string Converted;
+    if (ArrayRef<char> Bytes(Text.data(), Text.size());
+        hasUTF16ByteOrderMark(Bytes) && convertUTF16ToUTF8String(Bytes, Converted))
+      Text = Converted;
     Text.consume_front("\xEF\xBB\xBF");
-    return readNested(Text);
+    if (Text.contains('\0'))
+      return createStringError("the options file '" + Path + "' is not text");
+    return readNested(Text, /*ForHost=*/false);
   }
 
-  Error readNested(StringRef Text) {
+  Error readNested(StringRef Text, bool ForHost) {
     if (++NestedLists > MaxNestedLists)
       return createStringError("more than " + Twine(MaxNestedLists) +
                                " nested option lists; does an options file include itself?");
-    BumpPtrAllocator Memory;
-    StringSaver Saver(Memory);
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Text, Saver, Words);
-    return read(std::vector<std::string>(Words.begin(), Words.end()));
+    static const Regex WindowsPath(R"(([A-Za-z]:|\.\.)\\[A-Za-z.])");
+    return read(splitCommandLine(Text, WindowsPath.match(Text)), ForHost);
   }
 
   std::string absolute(StringRef Path) const {
@@ -252,11 +344,45 @@ private:
 
 } // namespace
 
-bool isNvccCommand(ArrayRef<std::string> Command) { return any_of(Command.take_front(2), isNvcc); }
+bool isNvccCommand(ArrayRef<std::string> Command) { return any_of(programsOf(Command), isNvcc); }
+
+std::vector<std::string> splitCommandLine(StringRef Line, bool ForWindows) {
+  // LLVM drops an empty word, so that `-Xcompiler ""` would take the next flag for its value.
+  std::string Text = Line.str() + " ";
+  for (StringRef Empty : {" \"\" ", " '' "})
+    for (size_t At = Text.find(Empty); At != std::string::npos; At = Text.find(Empty, At + 1))
+      Text.insert(At + 2, " ");
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  (ForWindows ? cl::TokenizeWindowsCommandLine : cl::TokenizeGNUCommandLine)(Text, Saver, Words,
+                                                                             false);
+  std::vector<std::string> Result(Words.begin(), Words.end());
+  for (std::string &Word : Result)
+    if (ForWindows && !StringRef(Word).starts_with("-D"))
+      replace(Word, '\\', '/');
+  return Result;
+}
 
 Error readBuildFlags(ArrayRef<std::string> Command, StringRef Directory, vfs::FileSystem &Files,
                      BuildFlags &Flags) {
-  return FlagReader(Directory, Files, Flags, isNvccCommand(Command)).read(Command);
+  bool Nvcc = isNvccCommand(Command);
+  bool Wrapped =
+      any_of(programsOf(Command), isNvccWrapper) && !is_contained(Command, "--host-only");
+  if (!Nvcc && !Wrapped)
+    return FlagReader(Directory, Files, Flags, /*HasLists=*/false).read(Command);
+
+  Flags.ForcesCuda |=
+      Wrapped && none_of(Command, [](StringRef Word) { return Word.ends_with(".c"); });
+  auto ReadVariable = [&](StringRef Variable) {
+    return FlagReader(Directory, Files, Flags, /*HasLists=*/true)
+        .read(splitCommandLine(environmentOf(Command, Variable)));
+  };
+  if (Error Failure = ReadVariable("NVCC_PREPEND_FLAGS"))
+    return Failure;
+  if (Error Failure = FlagReader(Directory, Files, Flags, Nvcc).read(Command))
+    return Failure;
+  return ReadVariable("NVCC_APPEND_FLAGS");
 }
 
 } // namespace dimcheck::dialect

@@ -23,16 +23,25 @@ struct BuildFlags {
   std::vector<unsigned> Architectures; ///< Such as 80 for sm_80.
   std::string Standard;                ///< Such as "c++17"; empty if not given.
   std::string ToolkitHint;             ///< From --cuda-path or the place of nvcc.
-  bool ForcesCuda = false;             ///< `-x cu` or `-x cuda`.
-  bool HostSide = false;               ///< --cuda-host-only.
+  /// The newest architecture has the features that later ones need not keep, as sm_90a has.
+  bool SpecificFeatures = false;
+  /// `native`, `all` or `all-major`: the build may be for one newer than any in Architectures.
+  bool OpenArchitecture = false;
+  bool ForcesCuda = false; ///< `-x cu`, `-x cuda`, or C++ under nvcc_wrapper.
+  bool HostSide = false;   ///< --cuda-host-only.
 };
 
 /// Whether \p Command runs nvcc, perhaps through a launcher such as ccache.
 bool isNvccCommand(llvm::ArrayRef<std::string> Command);
 
+/// The words of \p Line, as a POSIX shell or else Windows splits it. For Windows, the backslashes
+/// of paths become slashes.
+std::vector<std::string> splitCommandLine(llvm::StringRef Line, bool ForWindows = false);
+
 /// Adds the flags of an nvcc, clang or GCC \p Command, run in \p Directory, to \p Flags. The
-/// compiler's name may be left out. Flags that do not change the parse are dropped. Fails on an
-/// options file that cannot be read or that nests too deeply.
+/// compiler's name may be left out. Flags that do not change the parse are dropped. nvcc also
+/// takes NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS from the environment. Fails on an options file
+/// that cannot be read or that nests too deeply.
 llvm::Error readBuildFlags(llvm::ArrayRef<std::string> Command, llvm::StringRef Directory,
                            llvm::vfs::FileSystem &Files, BuildFlags &Flags);
 

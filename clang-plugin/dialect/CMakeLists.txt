@@ -1,10 +1,11 @@
 # Part of the plugin, so it links nothing and builds with every supported LLVM.
-add_library(dimcheck-dialect OBJECT Chevrons.cpp Preprocessing.cpp)
+add_library(dimcheck-dialect OBJECT Chevrons.cpp HostBranches.cpp Preprocessing.cpp)
 target_link_libraries(dimcheck-dialect PUBLIC dimcheck-llvm-headers)
 
 # For the programs that make their own compile commands.
 add_library(dimcheck-commands OBJECT EXCLUDE_FROM_ALL
-            BuildFlags.cpp ClangCommand.cpp DefaultChecks.cpp Toolkit.cpp)
+            BuildFlags.cpp ClangCommand.cpp DefaultChecks.cpp HostCompiler.cpp PythonEnvironment.cpp
+            Toolkit.cpp)
 target_link_libraries(dimcheck-commands PUBLIC dimcheck-llvm-headers)
 
 # Those programs look for these headers relative to themselves, in the build tree too.
@@ -12,4 +13,12 @@ file(GLOB_RECURSE support_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOU
 foreach(header IN LISTS support_headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/share/dimcheck/${header} COPYONLY)
 endforeach()
-install(DIRECTORY include DESTINATION share/dimcheck)
+
+# Each of PyTorch's headers that the built-in declarations cover leads to all of them.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS TorchHeaders.txt)
+file(STRINGS TorchHeaders.txt torch_headers)
+foreach(header IN LISTS torch_headers)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/dimcheck/include/torch/${header}
+       CONTENT "#include <dimcheck/torch.h>\n")
+endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/dimcheck/include DESTINATION share/dimcheck)

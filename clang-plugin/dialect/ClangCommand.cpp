@@ -2,7 +2,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 
@@ -13,14 +12,20 @@ using Arguments = std::vector<std::string>;
 
 void add(Arguments &To, std::initializer_list<std::string> More) { To.insert(To.end(), More); }
 
-/// The newest architecture of the build that every supported clang knows. Newer ones take more
-/// of the `#if __CUDA_ARCH__` branches that hold real code.
-unsigned chooseArchitecture(ArrayRef<unsigned> Built) {
-  constexpr unsigned Known[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
-  if (Built.empty())
-    return 80;
-  const unsigned *Above = upper_bound(Known, *max_element(Built));
-  return Above == Known ? Known[0] : Above[-1];
+/// Reads the code as for the newest architecture of the build, which takes the most of the
+/// `#if __CUDA_ARCH__` branches that hold real code.
+void addArchitecture(Arguments &Result, const BuildFlags &Flags) {
+  constexpr unsigned Known[] = {50, 52, 53, 60, 61,  62,  70,  72,  75,  80,
+                                86, 87, 89, 90, 100, 101, 103, 110, 120, 121};
+  const unsigned *Above =
+      upper_bound(Known, Flags.Architectures.empty() ? 80 : *max_element(Flags.Architectures));
+  unsigned Chosen = Above == Known ? Known[0] : Above[-1];
+  bool IsSpecific = Flags.SpecificFeatures && Chosen >= 90;
+  std::string Value = std::to_string(Chosen * 10);
+  Result.push_back("--cuda-gpu-arch=sm_" + std::to_string(Chosen) + (IsSpecific ? "a" : ""));
+  Result.push_back("-D__CUDA_ARCH_LIST__=" + Value);
+  if (IsSpecific && !Flags.HostSide)
+    add(Result, {"-D__CUDA_ARCH_SPECIFIC__=" + Value, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Value});
 }
 
 void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::optional<Toolkit> &Cuda,
@@ -38,6 +43,8 @@ void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::opti
   }
   append_range(Result, Flags.Macros);
   append_range(Result, Flags.Other);
+  // Last of all, so that PyTorch's own headers are used wherever the path has them.
+  Result.push_back("-idirafter" + SupportDir.str() + "/torch");
   for (const std::string &Header : Flags.ForcedIncludes)
     add(Result, {"-include", Header});
   // Assertions say what the author knows about sizes, and a guessed name is not evidence.
@@ -58,24 +65,24 @@ Arguments cudaFlags(const BuildFlags &Flags, const std::optional<Toolkit> &Cuda,
                     StringRef SupportDir) {
   // Clang's own search for a toolkit wants binaries and one layout, so we name the headers. The
   // SDK version then has to be given too: it selects the function that `<<< >>>` calls.
-  Arguments Result = {
-      "-xcuda",
-      Flags.HostSide ? "--cuda-host-only" : "--cuda-device-only",
-      "--cuda-gpu-arch=sm_" + std::to_string(chooseArchitecture(Flags.Architectures)),
-      "-std=" + (StringRef(Flags.Standard).contains("++") ? Flags.Standard : "gnu++17"),
-      "-nocudainc",
-      "-nocudalib",
-      "-Xclang",
-      "-target-sdk-version=12.0",
-      "-fgpu-rdc",
-      "-Wno-unknown-cuda-version",
-      "-Wno-c++11-narrowing",
-      "-Wno-register",
-      "-Wno-missing-template-arg-list-after-template-kw",
-      "-Wno-unknown-warning-option",
-      "-D__CUDACC_VER_MAJOR__=" + std::to_string(Cuda ? Cuda->Major : 13),
-      "-D__CUDACC_VER_MINOR__=" + std::to_string(Cuda ? Cuda->Minor : 0),
-      "-D__CUDACC_VER_BUILD__=0"};
+  Arguments Result = {"-xcuda",
+                      Flags.HostSide ? "--cuda-host-only" : "--cuda-device-only",
+                      "-std=" +
+                          (StringRef(Flags.Standard).contains("++") ? Flags.Standard : "gnu++17"),
+                      "-nocudainc",
+                      "-nocudalib",
+                      "-Xclang",
+                      "-target-sdk-version=12.0",
+                      "-fgpu-rdc",
+                      "-Wno-unknown-cuda-version",
+                      "-Wno-c++11-narrowing",
+                      "-Wno-register",
+                      "-Wno-missing-template-arg-list-after-template-kw",
+                      "-Wno-unknown-warning-option",
+                      "-D__CUDACC_VER_MAJOR__=" + std::to_string(Cuda ? Cuda->Major : 13),
+                      "-D__CUDACC_VER_MINOR__=" + std::to_string(Cuda ? Cuda->Minor : 0),
+                      "-D__CUDACC_VER_BUILD__=0"};
+  addArchitecture(Result, Flags);
   if (Cuda)
     add(Result, {"-I" + SupportDir.str() + "/nvcc", "-include",
                  SupportDir.str() + "/nvcc/dimcheck_prelude.h"});
@@ -94,15 +101,9 @@ Arguments hostFlags(const BuildFlags &Flags, const std::optional<Toolkit> &Cuda,
   return Result;
 }
 
-Expected<Arguments> translateCommand(ArrayRef<std::string> Command, StringRef Directory,
-                                     StringRef File, StringRef SupportDir) {
-  BuildFlags Flags;
-  if (Error Failure = readBuildFlags(Command, Directory, *vfs::getRealFileSystem(), Flags))
-    return Failure;
-  Arguments Result = {"clang++"};
-  append_range(Result, cudaFlags(Flags, findToolkit(Flags.ToolkitHint), SupportDir));
-  add(Result, {"-c", File.str()});
-  return Result;
+void limitToOldestClang(BuildFlags &Flags) {
+  for (unsigned &Architecture : Flags.Architectures)
+    Architecture = std::min(Architecture, 90U);
 }
 
 } // namespace dimcheck::dialect

@@ -18,12 +18,8 @@ std::vector<std::string> cudaFlags(const BuildFlags &Flags, const std::optional<
 std::vector<std::string> hostFlags(const BuildFlags &Flags, const std::optional<Toolkit> &Cuda,
                                    llvm::StringRef SupportDir);
 
-/// Turns a command that compiles the CUDA source \p File into one that clang accepts, using the
-/// toolkit that the command names or else the machine's.
-llvm::Expected<std::vector<std::string>> translateCommand(llvm::ArrayRef<std::string> Command,
-                                                          llvm::StringRef Directory,
-                                                          llvm::StringRef File,
-                                                          llvm::StringRef SupportDir);
+/// Lowers the architectures of \p Flags to those that every supported clang knows.
+void limitToOldestClang(BuildFlags &Flags);
 
 } // namespace dimcheck::dialect
 

@@ -1,5 +1,6 @@
 #include "dialect/Preprocessing.h"
 #include "dialect/Chevrons.h"
+#include "dialect/HostBranches.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/DenseSet.h"
@@ -31,12 +32,12 @@ private:
   llvm::DenseSet<const Preprocessor *> Members;
 };
 
-class ChevronRepairer : public PPCallbacks {
+class SourceRepairer : public PPCallbacks {
 public:
-  explicit ChevronRepairer(Preprocessor &PP) : PP(PP), Sources(PP.getSourceManager()) {
+  explicit SourceRepairer(Preprocessor &PP) : PP(PP), Sources(PP.getSourceManager()) {
     repair(Sources.getFileEntryRefForID(Sources.getMainFileID()));
   }
-  ~ChevronRepairer() override { Registry::get().remove(&PP); }
+  ~SourceRepairer() override { Registry::get().remove(&PP); }
 
   void InclusionDirective(SourceLocation, const Token &, StringRef, bool, CharSourceRange,
                           OptionalFileEntryRef File, StringRef, StringRef, const Module *, bool,
@@ -45,6 +46,9 @@ public:
       repair(File);
   }
 
+  /// PyTorch has a header for each of its operators, and the built-in declarations one for all.
+  bool FileNotFound(StringRef Name) override { return Name.starts_with("ATen/ops/"); }
+
 private:
   void repair(OptionalFileEntryRef File) {
     if (!File || !Seen.insert(&File->getFileEntry()).second)
@@ -52,7 +56,10 @@ private:
     std::optional<llvm::MemoryBufferRef> Buffer = Sources.getMemoryBufferForFileOrNone(*File);
     if (!Buffer)
       return;
-    if (std::optional<std::string> Repaired = repairChevrons(Buffer->getBuffer()))
+    std::optional<std::string> Repaired = repairChevrons(Buffer->getBuffer());
+    if (auto ForHost = takeHostBranches(Repaired ? StringRef(*Repaired) : Buffer->getBuffer()))
+      Repaired = std::move(ForHost);
+    if (Repaired)
       Sources.overrideFileContents(
           *File, llvm::MemoryBuffer::getMemBufferCopy(*Repaired, Buffer->getBufferIdentifier()));
   }
@@ -67,7 +74,7 @@ private:
 void readNvccDialect(Preprocessor &PP) {
   if (!PP.getLangOpts().CUDA || !Registry::get().add(&PP))
     return;
-  PP.addPPCallbacks(std::make_unique<ChevronRepairer>(PP));
+  PP.addPPCallbacks(std::make_unique<SourceRepairer>(PP));
   DiagnosticsEngine &Diagnostics = PP.getDiagnostics();
   Diagnostics.setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, SourceLocation());
   Diagnostics.setErrorLimit(0);

@@ -7,10 +7,10 @@ class Preprocessor;
 
 namespace dimcheck::dialect {
 
-/// Makes \p PP accept `<< <` and `>> >` outside system headers, and carry on after a missing
-/// header or many errors, where clang would stop instantiating templates and so lose launches.
-/// The errors are still reported. Call it before lexing starts; later calls, and calls for
-/// languages other than CUDA, do nothing.
+/// Makes \p PP accept `<< <` and `>> >` outside system headers, see the launches that are hidden
+/// from device code, and carry on after a missing header or many errors, where clang would stop
+/// instantiating templates and so lose launches. The errors are still reported. Call it before
+/// lexing starts; later calls, and calls for languages other than CUDA, do nothing.
 void readNvccDialect(clang::Preprocessor &PP);
 
 } // namespace dimcheck::dialect

@@ -7,6 +7,8 @@ add_library(dimcheck-tool STATIC
   project/FolderWalk.cpp
   project/Outline.cpp
   project/Project.cpp
+  project/PyTorch.cpp
+  project/SetupScript.cpp
   report/Baseline.cpp
   report/Fixes.cpp
   report/GitHubOutput.cpp

@@ -1,3 +1,4 @@
+#include "dialect/ClangCommand.h"
 #include "tool/Files.h"
 #include "tool/Messages.h"
 #include "tool/project/Configuration.h"
@@ -28,7 +29,9 @@ Error exportDatabase(const Project &Sources, const Options &Opts) {
       return createStringError("cannot translate the command for '" + Source.File +
                                "': " + Source.Failure);
     std::vector<std::string> Command = {"clang++"};
-    append_range(Command, clangFlags(Source, Opts.SupportDir));
+    Unit Portable = Source;
+    dialect::limitToOldestClang(Portable.Flags);
+    append_range(Command, clangFlags(Portable, Opts.SupportDir));
     Command.insert(Command.end(), {"-c", Source.File});
     Entries.push_back({sys::path::parent_path(Source.File).str(), Source.File, std::move(Command)});
   }

@@ -1,14 +1,17 @@
 #include "tool/project/Database.h"
+#include "dialect/BuildFlags.h"
 #include "tool/Files.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
 namespace dimcheck::tool {
+
+static bool isWindowsPath(StringRef Path) {
+  return !Path.starts_with("/") && sys::path::is_absolute(Path, sys::path::Style::windows);
+}
 
 // Clang's reader of this format is a YAML parser, which lets some damaged files through.
 static bool fromJSON(const json::Value &Json, DatabaseEntry &Entry, json::Path Where) {
@@ -20,12 +23,54 @@ static bool fromJSON(const json::Value &Json, DatabaseEntry &Entry, json::Path W
   std::string Line;
   if (!Fields.map("command", Line))
     return false;
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Line, Saver, Words);
-  Entry.Command.assign(Words.begin(), Words.end());
+  Entry.Command = dialect::splitCommandLine(Line, isWindowsPath(Entry.Directory));
   return true;
+}
+
+/// The start of the Windows path \p File, and the folder here that it stands for: one around \p
+/// Home that has the rest of the path, or else the drive as WSL mounts it.
+static std::optional<std::pair<std::string, std::string>> findMove(StringRef File, StringRef Home) {
+  for (size_t Slash = File.find('/'); Slash != StringRef::npos; Slash = File.find('/', Slash + 1))
+    for (StringRef Dir = Home; Dir.size() > 1; Dir = sys::path::parent_path(Dir))
+      if (sys::fs::exists(Dir + File.substr(Slash)))
+        return std::pair(File.take_front(Slash).str(), Dir.str());
+  std::string Mount = "/mnt/" + File.take_front().lower();
+  if (sys::fs::exists(Mount + File.substr(2)))
+    return std::pair(File.take_front(2).str(), Mount);
+  return std::nullopt;
+}
+
+/// Makes the entries that were written on Windows speak of the same files here.
+static Error moveFromWindows(MutableArrayRef<DatabaseEntry> Entries, StringRef Home) {
+  std::vector<std::string *> Texts;
+  std::optional<std::pair<std::string, std::string>> Move;
+  StringRef Example;
+  for (DatabaseEntry &Entry : Entries) {
+    if (!isWindowsPath(Entry.Directory))
+      continue;
+    if (!isWindowsPath(Entry.File))
+      Entry.File = Entry.Directory + "/" + Entry.File;
+    SmallString<256> File(Entry.File);
+    sys::path::remove_dots(File, /*remove_dot_dot=*/true, sys::path::Style::windows_slash);
+    Example = Entry.File = File.str();
+    if (!Move)
+      Move = findMove(Entry.File, Home);
+    Texts.insert(Texts.end(), {&Entry.Directory, &Entry.File});
+    append_range(Texts, make_pointer_range(Entry.Command));
+  }
+  if (Texts.empty())
+    return Error::success();
+  if (!Move)
+    return createStringError("it was written on Windows, and no file here matches '" + Example +
+                             "'; keep it within the project, or configure the project here");
+  for (std::string *Text : Texts) {
+    if (StringRef(*Text).starts_with("-D"))
+      continue;
+    replace(*Text, '\\', '/');
+    if (size_t At = StringRef(*Text).find_insensitive(Move->first); At != StringRef::npos)
+      Text->replace(At, Move->first.size(), Move->second);
+  }
+  return Error::success();
 }
 
 static std::string resolve(StringRef Path, StringRef Dir) {
@@ -53,6 +98,8 @@ Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   if (!fromJSON(*Json, Entries, Root))
     return Broken(Root.getError());
   std::string Home = sys::path::parent_path(canonicalPath(Path)).str();
+  if (Error Failure = moveFromWindows(Entries, Home))
+    return Broken(std::move(Failure));
   for (DatabaseEntry &Entry : Entries) {
     Entry.Directory = resolve(Entry.Directory, Home);
     Entry.File = resolve(Entry.File, Entry.Directory);

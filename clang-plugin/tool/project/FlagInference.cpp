@@ -1,9 +1,11 @@
 #include "tool/project/FlagInference.h"
 #include "tool/Files.h"
 #include "tool/project/FolderWalk.h"
+#include "tool/project/PyTorch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 
@@ -114,7 +116,35 @@ bool FlagInference::asksForCpp20(StringRef Dir, StringRef Root) {
   return Asks;
 }
 
+void FlagInference::addBuildFlags(Unit &Source) {
+  dialect::BuildFlags &Flags = Source.Flags;
+  std::vector<std::string> Given = std::exchange(Flags.Macros, {});
+  StringRef Root = projectRoot(Source.File);
+  for (StringRef Dir = sys::path::parent_path(Source.File); !Dir.empty() && isWithin(Dir, Root);
+       Dir = sys::path::parent_path(Dir)) {
+    auto [Entry, IsNew] = Scripts.try_emplace(Dir);
+    std::optional<SetupScript> &Script = Entry->second;
+    if (IsNew)
+      if (auto Buffer = expectedToOptional(readFile(Dir.str() + "/setup.py")))
+        Script = readSetupScript((*Buffer)->getBuffer());
+    if (!Script)
+      continue;
+    Flags.Macros = Script->Macros;
+    for (const std::string &Named : Script->IncludeDirs)
+      if (std::string Path = canonicalPath(Dir + "/" + Named);
+          sys::fs::is_directory(Path) && !is_contained(Flags.IncludeDirs, Path))
+        Flags.IncludeDirs.push_back(Path);
+    break;
+  }
+  if (Source.IsCuda && Source.Failure.empty())
+    Source.Failure = toString(
+        dialect::readBuildFlags({"nvcc"}, canonicalPath("."), *vfs::getRealFileSystem(), Flags));
+  append_range(Flags.Macros, Given);
+}
+
 void FlagInference::complete(Unit &Source) {
+  if (!Source.FromDatabase)
+    addBuildFlags(Source);
   dialect::BuildFlags &Flags = Source.Flags;
   std::vector<StringRef> InferredDirs;
   std::set<StringRef> InferredNames;
@@ -122,6 +152,10 @@ void FlagInference::complete(Unit &Source) {
     auto In = [&](StringRef Dir) { return existing(Dir + "/" + Header.Name); };
     if (!Header.Angled && !In(sys::path::parent_path(From)).empty())
       return In(sys::path::parent_path(From));
+    // A copy of PyTorch, as in a virtual environment within the project, is no part of it.
+    if (isTorchHeader(Header.Name) &&
+        (isBuiltInTorchHeader(Header.Name, SupportDir) || hasRealTorch(Flags)))
+      return "";
     for (StringRef Dir : Flags.IncludeDirs)
       if (!In(Dir).empty())
         return In(Dir);
@@ -129,7 +163,7 @@ void FlagInference::complete(Unit &Source) {
       return "";
     auto Known = find_if(InferredDirs, [&](StringRef Dir) { return !In(Dir).empty(); });
     StringRef Dir = Known != InferredDirs.end() ? *Known : findIncludeDir(Source.File, Header.Name);
-    if (Dir.empty())
+    if (Dir.empty() || Dir.contains("/torch/include"))
       return "";
     if (Known == InferredDirs.end())
       InferredDirs.push_back(Dir);
@@ -141,8 +175,12 @@ void FlagInference::complete(Unit &Source) {
   append_range(Reached, Flags.ForcedIncludes);
   StringSet<> Seen, Defined;
   std::set<StringRef> Switches;
+  unsigned Architecture = 0;
+  bool SpecificFeatures = false;
   for (size_t I = 0; I < Reached.size(); ++I) {
     const Outline &File = outlineOf(Reached[I]);
+    Architecture = std::max(Architecture, File.Architecture);
+    SpecificFeatures |= File.SpecificFeatures;
     Defined.insert_range(File.Defines);
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
     for (const Outline::Include &Header : File.Includes) {
@@ -153,6 +191,11 @@ void FlagInference::complete(Unit &Source) {
         Reached.push_back(Path);
     }
   }
+  if (Architecture > 80 && (Flags.Architectures.empty() || Flags.OpenArchitecture)) {
+    Flags.Architectures.push_back(Architecture);
+    Flags.SpecificFeatures = SpecificFeatures;
+  }
+  completeForTorch(Source, SupportDir);
   // Such a file must read the libraries itself, after its own definitions.
   if (any_of(Defined.keys(), configuresLibraries))
     Source.LibraryHeaders.clear();

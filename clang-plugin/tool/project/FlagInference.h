@@ -2,6 +2,7 @@
 #define DIMCHECK_TOOL_PROJECT_FLAGINFERENCE_H
 
 #include "tool/project/Outline.h"
+#include "tool/project/SetupScript.h"
 #include "tool/project/Unit.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -9,11 +10,12 @@
 namespace dimcheck::tool {
 
 /// Works out from a source tree what its build would pass to the compiler: include folders, the
-/// macros that switch CUDA on, and the language standard.
+/// macros that switch CUDA on, the language standard and the architecture.
 class FlagInference {
 public:
   /// \p Inputs are the files and folders that the user named.
-  explicit FlagInference(std::vector<std::string> Inputs) : Inputs(std::move(Inputs)) {}
+  FlagInference(std::vector<std::string> Inputs, std::string SupportDir)
+      : Inputs(std::move(Inputs)), SupportDir(std::move(SupportDir)) {}
 
   /// Follows the includes of \p Source to fill in its LibraryHeaders and, unless its flags come
   /// from a database, the flags that it lacks.
@@ -31,8 +33,13 @@ private:
   /// The folder of the project in which \p Name exists, nearest to \p File; empty if ambiguous.
   llvm::StringRef findIncludeDir(llvm::StringRef File, llvm::StringRef Name);
   bool asksForCpp20(llvm::StringRef Dir, llvm::StringRef Root);
+  /// Adds what the nearest setup.py and nvcc's environment say, where the user has not said
+  /// otherwise.
+  void addBuildFlags(Unit &Source);
 
   std::vector<std::string> Inputs;
+  std::string SupportDir;
+  llvm::StringMap<std::optional<SetupScript>> Scripts; ///< By folder.
   llvm::StringMap<Outline> Outlines;
   llvm::StringMap<std::string> Existing;
   llvm::StringMap<std::string> RootOfDir;

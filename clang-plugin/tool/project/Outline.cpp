@@ -37,19 +37,46 @@ bool namesCudaSupport(StringRef Macro) {
   return llvm::any_of(Endings, [&](StringRef Ending) { return Macro.ends_with(Ending); });
 }
 
+/// Notes the architectures for which \p Condition, of an `#if`, selects code.
+void noteArchitectures(StringRef Condition, Outline &Result) {
+  while (!(Condition = Condition.split("__CUDA_ARCH").second).empty()) {
+    StringRef Rest = Condition;
+    StringRef Ending = takeWord(Rest);
+    unsigned Number = 0;
+    Result.SpecificFeatures |= Ending.starts_with("_FEAT_") || Ending.contains("SPECIFIC");
+    if (Ending.consume_front("_FEAT_SM") && !Ending.consumeInteger(10, Number)) {
+      Result.Architecture = std::max(Result.Architecture, Number);
+      continue;
+    }
+    // Code under `<` is a fallback, and what it stands in for is in the next branch.
+    Rest = Rest.ltrim(") \t");
+    StringRef Operator = Rest.take_while([](char C) { return C == '<' || C == '>' || C == '='; });
+    Rest = Rest.drop_front(Operator.size()).ltrim("( \t");
+    if (!Operator.empty() && Operator != "<=" && !Rest.consumeInteger(10, Number))
+      Result.Architecture =
+          std::max(Result.Architecture, Operator == ">" ? (Number / 100 + 1) * 10 : Number / 10);
+  }
+}
+
 } // namespace
 
 Outline outlineDirectives(StringRef Source) {
   Outline Result;
   std::vector<StringRef> Open; // The macro that each enclosing conditional tests, or empty.
   Source.consume_front("\xEF\xBB\xBF");
+  for (StringRef Feature : {"__cluster_dims__", "__block_size__", "this_cluster", "cluster_group"})
+    if (Source.contains(Feature))
+      Result.Architecture = 90;
+  bool InCondition = false;
   while (!Source.empty()) {
     StringRef Line;
     std::tie(Line, Source) = Source.split('\n');
     Line = Line.ltrim();
-    if (!Line.consume_front("#"))
-      continue;
-    StringRef Directive = takeWord(Line);
+    StringRef Directive = Line.consume_front("#") ? takeWord(Line) : "";
+    if (InCondition || Directive.starts_with("if") || Directive.starts_with("elif")) {
+      noteArchitectures(Line, Result);
+      InCondition = Line.rtrim().ends_with("\\");
+    }
     if (Directive == "define") {
       Result.Defines.push_back(takeWord(Line).str());
     } else if (Directive == "include" && (Line.starts_with("<") || Line.starts_with("\""))) {

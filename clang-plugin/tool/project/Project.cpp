@@ -45,7 +45,7 @@ public:
         return createStringError("there is no file or folder '" + Input + "'");
       Inputs.push_back(canonicalPath(Input));
     }
-    Result.Inference = std::make_unique<FlagInference>(Inputs);
+    Result.Inference = std::make_unique<FlagInference>(Inputs, Opts.SupportDir);
     if (Opts.BuildDir.empty())
       collectFromInputs();
     else if (Error Failure = collectFromDatabase())
@@ -99,6 +99,7 @@ private:
     for (const DatabaseEntry &Entry : *Entries) {
       Unit Source = unitFor(Entry.File);
       Source.FromDatabase = true;
+      Source.BuildDir = Entry.Directory;
       Source.Failure = toString(addFlags(Source, Entry.Command, Entry.Directory));
       Source.IsCuda = Source.Flags.ForcesCuda || sys::path::extension(Entry.File) == ".cu" ||
                       (!Source.Failure.empty() && dialect::isNvccCommand(Entry.Command));
@@ -127,6 +128,8 @@ private:
       if (Known.IsCuda && Known.FromDatabase && Shared > Nearest) {
         Nearest = Shared;
         Source.Flags = Known.Flags;
+        Source.BuildDir = Known.BuildDir;
+        Source.Failure = Known.Failure;
       }
     }
     return Source;
@@ -151,8 +154,9 @@ private:
   Error prepare(Unit &Source) {
     if (Error Failure = Config.optionsFor(Source.File).moveInto(Source.Tidy))
       return Failure;
+    StringRef Directory = Source.BuildDir.empty() ? WorkingDir : Source.BuildDir;
     for (const auto &Extra : {Source.Tidy.ExtraArgsBefore, Source.Tidy.ExtraArgs})
-      if (Error Failure = Extra ? addFlags(Source, *Extra, WorkingDir) : Error::success())
+      if (Error Failure = Extra ? addFlags(Source, *Extra, Directory) : Error::success())
         return Failure;
     if (Error Failure = addCommonFlags(Source))
       return Failure;

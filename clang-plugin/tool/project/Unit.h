@@ -14,6 +14,8 @@ struct Unit {
   bool IsCuda = true;
   /// Whether the flags are the build's own, so that none need inferring.
   bool FromDatabase = false;
+  /// The folder in which the database's command runs, or empty.
+  std::string BuildDir;
   dialect::BuildFlags Flags;
   std::optional<dialect::Toolkit> Toolkit;
   clang::tidy::ClangTidyOptions Tidy;

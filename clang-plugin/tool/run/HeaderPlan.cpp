@@ -1,6 +1,7 @@
 #include "tool/run/HeaderPlan.h"
 #include "dialect/ClangCommand.h"
 #include "tool/project/FlagInference.h"
+#include "tool/project/PyTorch.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 
@@ -40,11 +41,16 @@ constexpr StringLiteral GlobalHeaders[] = {"cublas_v2.h", "cublasLt.h", "cuda_bf
                                            "cuda_fp16.h", "cuda_fp8.h", "curand_kernel.h",
                                            "mma.h"};
 
+bool usesBuiltInTorch(const Unit &Source) {
+  return any_of(Source.LibraryHeaders, isTorchHeader) && !hasRealTorch(Source.Flags);
+}
+
 /// \p Source without the flags that leave library headers as they are.
 Unit sharedPart(const Unit &Source) {
   Unit Shared;
   Shared.Toolkit = Source.Toolkit;
   Shared.Flags.Architectures = Source.Flags.Architectures;
+  Shared.Flags.SpecificFeatures = Source.Flags.SpecificFeatures;
   Shared.Flags.Standard = Source.Flags.Standard;
   Shared.Flags.HostSide = Source.Flags.HostSide;
   copy_if(Source.Flags.Macros, std::back_inserter(Shared.Flags.Macros),
@@ -71,6 +77,8 @@ void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
     if (Members.size() < MinUnits || Plan.Layers.size() >= MaxLayers)
       return;
     HeaderLayer Layer{Parent, sharedPart(Units[Group.front()]), {}};
+    if (Level == Prelude && usesBuiltInTorch(Units[Group.front()]))
+      Layer.Headers.emplace_back("dimcheck/torch.h");
     for (const auto &[Header, Count] : Uses)
       if (Count > 1 && tierOf(Header) == Level)
         Layer.Headers.push_back(Header.str());
@@ -91,10 +99,12 @@ void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
 } // namespace
 
 HeaderPlan planHeaders(ArrayRef<Unit> Units) {
-  std::map<std::vector<std::string>, std::vector<size_t>> ByFlags;
+  std::map<std::pair<std::vector<std::string>, bool>, std::vector<size_t>> ByFlags;
   for (auto [Index, Source] : enumerate(Units))
     if (Source.Failure.empty())
-      ByFlags[dialect::cudaFlags(sharedPart(Source).Flags, Source.Toolkit, "")].push_back(Index);
+      ByFlags[{dialect::cudaFlags(sharedPart(Source).Flags, Source.Toolkit, ""),
+               usesBuiltInTorch(Source)}]
+          .push_back(Index);
   HeaderPlan Plan;
   Plan.LayerOfUnit.resize(Units.size());
   for (const auto &[Flags, Group] : ByFlags)

@@ -1,6 +1,7 @@
 #include "dialect/Chevrons.h"
 #include "dialect/ClangCommand.h"
 #include "dialect/DefaultChecks.h"
+#include "dialect/HostBranches.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "gmock/gmock.h"
 #include <random>
@@ -69,7 +70,7 @@ TEST_F(Flags, ReadsWhatCMakeWritesForNvcc) {
             "");
   EXPECT_THAT(Result.IncludeDirs, ElementsAre("/src/my include"));
   EXPECT_THAT(Result.SystemIncludeDirs, ElementsAre("/opt/lib"));
-  EXPECT_THAT(Result.Macros, ElementsAre("-DA=1"));
+  EXPECT_THAT(Result.Macros, ElementsAre("-DA=1", "-D__CUDACC_RDC__"));
   EXPECT_THAT(Result.Architectures, Contains(86));
   EXPECT_THAT(Result.Other, IsEmpty());
   EXPECT_EQ(Result.Standard, "c++20");
@@ -101,10 +102,68 @@ TEST_F(Flags, NamesWhatItCannotRead) {
 
 TEST_F(Flags, ChoosesAnArchitectureThatClangKnows) {
   EXPECT_THAT(cudaFlags(Result, std::nullopt, ""), Contains("--cuda-gpu-arch=sm_80"));
-  EXPECT_EQ(read({"nvcc", "-arch=sm_35", "-arch=native"}), "");
+  EXPECT_EQ(read({"nvcc", "-arch=sm_35"}), "");
   EXPECT_THAT(cudaFlags(Result, std::nullopt, ""), Contains("--cuda-gpu-arch=sm_50"));
   EXPECT_EQ(read({"nvcc", "-gencode", "arch=compute_121a,code=sm_121a"}), "");
+  EXPECT_THAT(cudaFlags(Result, std::nullopt, ""), Contains("--cuda-gpu-arch=sm_121a"));
+  limitToOldestClang(Result);
+  EXPECT_THAT(cudaFlags(Result, std::nullopt, ""), Contains("--cuda-gpu-arch=sm_90a"));
+}
+
+TEST_F(Flags, TakesTheArchitectureThatTheSourceIsCompiledFor) {
+  EXPECT_EQ(read({"nvcc", "-gencode", "arch=compute_70,code=[sm_75,sm_86]"}), "");
+  EXPECT_THAT(Result.Architectures, ElementsAre(70));
+  EXPECT_EQ(read({"nvcc", "-arch=all-major"}), "");
   EXPECT_THAT(cudaFlags(Result, std::nullopt, ""), Contains("--cuda-gpu-arch=sm_90"));
+}
+
+TEST_F(Flags, DefinesWhatTheHostCompilerWould) {
+  EXPECT_EQ(read({"nvcc", "-Xcompiler=-fopenmp,-mssse3", "-Xcompiler", "/EHsc /DNAME=1",
+                  "--default-stream", "per-thread", "/Data/a.cu"}),
+            "");
+  EXPECT_THAT(Result.Macros, ElementsAre("-D_OPENMP=201511", "-D__SSE3__", "-D__SSSE3__",
+                                         "-DNAME=1", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"));
+  EXPECT_EQ(read({"nvcc", "-Xcompiler", "-march=haswell"}), "");
+  EXPECT_THAT(Result.Macros, Contains("-D__AVX2__"));
+}
+
+TEST_F(Flags, KeepsAnEmptyValue) {
+  EXPECT_EQ(read(splitCommandLine(R"(nvcc -Xcompiler "" -Xptxas -DP -Xcompiler '' -DA)")), "");
+  EXPECT_THAT(Result.Macros, ElementsAre("-DA"));
+}
+
+TEST_F(Flags, ReadsTheEnvironmentAroundTheCommand) {
+  EXPECT_EQ(read({"env", "NVCC_APPEND_FLAGS=-DC", "NVCC_PREPEND_FLAGS=-DA", "nvcc", "-DB"}), "");
+  EXPECT_THAT(Result.Macros, ElementsAre("-DA", "-DB", "-DC"));
+}
+
+TEST_F(Flags, TakesCppForCudaUnderNvccWrapper) {
+  EXPECT_EQ(read({"/kokkos/bin/nvcc_wrapper", "--host-only", "a.cpp"}), "");
+  EXPECT_FALSE(Result.ForcesCuda);
+  EXPECT_EQ(read({"/kokkos/bin/nvcc_wrapper", "-c", "a.cpp"}), "");
+  EXPECT_TRUE(Result.ForcesCuda);
+}
+
+TEST_F(Flags, UsesTheLibraryOfTheHostCompiler) {
+  for (const char *Path : {"/gcc/bin/g++-11", "/gcc/lib/gcc/x86_64-linux/11/crtbegin.o",
+                           "/gcc/lib/gcc/x86_64-linux/13/crtbegin.o", "/gcc/include/c++/11/map",
+                           "/gcc/include/c++/13/map"})
+    addFile(Path, "");
+  ASSERT_FALSE(Files.setCurrentWorkingDirectory("/"));
+  EXPECT_EQ(read({"nvcc", "-ccbin", "/gcc/bin/g++-11"}), "");
+  EXPECT_THAT(Result.Other, ElementsAre("--gcc-install-dir=/gcc/lib/gcc/x86_64-linux/11"));
+}
+
+TEST(HostBranches, AreTakenWhereOnlyTheyLaunch) {
+  EXPECT_EQ(takeHostBranches("#ifndef __CUDA_ARCH__\nk<<<1, 1>>>();\n#endif"),
+            "#ifndef __HOST_PASS__\nk<<<1, 1>>>();\n#endif");
+  EXPECT_EQ(takeHostBranches("#if defined(__CUDA_ARCH__)\nf();\n#else\nk<<<1, 1>>>();\n#endif"),
+            "#if defined(__HOST_PASS__)\nf();\n#else\nk<<<1, 1>>>();\n#endif");
+  for (const char *Source :
+       {"#ifndef __CUDA_ARCH__\nf();\n#endif\nk<<<1, 1>>>();",
+        "#if __CUDA_ARCH__ >= 350\nchild<<<1, 1>>>();\n#endif",
+        "#if __CUDA_ARCH__ >= 800\na<<<1, 1>>>();\n#else\nb<<<1, 1>>>();\n#endif", "#endif"})
+    EXPECT_EQ(takeHostBranches(Source), std::nullopt) << Source;
 }
 
 TEST(DefaultChecks, SurviveAListForOtherChecks) {

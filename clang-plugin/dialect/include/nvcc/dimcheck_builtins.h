@@ -7,15 +7,15 @@
 #if __cplusplus >= 201103L
 #include <type_traits>
 
-template <class A, class B>
-using __dimcheck_number = typename std::enable_if<std::is_arithmetic<decltype(+A())>::value &&
-                                                      std::is_arithmetic<decltype(+B())>::value &&
-                                                      std::is_scalar<A>::value &&
-                                                      std::is_scalar<B>::value,
-                                                  decltype(A() + B())>::type;
+template <class __A, class __B>
+using __dimcheck_number = typename std::enable_if<std::is_arithmetic<decltype(+__A())>::value &&
+                                                      std::is_arithmetic<decltype(+__B())>::value &&
+                                                      std::is_scalar<__A>::value &&
+                                                      std::is_scalar<__B>::value,
+                                                  decltype(__A() + __B())>::type;
 
-template <class A, class B> __host__ __dimcheck_number<A, B> min(A a, B b) { return b < a ? b : a; }
-template <class A, class B> __host__ __dimcheck_number<A, B> max(A a, B b) { return a < b ? b : a; }
+template <class __A, class __B> __host__ __dimcheck_number<__A, __B> min(__A __a, __B __b) { return __b < __a ? __b : __a; }
+template <class __A, class __B> __host__ __dimcheck_number<__A, __B> max(__A __a, __B __b) { return __a < __b ? __b : __a; }
 #endif
 
 __host__ unsigned umin(unsigned, unsigned);
@@ -25,14 +25,14 @@ __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
-template <class T> __device__ float __tanhf(T);
+template <class __T> __device__ float __tanhf(__T);
 
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 
-#define DIMCHECK_LOAD(NAME) template <class T> __device__ T NAME(const T *);
-#define DIMCHECK_STORE(NAME) template <class T, class V> __device__ void NAME(T *, V);
+#define DIMCHECK_LOAD(NAME) template <class __T> __device__ __T NAME(const __T *);
+#define DIMCHECK_STORE(NAME) template <class __T, class __V> __device__ void NAME(__T *, __V);
 DIMCHECK_LOAD(__ldca)
 DIMCHECK_LOAD(__ldcg)
 DIMCHECK_LOAD(__ldcs)

@@ -30,6 +30,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "dimcheck_attributes.h"
 #include "dimcheck_builtins.h"
 #include "dimcheck_removed.h"
 

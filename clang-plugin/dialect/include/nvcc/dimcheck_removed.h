@@ -27,23 +27,23 @@ struct textureReference {
   int sRGB;
 };
 
-template <class T, int = cudaTextureType1D, cudaTextureReadMode = cudaReadModeElementType>
+template <class __T, int = cudaTextureType1D, cudaTextureReadMode = cudaReadModeElementType>
 struct __attribute__((device_builtin_texture_type)) texture : textureReference {};
 
-template <class T, int = 1> struct __attribute__((device_builtin_surface_type)) surface {};
+template <class __T, int = 1> struct __attribute__((device_builtin_surface_type)) surface {};
 
-template <class T> struct __dimcheck_normalized {
-  typedef typename std::conditional<std::is_scalar<T>::value, float, float4>::type type;
+template <class __T> struct __dimcheck_normalized {
+  typedef typename std::conditional<std::is_scalar<__T>::value, float, float4>::type type;
 };
 template <> struct __dimcheck_normalized<uchar2> { typedef float2 type; };
 template <> struct __dimcheck_normalized<ushort2> { typedef float2 type; };
 
 #define DIMCHECK_FETCH(NAME)                                                                       \
-  template <class T, int D, class... At>                                                           \
-  __device__ T NAME(const texture<T, D, cudaReadModeElementType> &, At...);                        \
-  template <class T, int D, class... At>                                                           \
-  __device__ typename __dimcheck_normalized<T>::type NAME(                                         \
-      const texture<T, D, cudaReadModeNormalizedFloat> &, At...);
+  template <class __T, int __D, class... __At>                                                     \
+  __device__ __T NAME(const texture<__T, __D, cudaReadModeElementType> &, __At...);                \
+  template <class __T, int __D, class... __At>                                                     \
+  __device__ typename __dimcheck_normalized<__T>::type NAME(                                       \
+      const texture<__T, __D, cudaReadModeNormalizedFloat> &, __At...);
 DIMCHECK_FETCH(tex1Dfetch)
 DIMCHECK_FETCH(tex1D)
 DIMCHECK_FETCH(tex2D)
@@ -54,7 +54,7 @@ DIMCHECK_FETCH(texCubemap)
 #undef DIMCHECK_FETCH
 
 #define DIMCHECK_SURFACE(NAME)                                                                     \
-  template <class V, int D, class... At> __device__ void NAME(V, const surface<void, D> &, At...);
+  template <class __V, int __D, class... __At> __device__ void NAME(__V, const surface<void, __D> &, __At...);
 DIMCHECK_SURFACE(surf1Dread)
 DIMCHECK_SURFACE(surf2Dread)
 DIMCHECK_SURFACE(surf3Dread)
@@ -63,11 +63,11 @@ DIMCHECK_SURFACE(surf2Dwrite)
 DIMCHECK_SURFACE(surf3Dwrite)
 #undef DIMCHECK_SURFACE
 
-template <class... Rest> cudaError_t cudaBindTexture(size_t *, Rest &&...);
-template <class... Rest> cudaError_t cudaBindTexture2D(size_t *, Rest &&...);
-template <class... All> cudaError_t cudaBindTextureToArray(All &&...);
-template <class... All> cudaError_t cudaBindSurfaceToArray(All &&...);
-template <class Texture> cudaError_t cudaUnbindTexture(const Texture &);
+template <class... __Rest> cudaError_t cudaBindTexture(size_t *, __Rest &&...);
+template <class... __Rest> cudaError_t cudaBindTexture2D(size_t *, __Rest &&...);
+template <class... __All> cudaError_t cudaBindTextureToArray(__All &&...);
+template <class... __All> cudaError_t cudaBindSurfaceToArray(__All &&...);
+template <class __Texture> cudaError_t cudaUnbindTexture(const __Texture &);
 #endif
 
 #endif

@@ -100,35 +100,35 @@ __host__ __device__ const char *cudaGetErrorName(cudaError_t error);
 }
 
 extern "C++" {
-template <class T>
-DIMCHECK_API cudaLaunchKernel(T *func, dim3 gridDim, dim3 blockDim, void **args,
+template <class __T>
+DIMCHECK_API cudaLaunchKernel(__T *func, dim3 gridDim, dim3 blockDim, void **args,
                               size_t sharedMem = 0, cudaStream_t stream = 0);
-template <class T>
-DIMCHECK_API cudaLaunchCooperativeKernel(T *func, dim3 gridDim, dim3 blockDim, void **args,
+template <class __T>
+DIMCHECK_API cudaLaunchCooperativeKernel(__T *func, dim3 gridDim, dim3 blockDim, void **args,
                                          size_t sharedMem = 0, cudaStream_t stream = 0);
-template <class... Expected, class... Actual>
-DIMCHECK_API cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Expected...),
-                                Actual &&...args);
-template <class T> DIMCHECK_API cudaMalloc(T **devPtr, size_t size);
-template <class T> DIMCHECK_API cudaMallocAsync(T **devPtr, size_t size, cudaStream_t stream);
-template <class T> DIMCHECK_API cudaMallocManaged(T **devPtr, size_t size, unsigned flags = 0);
-template <class T> DIMCHECK_API cudaMallocPitch(T **devPtr, size_t *pitch, size_t width, size_t height);
-template <class T> DIMCHECK_API cudaMallocHost(T **ptr, size_t size, unsigned flags = 0);
-template <class T> DIMCHECK_API cudaHostAlloc(T **ptr, size_t size, unsigned flags);
-template <class T> DIMCHECK_API cudaFuncSetAttribute(T *func, cudaFuncAttribute attr, int value);
-template <class T>
-DIMCHECK_API cudaOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, T func,
+template <class... __Expected, class... __Actual>
+DIMCHECK_API cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(__Expected...),
+                                __Actual &&...args);
+template <class __T> DIMCHECK_API cudaMalloc(__T **devPtr, size_t size);
+template <class __T> DIMCHECK_API cudaMallocAsync(__T **devPtr, size_t size, cudaStream_t stream);
+template <class __T> DIMCHECK_API cudaMallocManaged(__T **devPtr, size_t size, unsigned flags = 0);
+template <class __T> DIMCHECK_API cudaMallocPitch(__T **devPtr, size_t *pitch, size_t width, size_t height);
+template <class __T> DIMCHECK_API cudaMallocHost(__T **ptr, size_t size, unsigned flags = 0);
+template <class __T> DIMCHECK_API cudaHostAlloc(__T **ptr, size_t size, unsigned flags);
+template <class __T> DIMCHECK_API cudaFuncSetAttribute(__T *func, cudaFuncAttribute attr, int value);
+template <class __T>
+DIMCHECK_API cudaOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, __T func,
                                                 size_t dynamicSMemSize = 0, int blockSizeLimit = 0);
-template <class T>
-DIMCHECK_API cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, T func, int blockSize,
+template <class __T>
+DIMCHECK_API cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, __T func, int blockSize,
                                                            size_t dynamicSMemSize);
-template <class T, class... Rest> DIMCHECK_API cudaMemcpyToSymbol(const T &symbol, Rest...);
-template <class T, class... Rest> DIMCHECK_API cudaMemcpyToSymbolAsync(const T &symbol, Rest...);
-template <class T, class... Rest> DIMCHECK_API cudaMemcpyFromSymbol(void *, const T &symbol, Rest...);
-template <class T> DIMCHECK_API cudaGetSymbolAddress(void **devPtr, const T &symbol);
+template <class __T, class... __Rest> DIMCHECK_API cudaMemcpyToSymbol(const __T &symbol, __Rest...);
+template <class __T, class... __Rest> DIMCHECK_API cudaMemcpyToSymbolAsync(const __T &symbol, __Rest...);
+template <class __T, class... __Rest> DIMCHECK_API cudaMemcpyFromSymbol(void *, const __T &symbol, __Rest...);
+template <class __T> DIMCHECK_API cudaGetSymbolAddress(void **devPtr, const __T &symbol);
 
 // These have no bearing on a launch's shape, so any arguments will do.
-#define DIMCHECK_ANY(NAME) template <class... All> DIMCHECK_API NAME(All...);
+#define DIMCHECK_ANY(NAME) template <class... __All> DIMCHECK_API NAME(__All...);
 DIMCHECK_ANY(cudaDeviceReset) DIMCHECK_ANY(cudaDeviceSetCacheConfig)
 DIMCHECK_ANY(cudaDriverGetVersion) DIMCHECK_ANY(cudaEventCreate)
 DIMCHECK_ANY(cudaEventCreateWithFlags) DIMCHECK_ANY(cudaEventDestroy)

@@ -39,9 +39,9 @@ __device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
 }
 
 #define DIMCHECK_ATOMIC(NAME)                                                                      \
-  template <class T, class... Operands> __device__ T NAME(T *address, Operands...);                \
-  template <class T, class... Operands> __device__ T NAME##_block(T *address, Operands...);        \
-  template <class T, class... Operands> __device__ T NAME##_system(T *address, Operands...);
+  template <class __T, class... __Operands> __device__ __T NAME(__T *address, __Operands...);      \
+  template <class __T, class... __Operands> __device__ __T NAME##_block(__T *address, __Operands...); \
+  template <class __T, class... __Operands> __device__ __T NAME##_system(__T *address, __Operands...);
 DIMCHECK_ATOMIC(atomicAdd) DIMCHECK_ATOMIC(atomicAnd) DIMCHECK_ATOMIC(atomicCAS)
 DIMCHECK_ATOMIC(atomicDec) DIMCHECK_ATOMIC(atomicExch) DIMCHECK_ATOMIC(atomicInc)
 DIMCHECK_ATOMIC(atomicMax) DIMCHECK_ATOMIC(atomicMin) DIMCHECK_ATOMIC(atomicOr)
@@ -49,8 +49,8 @@ DIMCHECK_ATOMIC(atomicSub) DIMCHECK_ATOMIC(atomicXor)
 #undef DIMCHECK_ATOMIC
 
 #define DIMCHECK_SHUFFLE(NAME)                                                                     \
-  template <class T> __device__ T NAME(T value, int lane, int width = 32);                         \
-  template <class T> __device__ T NAME##_sync(unsigned mask, T value, int lane, int width = 32);
+  template <class __T> __device__ __T NAME(__T value, int lane, int width = 32);                   \
+  template <class __T> __device__ __T NAME##_sync(unsigned mask, __T value, int lane, int width = 32);
 DIMCHECK_SHUFFLE(__shfl) DIMCHECK_SHUFFLE(__shfl_down) DIMCHECK_SHUFFLE(__shfl_up)
 DIMCHECK_SHUFFLE(__shfl_xor)
 #undef DIMCHECK_SHUFFLE
@@ -60,17 +60,17 @@ __device__ unsigned __activemask();
 __device__ unsigned __ballot_sync(unsigned mask, int predicate);
 __device__ int __all_sync(unsigned mask, int predicate);
 __device__ int __any_sync(unsigned mask, int predicate);
-template <class T> __device__ T __ldg(const T *address);
-template <class T, class... At> __device__ T tex1Dfetch(cudaTextureObject_t, At...);
-template <class T, class... At> __device__ T tex2D(cudaTextureObject_t, At...);
-template <class T, class... At> __device__ T tex3D(cudaTextureObject_t, At...);
+template <class __T> __device__ __T __ldg(const __T *address);
+template <class __T, class... __At> __device__ __T tex1Dfetch(cudaTextureObject_t, __At...);
+template <class __T, class... __At> __device__ __T tex2D(cudaTextureObject_t, __At...);
+template <class __T, class... __At> __device__ __T tex3D(cudaTextureObject_t, __At...);
 
 // The overloads that the toolkit adds to clang's, which take int alone.
-#define DIMCHECK_MIN_MAX(R, A, B)                                                                  \
-  __device__ R min(A, B);                                                                          \
-  __device__ R max(A, B);
-#define DIMCHECK_MIXED_MIN_MAX(R, A)                                                               \
-  DIMCHECK_MIN_MAX(R, R, R) DIMCHECK_MIN_MAX(R, R, A) DIMCHECK_MIN_MAX(R, A, R)
+#define DIMCHECK_MIN_MAX(R, __A, __B)                                                              \
+  __device__ R min(__A, __B);                                                                      \
+  __device__ R max(__A, __B);
+#define DIMCHECK_MIXED_MIN_MAX(R, __A)                                                             \
+  DIMCHECK_MIN_MAX(R, R, R) DIMCHECK_MIN_MAX(R, R, __A) DIMCHECK_MIN_MAX(R, __A, R)
 DIMCHECK_MIXED_MIN_MAX(unsigned, int)
 DIMCHECK_MIXED_MIN_MAX(unsigned long, long)
 DIMCHECK_MIXED_MIN_MAX(unsigned long long, long long)
@@ -88,6 +88,7 @@ DIMCHECK_MIN_MAX(float, float, float)
 #include <stdio.h>
 #include <time.h>
 
+#include "../nvcc/dimcheck_attributes.h"
 #include "../nvcc/dimcheck_builtins.h"
 
 #endif

@@ -1,0 +1,14 @@
+#ifndef DIMCHECK_DIALECT_PYTHONENVIRONMENT_H
+#define DIMCHECK_DIALECT_PYTHONENVIRONMENT_H
+
+#include <string>
+#include <vector>
+
+namespace dimcheck::dialect {
+
+/// The folders in which the active Python environment keeps its packages, found without running it.
+std::vector<std::string> pythonPackageDirs();
+
+} // namespace dimcheck::dialect
+
+#endif

@@ -1,0 +1,82 @@
+#include "tool/project/PyTorch.h"
+#include "dialect/PythonEnvironment.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+
+static constexpr const char *ImplicitMacros[] = {
+    "-D__CUDA_NO_HALF_OPERATORS__",    "-D__CUDA_NO_HALF_CONVERSIONS__",
+    "-D__CUDA_NO_HALF2_OPERATORS__",   "-D__CUDA_NO_BFLOAT16_CONVERSIONS__",
+    "-D__CUDACC_RELAXED_CONSTEXPR__",  "-DTORCH_API_INCLUDE_EXTENSION_H",
+    "-DTORCH_EXTENSION_NAME=extension"};
+
+/// Where `<torch/torch.h>` is, within PyTorch's include folder.
+static constexpr StringLiteral ApiDir = "/torch/csrc/api/include";
+
+static bool isTorchIncludeDir(StringRef Dir) {
+  return sys::fs::exists(Dir + "/c10/macros/cmake_macros.h");
+}
+
+bool isTorchHeader(StringRef Header) {
+  return Header.contains('/') &&
+         is_contained({"ATen", "c10", "THC", "torch"}, Header.split('/').first);
+}
+
+bool isBuiltInTorchHeader(StringRef Header, StringRef SupportDir) {
+  return Header.starts_with("ATen/ops/") || sys::fs::exists(SupportDir + "/torch/" + Header);
+}
+
+bool hasRealTorch(const dialect::BuildFlags &Flags) {
+  return any_of(Flags.IncludeDirs, isTorchIncludeDir) ||
+         any_of(Flags.SystemIncludeDirs, isTorchIncludeDir) || isTorchIncludeDir("/usr/include");
+}
+
+/// The include folders of the PyTorch in the active Python environment, and of that Python.
+static std::vector<std::string> findInstalledTorch() {
+  for (const std::string &Packages : dialect::pythonPackageDirs()) {
+    std::string Dir = Packages + "/torch/include";
+    // A build without CUDA has the other headers of c10/cuda, which do not compile without this.
+    if (!sys::fs::exists(Dir + "/c10/cuda/impl/cuda_cmake_macros.h"))
+      continue;
+    StringRef Library = sys::path::parent_path(Packages);
+    std::string Python = "/include/" + sys::path::filename(Library).str();
+    std::string Prefix = sys::path::parent_path(sys::path::parent_path(Library)).str();
+    return {Dir, Prefix + Python, "/usr" + Python};
+  }
+  return {};
+}
+
+void completeForTorch(Unit &Source, StringRef SupportDir) {
+  dialect::BuildFlags &Flags = Source.Flags;
+  if (none_of(Source.LibraryHeaders, isTorchHeader))
+    return;
+  auto IsLacking = [&](StringRef Header) {
+    return isTorchHeader(Header) && !isBuiltInTorchHeader(Header, SupportDir);
+  };
+  if (Source.Toolkit && !hasRealTorch(Flags) && any_of(Source.LibraryHeaders, IsLacking)) {
+    static const std::vector<std::string> Installed = findInstalledTorch();
+    append_range(Flags.SystemIncludeDirs, Installed);
+  }
+
+  // They are a library's headers, even if -I names them.
+  copy_if(Flags.IncludeDirs, std::back_inserter(Flags.SystemIncludeDirs), isTorchIncludeDir);
+  erase_if(Flags.IncludeDirs, isTorchIncludeDir);
+  if (auto Dir = find_if(Flags.SystemIncludeDirs, isTorchIncludeDir);
+      Dir != Flags.SystemIncludeDirs.end())
+    Flags.SystemIncludeDirs.push_back(*Dir + ApiDir.str());
+
+  // Recent versions need C++20, and the built-in declarations C++17.
+  StringRef Standard = Flags.Standard;
+  if (Standard.empty() && hasRealTorch(Flags))
+    Flags.Standard = "gnu++20";
+  else if (Standard.ends_with("11") || Standard.ends_with("14"))
+    Flags.Standard = "gnu++17";
+  // They come first, so that the project can undefine them.
+  if (!Source.FromDatabase)
+    Flags.Macros.insert(Flags.Macros.begin(), std::begin(ImplicitMacros), std::end(ImplicitMacros));
+}
+
+} // namespace dimcheck::tool
