@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
+if(DIMCHECK_WHEEL) # Set by pyproject.toml.
+  include(cmake/WheelToolchain.cmake)
+endif()
 project(dimcheck VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Finds CUDA launches whose shape does not fit their kernel or their data")
 
@@ -41,4 +44,8 @@ if(DIMCHECK_BUILD_PLUGIN)
     add_subdirectory(test)
   endif()
 endif()
-include(cmake/Install.cmake)
+if(DIMCHECK_WHEEL)
+  include(cmake/Wheel.cmake)
+else()
+  include(cmake/Install.cmake)
+endif()

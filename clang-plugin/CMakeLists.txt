@@ -1,5 +1,7 @@
 # Installed programs still have to find an LLVM that is outside the system's library path.
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+if(NOT DIMCHECK_WHEEL)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 # CMake would pad the build tree's path with an empty entry, which means the working folder.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 

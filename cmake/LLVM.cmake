@@ -24,6 +24,19 @@ target_compile_options(dimcheck-llvm-headers INTERFACE
   # GCC reports these in LLVM's own code once it is inlined, although it is in system headers.
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull;-Wno-maybe-uninitialized>")
 
+# What the programs that embed Clang link with, and where they find its own headers.
+add_library(dimcheck-clang INTERFACE)
+if(DIMCHECK_WHEEL)
+  # By path, because Clang's targets lead to the shared libraries. lld takes them in any order.
+  file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  target_link_libraries(dimcheck-clang INTERFACE
+    ${archives} ${LLVM_LIBRARY_DIR}/libz.a ${LLVM_LIBRARY_DIR}/libzstd.a rt dl m)
+  set(DIMCHECK_RESOURCE_DIR ../../share/dimcheck/clang) # From the program.
+else()
+  target_link_libraries(dimcheck-clang INTERFACE clang-cpp LLVM)
+  set(DIMCHECK_RESOURCE_DIR ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+endif()
+
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(dimcheck-pch OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(dimcheck-pch PRIVATE dimcheck-llvm-headers)

@@ -12,14 +12,17 @@ import lit.formats
 source = Path(__file__).resolve().parent.parent
 build = Path(config.build_dir)
 plugin = build / "lib/libdimcheck-tidy.so"
+# conda-forge keeps FileCheck and its kin apart.
+llvm_programs = [config.llvm_tools_dir, f"{config.llvm_tools_dir}/../libexec/llvm"]
 
 config.name = "dimcheck"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cu", ".test"]
-config.excludes = ["Inputs", "fuzz", "unit"]
+config.excludes = ["Inputs", "fuzz", "unit", "wheel"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
-config.environment["PATH"] = os.pathsep.join([config.llvm_tools_dir, os.environ["PATH"]])
+config.environment["PATH"] = os.pathsep.join([*llvm_programs, os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = str(build / "test/cache")
 config.available_features.add(f"llvm-{config.llvm_major}")
 
 other_clang_tidy = "clang-tidy-22" if config.llvm_major == 19 else "clang-tidy-19"
@@ -27,6 +30,7 @@ programs = {
     "dimcheck": build / "bin/dimcheck",
     "dimcheck-clangd": build / "bin/dimcheck-clangd",
     "runtime": build / "bin/dimcheck-run",
+    "git": "git",
     "dpkg": "dpkg-shlibdeps",
     "other-clang-tidy": other_clang_tidy,
 }

@@ -15,14 +15,12 @@ list(JOIN tidy_modules , tidy_modules)
 add_executable(dimcheck-clangd CompileCommands.cpp Hooks.cpp Main.cpp ParsePlugin.cpp
                                QuietLaunches.cpp)
 dimcheck_use_clang(dimcheck-clangd)
-target_compile_definitions(dimcheck-clangd PRIVATE
-  DIMCHECK_CLANGD_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 target_link_libraries(dimcheck-clangd PRIVATE
   dimcheck-checks dimcheck-commands dimcheck-dialect
   # Nothing refers to a refactoring by name: each registers itself.
   $<LINK_LIBRARY:WHOLE_ARCHIVE,${tweaks}>
   $<LINK_GROUP:RESCAN,${archives},${tidy_modules}>
-  clang-cpp LLVM)
+  dimcheck-clang)
 
 # The linker sends clangd's calls of each function that Hooks.cpp names to its replacement there.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Hooks.cpp)

@@ -1,5 +1,6 @@
 #include "checks/FileAnalysis.h"
 #include "clangd/QuietLaunches.h"
+#include "dialect/Installation.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
 #include <memory>
@@ -29,7 +30,7 @@ std::unique_ptr<SymbolIndex> getClient(llvm::StringRef Address, llvm::StringRef 
 int main(int Argc, char **Argv) {
   dimcheck::FileAnalysis::JudgeLaunches = dimcheck::editor::judgeChangedLaunches;
   // clangd would look for Clang's own headers beside this program. A later flag overrides this.
-  std::string ResourceDir = "--resource-dir=" DIMCHECK_CLANGD_RESOURCE_DIR;
+  std::string ResourceDir = "--resource-dir=" + dimcheck::dialect::clangResourceDir();
   std::vector<char *> Arguments(Argv, Argv + Argc + 1);
   Arguments.insert(Arguments.begin() + 1, ResourceDir.data());
   return clang::clangd::clangdMain(Argc + 1, Arguments.data());

@@ -4,8 +4,10 @@ target_link_libraries(dimcheck-dialect PUBLIC dimcheck-llvm-headers)
 
 # For the programs that make their own compile commands.
 add_library(dimcheck-commands OBJECT EXCLUDE_FROM_ALL
-            BuildFlags.cpp ClangCommand.cpp DefaultChecks.cpp HostCompiler.cpp PythonEnvironment.cpp
-            Toolkit.cpp)
+            BuildFlags.cpp ClangCommand.cpp DefaultChecks.cpp HostCompiler.cpp Installation.cpp
+            PythonEnvironment.cpp Toolkit.cpp)
+set_property(SOURCE Installation.cpp PROPERTY COMPILE_DEFINITIONS
+             DIMCHECK_RESOURCE_DIR="${DIMCHECK_RESOURCE_DIR}")
 target_link_libraries(dimcheck-commands PUBLIC dimcheck-llvm-headers)
 
 # Those programs look for these headers relative to themselves, in the build tree too.

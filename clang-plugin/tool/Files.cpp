@@ -85,6 +85,21 @@ Expected<json::Value> readJson(StringRef Path) {
 
 std::string asUtf8(StringRef Text) { return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text); }
 
+bool hasHardLinks(StringRef Path) {
+  sys::fs::file_status Status;
+  return !sys::fs::status(Path, Status) && Status.getLinkCount() > 1;
+}
+
+/// Copies \p New over \p Target, whose other names a rename would leave with the old text.
+static Error overwrite(StringRef Target, sys::fs::TempFile New) {
+  std::string Spare = New.TmpName;
+  if (Error Failure = New.keep())
+    return Failure;
+  if (std::error_code Failure = sys::fs::copy_file(Spare, Target))
+    return createStringError(Failure.message() + "; its new text is in '" + Spare + "'");
+  return errorCodeToError(sys::fs::remove(Spare));
+}
+
 Error replaceFile(StringRef Path, StringRef Contents) {
   std::string Target = canonicalPath(Path);
   sys::fs::file_status Old;
@@ -110,7 +125,7 @@ Error replaceFile(StringRef Path, StringRef Contents) {
   }
   if (Failure)
     return joinErrors(errorCodeToError(Failure), New->discard());
-  return New->keep(Target);
+  return hasHardLinks(Target) ? overwrite(Target, std::move(*New)) : New->keep(Target);
 }
 
 } // namespace dimcheck::tool

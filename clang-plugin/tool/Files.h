@@ -40,8 +40,11 @@ llvm::Expected<llvm::json::Value> readJson(llvm::StringRef Path);
 /// \p Text as JSON can hold it, with bytes that are not UTF-8 replaced.
 std::string asUtf8(llvm::StringRef Text);
 
+bool hasHardLinks(llvm::StringRef Path);
+
 /// Creates or replaces a file in one step, so that an interruption leaves the old or the new one.
-/// Keeps its permissions, and writes through a link.
+/// Keeps its permissions, and writes through a link. A file with hard links has to be overwritten
+/// instead, and an interruption of that leaves its new text in a hidden file beside it.
 llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 } // namespace dimcheck::tool

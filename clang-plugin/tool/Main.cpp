@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -41,20 +42,37 @@ Error exportDatabase(const Project &Sources, const Options &Opts) {
   return Error::success();
 }
 
-/// Reads the baseline, and checks the one to be written, before any time is spent on analysis.
-Expected<std::optional<Baseline>> loadBaseline(const Options &Opts) {
-  if (sys::fs::exists(Opts.WriteBaseline))
-    if (Error Failure = Baseline::read(Opts.WriteBaseline).takeError())
-      return createStringError(toString(std::move(Failure)) + "; repair or remove it first");
-  if (Opts.Baseline.empty())
+Expected<std::optional<Baseline>> loadBaseline(StringRef Path) {
+  if (Path.empty())
     return std::nullopt;
-  return Baseline::read(Opts.Baseline);
+  return Baseline::read(Path);
+}
+
+/// The baseline that is about to be replaced, if there is one.
+Expected<Baseline> loadOldBaseline(StringRef Path) {
+  Expected<Baseline> Old = sys::fs::exists(Path) ? Baseline::read(Path) : Baseline();
+  if (!Old)
+    return createStringError(toString(Old.takeError()) + "; repair or remove it first");
+  return Old;
+}
+
+Expected<Baseline> writeBaseline(StringRef Path, const Report &Results, const Baseline &Old,
+                                 const PathNames &Names) {
+  Baseline New = Baseline::record(Results, Names.baselineRoot(Path));
+  uint64_t Kept = New.keepUnjudged(Old, Results, Names.baselineRoot(Path));
+  if (Error Failure = replaceFile(Path, New.text()))
+    return createStringError("cannot write the baseline '" + Path +
+                             "': " + toString(std::move(Failure)));
+  printNote("recorded " + counted(Results.Findings.size(), "finding", "findings") + " in '" + Path +
+            "'");
+  if (Kept > 0)
+    printNote("kept " + counted(Kept, "entry", "entries") +
+              " of the old baseline, for files that could not be analysed this time");
+  return New;
 }
 
 PathNames namesFor(const Project &Sources, const Options &Opts) {
-  StringRef Common = sys::path::parent_path(Sources.Units.front().File);
-  for (const Unit &Source : Sources.Units)
-    Common = commonPath(Common, Source.File);
+  StringRef Common = Sources.Folder;
   for (const std::string &Input : Opts.Inputs)
     if (std::string Path = canonicalPath(Input); isWithin(Common, Path))
       Common = commonPath(Common, Path);
@@ -69,6 +87,27 @@ void describeSetUp(const Project &Sources, const Options &Opts, const PathNames 
     for (const Unit &Source : Sources.Units)
       printNote("flags of '" + Names.shown(Source.File) +
                 "': " + join(clangFlags(Source, Opts.SupportDir), " "));
+}
+
+/// Even the built-in declarations include the machine's C and C++ library.
+void explainMissingLibrary(const Report &Results) {
+  for (const FileResult &File : Results.Files)
+    for (StringRef Header : {"cmath", "cstddef", "cstdlib", "math.h", "new", "stdlib.h"})
+      if (is_contained(File.MissingHeaders, Header))
+        return printError("this machine lacks the headers of the C++ library, such as <" + Header +
+                          ">, without which little can be read; install g++ (gcc-c++ on Fedora, "
+                          "gxx from conda-forge)");
+}
+
+/// False, after saying so, if too few launches are decided. A run with none has no such fault.
+bool decidesEnough(const Report &Results, double MinPercent) {
+  size_t All = Results.Launches.size(), Decided = All - Results.countUndecided();
+  if (100.0 * double(Decided) >= MinPercent * double(All))
+    return true;
+  printError(formatv("{0} of {1} decided, which is less than --min-decided={2}; --launches says "
+                     "why the others are not",
+                     Decided, counted(All, "launch is", "launches are"), format("%g", MinPercent)));
+  return false;
 }
 
 void writeOutput(const Report &Results, const PathNames &Names, const Options &Opts) {
@@ -91,6 +130,8 @@ bool fix(const Report &Results, const PathNames &Names) {
   FixOutcome Outcome = applyFixes(Results.Findings);
   for (const auto &[File, Reason] : Outcome.Failures)
     printError("cannot fix '" + Names.shown(File) + "': " + Reason);
+  for (const std::string &File : Outcome.HardLinked)
+    printNote("'" + Names.shown(File) + "' has hard links, which now have the fix too");
   printNote("applied " + counted(Outcome.Applied, "fix", "fixes") + " in " +
             counted(Outcome.FilesChanged, "file", "files"));
   if (Outcome.Overlapping > 0)
@@ -103,34 +144,39 @@ Expected<ExitStatus> check(const Project &Sources, const Options &Opts) {
   StringSet<> ChecksRun;
   for (const Unit &Source : Sources.Units)
     ChecksRun.insert_range(enabledChecks(Source.Tidy));
-  if (ChecksRun.empty() && !Opts.Launches)
+  if (ChecksRun.empty() && !Sources.Units.empty() && !Opts.Launches)
     return createStringError("no check is enabled");
+  // Both are read before any time is spent on analysis.
+  Expected<Baseline> Replaced = loadOldBaseline(Opts.WriteBaseline);
+  if (!Replaced)
+    return Replaced.takeError();
   std::optional<Baseline> Accepted;
-  if (Error Failure = loadBaseline(Opts).moveInto(Accepted))
+  if (Error Failure = loadBaseline(Opts.Baseline).moveInto(Accepted))
     return Failure;
   PathNames Names = namesFor(Sources, Opts);
   describeSetUp(Sources, Opts, Names);
 
-  Report Results = mergeResults(analyseProject(Sources, Opts));
+  Expected<std::vector<FileResult>> ByUnit = analyseProject(Sources, Opts);
+  if (!ByUnit)
+    return ByUnit.takeError();
+  Report Results = mergeResults(std::move(*ByUnit));
   std::string BaselinePath = Opts.Baseline;
   if (!Opts.WriteBaseline.empty()) {
     BaselinePath = Opts.WriteBaseline;
-    Accepted = Baseline::record(Results, Names.baselineRoot(BaselinePath));
-    if (Error Failure = replaceFile(BaselinePath, Accepted->text()))
-      return createStringError("cannot write the baseline '" + BaselinePath +
-                               "': " + toString(std::move(Failure)));
-    printNote("recorded " + counted(Results.Findings.size(), "finding", "findings") + " in '" +
-              BaselinePath + "'");
+    if (Error Failure = writeBaseline(BaselinePath, Results, *Replaced, Names).moveInto(Accepted))
+      return Failure;
   }
   if (Accepted)
     Accepted->apply(Results, Names.baselineRoot(BaselinePath), ChecksRun);
 
   writeOutput(Results, Names, Opts);
   printGaps(Results, Names, Opts.Verbose);
+  explainMissingLibrary(Results);
   bool FixFailed = Opts.Fix && !fix(Results, Names);
+  bool IsDecided = decidesEnough(Results, Opts.MinDecided);
   outs().flush();
   (Opts.Output == Format::Text ? outs() : errs()) << summarise(Results) << '\n';
-  if (FixFailed || Results.hasUnexpectedFailure())
+  if (FixFailed || !IsDecided || Results.hasUnexpectedFailure())
     return Trouble;
   return Results.Findings.empty() ? Clean : HasFindings;
 }

@@ -30,6 +30,14 @@ cl::opt<std::string> Baseline("baseline", cl::value_desc("FILE"), Ours,
                               cl::desc("Report only what this baseline does not record"));
 cl::opt<std::string> WriteBaseline("write-baseline", cl::value_desc("FILE"), Ours,
                                    cl::desc("Record the findings and the files that fail"));
+cl::opt<std::string> ChangedSince(
+    "changed-since", cl::value_desc("REV"), Ours,
+    cl::desc("Check only what changed since this Git revision, and what depends on it"));
+cl::opt<bool> WithDependents("with-dependents", Ours,
+                             cl::desc("Also check the files that depend on the named ones"));
+cl::opt<std::string> MinDecided("min-decided", cl::value_desc("PERCENT"), Ours,
+                                cl::desc("Fail if a smaller share of the launches is decided"));
+cl::opt<bool> NoCache("no-cache", cl::desc("Neither use nor keep results between runs"), Ours);
 cl::opt<std::string> WriteCompileCommands(
     "write-compile-commands", cl::value_desc("DIR"), Ours,
     cl::desc("Write a compile database that clang-tidy accepts, and analyse nothing"));
@@ -47,15 +55,28 @@ cl::opt<bool> Verbose("verbose", cl::desc("Show each file's flags and parse erro
 
 constexpr const char *Overview =
     "finds CUDA launches whose shape does not fit their kernel or their data\n\n"
-    "Exits 0 when clean, 1 on findings, and 2 on a usage error or a file that it could not "
-    "analyse.\n";
+    "Exits 0 when clean, 1 on findings, and 2 on a usage error, a file that it could not analyse,\n"
+    "or too few launches decided.\n";
+
+std::optional<double> parsePercent(StringRef Text) {
+  double Percent = 0;
+  Text.consume_back("%");
+  bool IsValid = !Text.getAsDouble(Percent) && Percent >= 0 && Percent <= 100;
+  return IsValid ? std::optional(Percent) : std::nullopt;
+}
 
 /// What is wrong with a command line that parsed, or empty.
 std::string findMisuse() {
   for (const auto *Path : {&BuildDir, &Baseline, &WriteBaseline, &WriteCompileCommands, &CudaPath})
     if (Path->getNumOccurrences() && Path->empty())
       return ("the option '" + Path->ArgStr + "' needs a path").str();
-  if (Inputs.empty() && BuildDir.empty() && !ListChecks)
+  if (ChangedSince.getNumOccurrences() && ChangedSince.empty())
+    return "the option 'changed-since' needs a revision";
+  if (!ChangedSince.empty() && !WriteBaseline.empty())
+    return "--write-baseline with --changed-since would drop the entries of the unchanged files";
+  if (MinDecided.getNumOccurrences() && !parsePercent(MinDecided))
+    return "--min-decided needs a percentage from 0 to 100, not '" + MinDecided + "'";
+  if (Inputs.empty() && BuildDir.empty() && ChangedSince.empty() && !ListChecks)
     return "give files, folders or -p BUILD_DIR; --help lists the options";
   if (NoToolkit && !CudaPath.empty())
     return "--no-toolkit contradicts --cuda-path";
@@ -82,12 +103,16 @@ std::optional<Options> parseOptions(int Argc, const char *const *Argv) {
 
   Options Result;
   Result.Inputs = Inputs;
+  if (Inputs.empty() && BuildDir.empty())
+    Result.Inputs = {"."};
   Result.CompilerFlags.assign(Dashes == End ? End : Dashes + 1, End);
   Result.BuildDir = BuildDir;
   Result.Checks = Checks;
   Result.Baseline = Baseline;
   Result.WriteBaseline = WriteBaseline;
   Result.WriteCompileCommands = WriteCompileCommands;
+  Result.ChangedSince = ChangedSince;
+  Result.MinDecided = parsePercent(MinDecided).value_or(0);
   Result.CudaPath = CudaPath;
   Result.SupportDir = dialect::findSupportDir(Argv[0]);
   Result.Output = Output;
@@ -97,6 +122,8 @@ std::optional<Options> parseOptions(int Argc, const char *const *Argv) {
   Result.Fix = Fix;
   Result.Launches = Launches;
   Result.ListChecks = ListChecks;
+  Result.WithDependents = WithDependents;
+  Result.NoCache = NoCache;
   Result.NoToolkit = NoToolkit;
   Result.Verbose = Verbose;
   return Result;

@@ -18,15 +18,19 @@ struct Options {
   std::string Baseline;
   std::string WriteBaseline;
   std::string WriteCompileCommands;
+  std::string ChangedSince;
   std::string CudaPath;
   std::string SupportDir; ///< Of dialect's headers.
   Format Output = Format::Text;
   unsigned Jobs = 1;
   unsigned TimeLimit = 0;   ///< Seconds of CPU time for one file; 0 means none.
   unsigned MemoryLimit = 0; ///< MiB for one file; 0 means none.
+  double MinDecided = 0;    ///< In percent of the launches.
   bool Fix = false;
   bool Launches = false;
   bool ListChecks = false;
+  bool WithDependents = false;
+  bool NoCache = false;
   bool NoToolkit = false;
   bool Verbose = false;
 };

@@ -56,7 +56,8 @@ enum class Status { Whole, Partial, Failed };
 struct FileResult {
   std::string File;
   Status State = Status::Whole;
-  std::string Reason; ///< Why it is not whole.
+  std::string Reason;       ///< Why it is not whole.
+  bool WasCutShort = false; ///< It failed by a limit or from outside, and so may not next time.
   std::vector<std::string> MissingHeaders;
   std::vector<Note> ParseErrors; ///< The first few.
   std::vector<std::string> Remarks;

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang::tidy;
 using namespace llvm;
@@ -56,10 +57,44 @@ static StringRef findUnknownCheck(StringRef Globs, bool MayNameOthers) {
   return "";
 }
 
+/// Whether \p Node has collections more than \p Levels deep. The parser reads only as far as this
+/// walks, whereas clang-tidy would follow any depth until its stack overflows.
+static bool nestsDeeperThan(yaml::Node *Node, int Levels) {
+  if (!isa_and_present<yaml::SequenceNode, yaml::MappingNode>(Node))
+    return false;
+  if (Levels == 0)
+    return true;
+  auto IsDeep = [&](yaml::Node *Child) { return nestsDeeperThan(Child, Levels - 1); };
+  if (auto *Items = dyn_cast<yaml::SequenceNode>(Node))
+    return std::any_of(Items->begin(), Items->end(),
+                       [&](yaml::Node &Item) { return IsDeep(&Item); });
+  auto *Pairs = cast<yaml::MappingNode>(Node);
+  return std::any_of(Pairs->begin(), Pairs->end(), [&](yaml::KeyValueNode &Pair) {
+    return IsDeep(Pair.getKey()) || IsDeep(Pair.getValue());
+  });
+}
+
+/// The limit that the configuration \p Text is past, or empty.
+static StringRef findExcess(StringRef Text) {
+  if (Text.size() > (1U << 20))
+    return "it is larger than the limit of 1 MiB";
+  SourceMgr Quiet;
+  Quiet.setDiagHandler([](const SMDiagnostic &, void *) {});
+  yaml::Stream Documents(Text, Quiet);
+  for (yaml::Document &Document : Documents)
+    if (nestsDeeperThan(Document.getRoot(), 64))
+      return "it nests more than 64 deep";
+  return "";
+}
+
 Configuration::Configuration(StringRef CheckGlobs)
     : FileOptionsProvider({}, ClangTidyOptions::getDefaults(), {}), CheckGlobs(CheckGlobs.trim()) {
   // clang-tidy would go on without a file that it cannot parse.
   ConfigHandlers.front().second = [this](MemoryBufferRef Text) -> ErrorOr<ClangTidyOptions> {
+    if (StringRef Excess = findExcess(Text.getBuffer()); !Excess.empty()) {
+      Broken = (Text.getBufferIdentifier() + ": " + Excess).str();
+      return ClangTidyOptions();
+    }
     auto Parsed = parseConfigurationWithDiags(Text, [&](const SMDiagnostic &Problem) {
       if (!Broken.empty() || Problem.getKind() != SourceMgr::DK_Error)
         return;

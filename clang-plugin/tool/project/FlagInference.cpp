@@ -191,6 +191,7 @@ void FlagInference::complete(Unit &Source) {
         Reached.push_back(Path);
     }
   }
+  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders};
   if (Architecture > 80 && (Flags.Architectures.empty() || Flags.OpenArchitecture)) {
     Flags.Architectures.push_back(Architecture);
     Flags.SpecificFeatures = SpecificFeatures;

@@ -3,7 +3,11 @@
 #include "tool/Files.h"
 #include "tool/Messages.h"
 #include "tool/project/Configuration.h"
+#include "tool/project/Dependents.h"
+#include "tool/project/FileKinds.h"
 #include "tool/project/FolderWalk.h"
+#include "tool/project/Git.h"
+#include "tool/project/Selection.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -14,15 +18,8 @@ using namespace llvm;
 namespace dimcheck::tool {
 namespace {
 
-bool isHostSource(StringRef File) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx"}, sys::path::extension(File));
-}
-
-bool hasLaunch(StringRef File) {
-  auto Buffer = expectedToOptional(readFile(File));
-  return Buffer && any_of(ArrayRef<StringRef>{"<<<", "<< <", "cudaLaunch"},
-                          [&](StringRef Mark) { return (*Buffer)->getBuffer().contains(Mark); });
-}
+/// A repository can be a whole home folder.
+constexpr size_t MaxProjectFiles = 200000;
 
 Error addFlags(Unit &Source, ArrayRef<std::string> Command, StringRef Directory) {
   return dialect::readBuildFlags(Command, Directory, *vfs::getRealFileSystem(), Source.Flags);
@@ -40,11 +37,8 @@ public:
   Loader(const Options &Opts, Configuration &Config) : Opts(Opts), Config(Config) {}
 
   Expected<Project> load() {
-    for (const std::string &Input : Opts.Inputs) {
-      if (!sys::fs::exists(Input) && !sys::fs::is_symlink_file(Input))
-        return createStringError("there is no file or folder '" + Input + "'");
-      Inputs.push_back(canonicalPath(Input));
-    }
+    if (Error Failure = sortInputs(Opts).moveInto(Named))
+      return Failure;
     Result.Inference = std::make_unique<FlagInference>(Inputs, Opts.SupportDir);
     if (Opts.BuildDir.empty())
       collectFromInputs();
@@ -58,18 +52,125 @@ public:
       if (!Result.Inference->isIncluded(canonicalPath(Header)) && hasLaunch(Header))
         if (Error Failure = prepare(Result.Units.emplace_back(unitFor(Header))))
           return Failure;
+    if (Result.Units.empty() && Named.Skipped.empty())
+      return createStringError(whyNoUnits());
+    setAsideHostCode();
+    if (Error Failure = addDependents())
+      return Failure;
     for (Unit &Source : Result.Others)
       if (Error Failure = addCommonFlags(Source))
         return Failure;
-    if (Result.Units.empty())
-      return createStringError(Opts.BuildDir.empty()
-                                   ? "no CUDA file found: a folder is searched for .cu files"
-                                   : "no CUDA file found in the compile database");
     dropRepeats();
+    findFolder();
+    if (Error Failure = Opts.ChangedSince.empty() ? Error::success() : keepChanged())
+      return Failure;
+    noteSkipped();
     return std::move(Result);
   }
 
 private:
+  std::string whyNoUnits() const {
+    if (Opts.BuildDir.empty())
+      return "no CUDA file found: a folder is searched for .cu files";
+    if (any_of(Result.Others, [](const Unit &Source) { return Source.IsCuda; }))
+      return "no CUDA file found in the compile database under the folders given";
+    return "no CUDA file found in the compile database. A build that runs nvcc from custom "
+           "commands, as CMake's FindCUDA (cuda_add_library) does, records none. Name the source "
+           "folder in place of -p, or record the build with 'bear -- make', or use "
+           "enable_language(CUDA)";
+  }
+
+  /// A named C or C++ file with no CUDA in it, or in what it includes, may still define helpers.
+  void setAsideHostCode() {
+    StringMap<bool> HasCuda;
+    auto IsCuda = [&](StringRef File) {
+      auto [Known, IsNew] = HasCuda.try_emplace(File);
+      return IsNew ? Known->second = hasCuda(File) : Known->second;
+    };
+    erase_if(Result.Units, [&](const Unit &Source) {
+      StringRef File = Source.File;
+      if (Source.FromDatabase || File.ends_with(".cuh") ||
+          !(isHeader(File) || isHostSource(File)) || !sys::fs::is_regular_file(File) ||
+          any_of(Source.Includes.Files, IsCuda))
+        return false;
+      if (isHostSource(File) && Opts.BuildDir.empty())
+        Result.Others.push_back(unitFor(File, /*IsCuda=*/false));
+      if (isHostSource(File))
+        Named.Skipped.push_back(Source.File);
+      return true;
+    });
+  }
+
+  /// Which of all the sources depend on the files in \p Changed.
+  StringSet<> dependentsOf(ArrayRef<std::string> Changed) {
+    std::vector<Unit> Completed;
+    for (const Unit &Source : concat<const Unit>(Result.Units, Result.Others))
+      Completed.push_back(completed(Source, *Result.Inference));
+    return findDependents(Completed, Changed);
+  }
+
+  /// A header's kernels are launched, and its templates instantiated, in the files that include it.
+  Error addDependents() {
+    if (Named.WithDependents.empty())
+      return Error::success();
+    if (Opts.BuildDir.empty())
+      collectSurroundings();
+    StringSet<> Dependents = dependentsOf(Named.WithDependents);
+    for (Unit &Source : std::exchange(Result.Others, {})) {
+      if (!Source.IsCuda || !Dependents.contains(Source.File))
+        Result.Others.push_back(std::move(Source));
+      else if (Error Failure = prepare(Result.Units.emplace_back(std::move(Source))))
+        return Failure;
+    }
+    return Error::success();
+  }
+
+  void collectSurroundings() {
+    StringSet<> Known, Walked;
+    for (const Unit &Source : concat<const Unit>(Result.Units, Result.Others))
+      Known.insert(Source.File);
+    for (const std::string &Changed : Named.WithDependents) {
+      std::string Root = projectAround(Changed);
+      if (!Walked.insert(Root).second)
+        continue;
+      for (const std::string &File : walkFolder(Root, Generated::Skip, MaxProjectFiles).Files) {
+        bool IsCuda = sys::path::extension(File) == ".cu";
+        if ((IsCuda || isHostSource(File)) && Known.insert(canonicalPath(File)).second)
+          Result.Others.push_back(unitFor(File, IsCuda));
+      }
+    }
+  }
+
+  Error keepChanged() {
+    Expected<std::vector<std::string>> Changed = changedFiles(Result.Folder, Opts.ChangedSince);
+    if (!Changed)
+      return createStringError("--changed-since: " + toString(Changed.takeError()));
+    StringSet<> Dependents = dependentsOf(*Changed);
+    size_t All = Result.Units.size();
+    for (Unit &Source : std::exchange(Result.Units, {}))
+      (Dependents.contains(Source.File) ? Result.Units : Result.Others)
+          .push_back(std::move(Source));
+    printNote("checking " + Twine(Result.Units.size()) + " of " + counted(All, "file", "files") +
+              ", for the changes since " + Opts.ChangedSince);
+    return Error::success();
+  }
+
+  void findFolder() {
+    StringRef Common =
+        Result.Units.empty() ? WorkingDir : sys::path::parent_path(Result.Units.front().File);
+    for (const Unit &Source : Result.Units)
+      Common = commonPath(Common, Source.File);
+    Result.Folder = Common;
+  }
+
+  void noteSkipped() const {
+    if (Named.Skipped.empty())
+      return;
+    size_t More = Named.Skipped.size() - 1;
+    printNote("skipping '" + relativePath(Named.Skipped.front(), WorkingDir) + "'" +
+              (More ? " and " + std::to_string(More) + " more" : "") + ": deleted, or not CUDA");
+  }
+
   void collectFromInputs() {
     for (const std::string &Input : Inputs) {
       if (!sys::fs::is_directory(Input)) {
@@ -105,7 +206,7 @@ private:
                       (!Source.Failure.empty() && dialect::isNvccCommand(Entry.Command));
       if (!Source.IsCuda)
         Result.HostEntries.push_back(Entry);
-      bool IsWanted = Inputs.empty() ||
+      bool IsWanted = Opts.Inputs.empty() ||
                       any_of(Inputs, [&](StringRef Input) { return isWithin(Entry.File, Input); });
       if (Source.IsCuda && IsWanted)
         Result.Units.push_back(std::move(Source));
@@ -177,7 +278,8 @@ private:
   const Options &Opts;
   Configuration &Config;
   const std::string WorkingDir = canonicalPath(".");
-  std::vector<std::string> Inputs;
+  Selection Named;
+  const std::vector<std::string> &Inputs = Named.Checked;
   /// The .cuh files in the folders. One with launches is analysed alone if no unit includes it.
   std::vector<std::string> Headers;
   StringMap<std::optional<dialect::Toolkit>> Toolkits;
@@ -194,6 +296,12 @@ Expected<Project> loadProject(const Options &Opts) {
   if (!Config)
     return Config.takeError();
   return Loader(Opts, **Config).load();
+}
+
+Unit completed(Unit Source, FlagInference &Inference) {
+  if (Source.Includes.Files.empty())
+    Inference.complete(Source);
+  return Source;
 }
 
 std::vector<std::string> clangFlags(const Unit &Source, StringRef SupportDir) {

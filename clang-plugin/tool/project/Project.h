@@ -17,10 +17,15 @@ struct Project {
   /// The entries of the compile database that are not CUDA.
   std::vector<DatabaseEntry> HostEntries;
   std::unique_ptr<FlagInference> Inference;
+  /// The one that holds all the units, with those left out because they have not changed.
+  std::string Folder;
 };
 
 /// Fails on a usage error. Trouble with a single file is left in its Unit::Failure.
 llvm::Expected<Project> loadProject(const Options &Opts);
+
+/// \p Source with its flags inferred and its includes followed, if that has not been done.
+Unit completed(Unit Source, FlagInference &Inference);
 
 /// The flags with which clang reads \p Source.
 std::vector<std::string> clangFlags(const Unit &Source, llvm::StringRef SupportDir);

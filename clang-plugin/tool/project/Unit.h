@@ -21,6 +21,11 @@ struct Unit {
   clang::tidy::ClangTidyOptions Tidy;
   /// The headers outside the project that its text, or that of its headers, includes.
   std::set<std::string> LibraryHeaders;
+  /// What its includes lead to, whatever conditions they are under. Empty until it is completed.
+  struct {
+    std::vector<std::string> Files; ///< Its own, and the project's headers.
+    std::set<std::string> NotFound; ///< The other names, as they are written.
+  } Includes;
   /// Why it cannot be analysed, if that is known before trying.
   std::string Failure;
 };

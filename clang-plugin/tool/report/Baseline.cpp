@@ -54,9 +54,34 @@ Baseline Baseline::record(const Report &Results, StringRef Root) {
   for (const Finding &Found : Results.Findings)
     ++Recorded.Counts[FindingKey::of(Found, Root)];
   for (const FileResult &File : Results.Files)
-    if (File.State == Status::Failed)
+    if (File.State == Status::Failed && !File.WasCutShort)
       Recorded.FailedFiles.insert(storedPath(File.File, Root));
   return Recorded;
+}
+
+uint64_t Baseline::keepUnjudged(const Baseline &Old, const Report &Results, StringRef Root) {
+  StringSet<> Failed, Unjudged;
+  for (const FileResult &File : Results.Files) {
+    if (File.State != Status::Failed)
+      continue;
+    std::string Stored = storedPath(File.File, Root);
+    if (Old.FailedFiles.count(Stored))
+      FailedFiles.insert(Stored);
+    else
+      Failed.insert(Stored);
+    Unjudged.insert(Stored);
+    for (const std::string &Path : File.FilesRead)
+      Unjudged.insert(storedPath(Path, Root));
+  }
+  uint64_t Kept = 0;
+  for (const auto &[Key, Count] : Old.Counts) {
+    if (Count == 0 || !Unjudged.contains(Key.File) || Counts[Key] >= Count)
+      continue;
+    Kept += Count - std::exchange(Counts[Key], Count);
+    if (Failed.contains(Key.File))
+      FailedFiles.erase(Key.File);
+  }
+  return Kept;
 }
 
 Expected<Baseline> Baseline::parse(StringRef Text) {

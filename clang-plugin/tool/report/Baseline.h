@@ -26,7 +26,12 @@ struct FindingKey {
 /// Accepted findings and failures. Its paths are relative to a root that the caller supplies.
 class Baseline {
 public:
+  /// A file that was cut short is not recorded as failing: it may well be analysed next time.
   static Baseline record(const Report &Results, llvm::StringRef Root);
+  /// Takes over from \p Old the entries that the files which failed in \p Results could have
+  /// accounted for, and returns their number. Such a file's failure is then not accepted.
+  uint64_t keepUnjudged(const Baseline &Old, const Report &Results, llvm::StringRef Root);
+
   static llvm::Expected<Baseline> parse(llvm::StringRef Text);
   static llvm::Expected<Baseline> read(llvm::StringRef Path);
   std::string text() const;

@@ -81,10 +81,13 @@ FixOutcome applyFixes(ArrayRef<Finding> Findings) {
   for (auto &[Path, File] : Targets) {
     if (!File.Edits.empty())
       File.Failure = toString(replaceFile(Path, File.edited()));
-    if (!File.Failure.empty())
+    if (!File.Failure.empty()) {
       Outcome.Failures.emplace_back(Path, File.Failure);
-    else if (!File.Edits.empty())
+    } else if (!File.Edits.empty()) {
       ++Outcome.FilesChanged;
+      if (hasHardLinks(Path))
+        Outcome.HardLinked.push_back(Path);
+    }
   }
   Outcome.Applied =
       count_if(Accepted, [&](const Finding *Found) { return none_of(Found->Fix, IsBlocked); });

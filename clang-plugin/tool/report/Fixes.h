@@ -10,6 +10,7 @@ struct FixOutcome {
   size_t Applied = 0;     ///< Findings whose fix was written.
   size_t Overlapping = 0; ///< Findings whose fix collides with an earlier one, and was left out.
   size_t FilesChanged = 0;
+  std::vector<std::string> HardLinked; ///< The changed files that have other names.
   std::vector<std::pair<std::string, std::string>> Failures; ///< Files, each with the reason.
 };
 

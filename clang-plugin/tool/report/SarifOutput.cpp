@@ -3,8 +3,10 @@
 #include "tool/Files.h"
 #include "tool/project/Configuration.h"
 #include "tool/report/Baseline.h"
+#include "tool/report/LineHash.h"
 #include "tool/report/Output.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SHA256.h"
 
@@ -40,6 +42,13 @@ Object message(StringRef Text) {
   return Object{{"text", std::move(Escaped)}};
 }
 
+/// The paragraph that opens the page of \p Check in docs/checks.
+StringRef introduce(StringRef Check) {
+  return StringSwitch<StringRef>(Check)
+#include "CheckIntroductions.inc"
+      .Default(describeCheck(Check));
+}
+
 Array rules() {
   Array Rules;
   for (const std::string &Check : allChecks()) {
@@ -49,6 +58,7 @@ Array rules() {
                                Summary, StringRef(Check).split('-').second, Check);
     Rules.push_back(Object{{"id", Check},
                            {"shortDescription", message(Summary)},
+                           {"fullDescription", message(introduce(Check))},
                            {"help", message(Help)},
                            {"defaultConfiguration", Object{{"level", "warning"}}}});
   }
@@ -103,6 +113,14 @@ private:
     return Hash.substr(0, 32) + ":" + utostr(++Occurrences[Key]);
   }
 
+  std::string lineHash(const Location &Where) {
+    auto [Entry, IsNew] = LineHashes.try_emplace(Where.File);
+    if (IsNew)
+      if (auto Buffer = expectedToOptional(readFile(Where.File)))
+        Entry->second = hashLines((*Buffer)->getBuffer());
+    return Where.Line - 1 < Entry->second.size() ? Entry->second[Where.Line - 1] : "";
+  }
+
   Object fix(const Finding &Found) const {
     std::map<StringRef, Array> ByFile;
     for (const Edit &Change : Found.Fix)
@@ -128,13 +146,16 @@ private:
       Place["message"] = message(Detail.Message);
       Related.push_back(std::move(Place));
     }
+    Object Fingerprints{{"dimcheck/v1", fingerprint(Found)}};
+    if (std::string Hash = lineHash(Found.Where); !Hash.empty())
+      Fingerprints["primaryLocationLineHash"] = std::move(Hash);
     Object Result{{"ruleId", Found.Check},
                   {"ruleIndex", find(allChecks(), Found.Check) - allChecks().begin()},
                   {"level", levelOf(Found)},
                   {"message", message(Found.Message)},
                   {"locations", Array{location(Found.Where)}},
                   {"relatedLocations", std::move(Related)},
-                  {"partialFingerprints", Object{{"dimcheck/v1", fingerprint(Found)}}}};
+                  {"partialFingerprints", std::move(Fingerprints)}};
     if (!Found.Fix.empty())
       Result["fixes"] = Array{fix(Found)};
     return Result;
@@ -159,6 +180,7 @@ private:
 
   const PathNames &Names;
   std::map<FindingKey, unsigned> Occurrences;
+  StringMap<std::vector<std::string>> LineHashes;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "tool/run/Definitions.h"
 #include "tool/Files.h"
+#include "tool/cache/Observations.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -26,22 +27,55 @@ static std::string signature(const FunctionDecl &Function) {
 }
 
 DefinitionIndex::DefinitionIndex(const Project &Sources) {
-  if (Sources.Units.size() + Sources.Others.size() < 2)
+  for (const Unit &Source : llvm::concat<const Unit>(Sources.Units, Sources.Others))
+    if (Source.Failure.empty())
+      Units.try_emplace(Source.File, &Source);
+}
+
+void DefinitionIndex::build() {
+  stamp();
+  if (std::exchange(IsBuilt, true) || Units.size() < 2)
     return;
-  llvm::StringSet<> Seen;
-  for (const Unit &Source : llvm::concat<const Unit>(Sources.Units, Sources.Others)) {
-    if (!Source.Failure.empty() || !Seen.insert(Source.File).second)
-      continue;
-    if (auto Buffer = llvm::expectedToOptional(readFile(Source.File)))
+  for (const auto &[File, Source] : Units)
+    if (auto Buffer = llvm::expectedToOptional(readFile(File)))
       for (StringRef Name : outlineDefinitions((*Buffer)->getBuffer()))
-        Definers[Name].push_back(&Source);
-  }
+        Definers[Name].push_back(Source);
   for (const Unit *Source : Definers.lookup("main"))
     Programs.insert(Source->File);
 }
 
+uint64_t DefinitionIndex::stamp() {
+  if (Stamp)
+    return *Stamp;
+  uint64_t Sum = 0; // In any order.
+  for (const auto &[File, Source] : Units) {
+    uint64_t OfFile = fileStamp(File);
+    if (OfFile == 0)
+      return Stamp.emplace(0);
+    Sum += hashOf({File.str(), std::to_string(OfFile)});
+  }
+  return Stamp.emplace(Sum);
+}
+
+uint64_t DefinitionIndex::hashOfSources(StringRef Name) {
+  build();
+  return hashOfBuilt(Name);
+}
+
+uint64_t DefinitionIndex::hashOfBuilt(StringRef Name) const {
+  uint64_t Sum = 0;
+  for (const Unit *Source : Definers.lookup(Name))
+    Sum += hashOf({Source->File, Programs.contains(Source->File) ? "program" : ""});
+  return Sum;
+}
+
+void DefinitionIndex::observeSources(StringRef Name) const {
+  observe({Observation::Sources, Name, hashOfBuilt(Name), Stamp.value_or(0)});
+}
+
 std::vector<std::vector<const Unit *>> DefinitionIndex::candidates(StringRef Name,
                                                                    const Unit &User) const {
+  observeSources(Name);
   std::map<size_t, std::vector<const Unit *>, std::greater<>> ByNearness;
   for (const Unit *Source : Definers.lookup(Name))
     if (Source->File != User.File &&
@@ -56,8 +90,8 @@ const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source) {
   Parsed &Result = Entry->second;
   if (!IsNew)
     return Result;
-  Unit Completed = Source;
-  Inference.complete(Completed);
+  Unit Completed = completed(Source, Inference);
+  observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
   Result.Ast = std::make_unique<Parse>(Completed, SupportDir);
   if (!Result.Ast->begin())
     return Result;

@@ -3,6 +3,7 @@
 
 #include "tool/project/Project.h"
 #include "tool/run/Parse.h"
+#include "llvm/ADT/MapVector.h"
 #include <map>
 
 namespace dimcheck::tool {
@@ -12,11 +13,28 @@ class DefinitionIndex {
 public:
   explicit DefinitionIndex(const Project &Sources);
 
+  /// Reads the sources, unless that has been done. Call it before any worker starts.
+  void build();
+
   /// The sources that may define \p Name for \p User, nearest first, in groups that are equally
   /// near. Two files that both define main() belong to different programs.
   std::vector<std::vector<const Unit *>> candidates(llvm::StringRef Name, const Unit &User) const;
 
+  // For the cache.
+  /// Covers all that this index says about \p Name.
+  uint64_t hashOfSources(llvm::StringRef Name);
+  /// Changes with any source, without reading them. 0 if one has changed too lately to tell.
+  uint64_t stamp();
+  const Unit *unitOf(llvm::StringRef File) const { return Units.lookup(File); }
+
 private:
+  /// Logs that a worker's result depends on what this index says about \p Name.
+  void observeSources(llvm::StringRef Name) const;
+  uint64_t hashOfBuilt(llvm::StringRef Name) const;
+
+  llvm::MapVector<llvm::StringRef, const Unit *> Units;
+  bool IsBuilt = false;
+  std::optional<uint64_t> Stamp;
   llvm::StringMap<std::vector<const Unit *>> Definers;
   llvm::StringSet<> Programs;
 };

@@ -1,6 +1,8 @@
 #include "tool/run/Parse.h"
+#include "dialect/Installation.h"
 #include "dialect/Preprocessing.h"
 #include "tool/Files.h"
+#include "tool/cache/Observations.h"
 #include "tool/project/Project.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -30,21 +32,6 @@ constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl
                                     diag::err_redefinition, diag::err_redefinition_different_kind,
                                     diag::err_redefinition_different_typedef};
 
-/// Refuses to include a device or a pipe, which might never end.
-class RegularFilesOnly : public llvm::vfs::ProxyFileSystem {
-public:
-  RegularFilesOnly() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &Path) override {
-    llvm::ErrorOr<llvm::vfs::Status> Status = status(Path);
-    if (!Status)
-      return Status.getError();
-    if (Status->isOther())
-      return std::make_error_code(std::errc::not_supported);
-    return ProxyFileSystem::openFileForRead(Path);
-  }
-};
-
 /// Skips the function bodies that cannot affect the analysis, which is most of a parse. It models
 /// the toolkit and the standard library by name, but a standard template such as std::for_each may
 /// be all that instantiates the user's code. Clang never skips a constexpr body.
@@ -65,7 +52,7 @@ public:
     StringRef File = Sources.getFilename(Loc);
     if (File.contains("/include/c++/"))
       return !Function->isTemplated();
-    return isWithin(File, ToolkitDir) || isWithin(File, DIMCHECK_CLANG_RESOURCE_DIR);
+    return isWithin(File, ToolkitDir) || isWithin(File, dialect::clangResourceDir());
   }
 
 private:
@@ -149,15 +136,17 @@ void collectFunctions(const Decl *Declaration, std::vector<const FunctionDecl *>
 Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled)
     : ToolkitDir(Source.Toolkit ? Source.Toolkit->IncludeDir : "") {
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);
-  std::vector<const char *> Command = {DIMCHECK_CLANG, "-resource-dir=" DIMCHECK_CLANG_RESOURCE_DIR,
-                                       "-fsyntax-only", "-Wno-everything"};
+  std::vector<const char *> Command = {dialect::clangPath().c_str(), "-resource-dir",
+                                       dialect::clangResourceDir().c_str(), "-fsyntax-only",
+                                       "-Wno-everything"};
   for (const std::string &Flag : Flags)
     Command.push_back(Flag.c_str());
   Command.push_back(Source.File.c_str());
 
-  auto Files = llvm::makeIntrusiveRefCnt<RegularFilesOnly>();
+  auto Files = observedFiles();
   DiagnosticOptions ForDriver;
   CreateInvocationOptions Driver;
+  Driver.VFS = Files;
   Driver.Diags = CompilerInstance::createDiagnostics(*Files, ForDriver, this, false);
   std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Command, Driver);
   if (!Invocation || ErrorCount > 0)

@@ -1,52 +1,42 @@
 #include "tool/run/Run.h"
-#include "tool/run/Definitions.h"
+#include "tool/Messages.h"
+#include "tool/cache/ResultCache.h"
 #include "tool/run/HeaderPlan.h"
+#include "tool/run/Progress.h"
 #include "tool/run/UnitAnalysis.h"
 #include "tool/run/Wire.h"
 #include "tool/run/Workers.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace dimcheck::tool {
 namespace {
 
-class Progress {
-public:
-  explicit Progress(size_t Total) : Total(Total) { show(); }
-  Progress(const Progress &) = delete;
-  Progress &operator=(const Progress &) = delete;
-  ~Progress() {
-    if (IsVisible)
-      errs() << "\r\x1B[K";
-  }
-  void advance() {
-    ++Done;
-    show();
-  }
-
-private:
-  void show() const {
-    if (IsVisible)
-      errs() << "\rdimcheck: " << Done << " of " << Total << " files";
-  }
-
-  const bool IsVisible = sys::Process::StandardErrIsDisplayed();
-  size_t Total;
-  size_t Done = 0;
-};
+/// Makes a job's work return two parts: its own bytes, and the log of what it observed.
+std::function<std::string()> observed(std::function<std::string()> Work) {
+  return [Work = std::move(Work)] {
+    forgetObservations();
+    std::string Bytes = Work();
+    return pack({Bytes, observationLog()});
+  };
+}
 
 /// The layers of a plan as they get built. A layer that fails to build is merely not used.
 class PrecompiledHeaders {
 public:
-  PrecompiledHeaders(const HeaderPlan &Plan, StringRef SupportDir)
-      : Plan(Plan), SupportDir(SupportDir), Files(Plan.Layers.size()), Paths(Plan.Layers.size()) {}
+  struct Built {
+    std::string Path;
+    std::vector<std::string> Logs; ///< The cache's keys for what it and its parents read.
+  };
 
-  /// The path of \p Layer or else of its nearest parent that was built, or empty.
-  StringRef pathOf(std::optional<size_t> Layer) const {
-    return Layer ? Paths[*Layer] : StringRef();
-  }
+  PrecompiledHeaders(const HeaderPlan &Plan, StringRef SupportDir, ResultCache *Cache)
+      : Plan(Plan), SupportDir(SupportDir), Cache(Cache), Files(Plan.Layers.size()),
+        Layers(Plan.Layers.size()) {}
+
+  /// \p Layer or else its nearest parent that was built. It has no path if there is none.
+  Built at(std::optional<size_t> Layer) const { return Layer ? Layers[*Layer] : Built(); }
 
   Job jobFor(size_t Index) {
     const HeaderLayer &Layer = Plan.Layers[Index];
@@ -56,23 +46,29 @@ public:
         Text += "#include <" + Header + ">\n";
       Unit Source = Layer.Source;
       Source.File = SupportDir.str() + "/precompiled-" + std::to_string(Index) + ".cu";
-      auto Ast = std::make_unique<Parse>(Source, SupportDir, pathOf(Layer.Parent));
+      auto Ast = std::make_unique<Parse>(Source, SupportDir, at(Layer.Parent).Path);
       std::string Bytes = Ast->precompile(Text);
       BuryPointer(std::move(Ast));
       return !Bytes.empty() && Files[Index].write(Bytes) ? Files[Index].path() : "";
     };
     auto Done = [this, Index, &Layer](Expected<StringRef> Outcome) {
-      StringRef Path = expectedToOptional(std::move(Outcome)).value_or("");
-      Paths[Index] = Path.empty() ? pathOf(Layer.Parent) : Path;
+      std::vector<StringRef> Parts = unpack(expectedToOptional(std::move(Outcome)).value_or(""));
+      Layers[Index] = at(Layer.Parent);
+      if (Parts.empty() || Parts[0].empty())
+        return;
+      Layers[Index].Path = Parts[0];
+      if (Cache)
+        Layers[Index].Logs.push_back(Cache->share(Parts[1]));
     };
-    return {Work, Done, Layer.Parent};
+    return {observed(Work), Done, Layer.Parent};
   }
 
 private:
   const HeaderPlan &Plan;
   StringRef SupportDir;
+  ResultCache *Cache;
   std::vector<ScratchFile> Files;
-  std::vector<std::string> Paths;
+  std::vector<Built> Layers;
 };
 
 FileResult failed(const Unit &Source, std::string Reason) {
@@ -80,45 +76,120 @@ FileResult failed(const Unit &Source, std::string Reason) {
   Result.File = Source.File;
   Result.State = Status::Failed;
   Result.Reason = std::move(Reason);
+  Result.FilesRead = Source.Includes.Files; // Or would have been.
   return Result;
 }
 
-} // namespace
+FileResult failed(const Unit &Source, Error Death) {
+  FileResult Result;
+  handleAllErrors(std::move(Death), [&](const ErrorInfoBase &Cause) {
+    Result = failed(Source, Cause.message());
+    Result.WasCutShort = Cause.convertToErrorCode() == std::errc::interrupted;
+  });
+  return Result;
+}
 
-std::vector<FileResult> analyseProject(const Project &Sources, const Options &Opts) {
-  Progress Bar(Sources.Units.size());
-  DefinitionIndex Index(Sources);
-  HeaderPlan Plan = planHeaders(Sources.Units);
-  PrecompiledHeaders Headers(Plan, Opts.SupportDir);
+class Runner {
+public:
+  Runner(const Project &Sources, const Options &Opts, std::optional<Store> Entries)
+      : Sources(Sources), Opts(Opts), Index(Sources), Results(Sources.Units.size()),
+        Bar(Results.size(), Progress::suitableStyle(), errs()) {
+    if (Entries)
+      Cache = std::make_unique<ResultCache>(std::move(*Entries), Sources, Opts, Index);
+  }
 
-  // The layers come first, so that a layer's number is also its job's.
-  std::vector<Job> Jobs;
-  Jobs.reserve(Plan.Layers.size() + Sources.Units.size());
-  for (size_t Layer = 0; Layer < Plan.Layers.size(); ++Layer)
-    Jobs.push_back(Headers.jobFor(Layer));
-
-  std::vector<FileResult> Results(Sources.Units.size());
-  for (size_t I = 0; I < Results.size(); ++I) {
-    const Unit &Source = Sources.Units[I];
-    if (!Source.Failure.empty()) {
-      Results[I] = failed(Source, Source.Failure);
-      Bar.advance();
-      continue;
+  /// Takes what is known already, and returns the numbers of the other units.
+  std::vector<size_t> recall() {
+    std::vector<size_t> Unknown;
+    for (auto [Number, Source] : enumerate(Sources.Units)) {
+      if (!Source.Failure.empty())
+        finish(Number, failed(Source, Source.Failure));
+      else if (std::optional<std::string> Kept = Cache ? Cache->find(Source) : std::nullopt)
+        finish(Number, decodeResult(*Kept));
+      else
+        Unknown.push_back(Number);
     }
-    auto Work = [&, I] {
+    return Unknown;
+  }
+
+  void analyse(ArrayRef<size_t> Numbers) {
+    Index.build();
+    HeaderPlan Plan =
+        planHeaders(map_to_vector<0>(Numbers, [&](size_t I) { return Sources.Units[I]; }));
+    PrecompiledHeaders Headers(Plan, Opts.SupportDir, Cache.get());
+
+    // The layers come first, so that a layer's number is also its job's.
+    std::vector<Job> Jobs;
+    Jobs.reserve(Plan.Layers.size() + Numbers.size());
+    for (size_t Layer = 0; Layer < Plan.Layers.size(); ++Layer)
+      Jobs.push_back(Headers.jobFor(Layer));
+    for (auto [Number, Layer] : zip_equal(Numbers, Plan.LayerOfUnit))
+      Jobs.push_back(jobFor(Number, Headers, Layer));
+    runJobs(Jobs, {Opts.Jobs, Opts.TimeLimit, Opts.MemoryLimit});
+    if (Cache)
+      Cache->store().prune();
+  }
+
+  std::string describeCache(size_t Analysed) const {
+    if (std::error_code Trouble = Cache->store().trouble())
+      return "cannot write to the cache '" + Cache->store().folder().str() +
+             "': " + Trouble.message();
+    return "analysed " + counted(Analysed, "file", "files") + " that the cache lacked";
+  }
+
+  std::vector<FileResult> takeResults() { return std::move(Results); }
+
+private:
+  void finish(size_t Number, FileResult Result) {
+    Results[Number] = std::move(Result);
+    Bar.advance();
+  }
+
+  Job jobFor(size_t Number, const PrecompiledHeaders &Headers, std::optional<size_t> Layer) {
+    const Unit &Source = Sources.Units[Number];
+    auto Work = [this, &Source, &Headers, Layer] {
+      // Its result depends on its text even if that is refused before it is parsed.
+      observeFile(Source.File);
       auto Others =
           std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference, Opts.SupportDir);
       auto Finder = [Others](const clang::FunctionDecl &Wanted) { return Others->find(Wanted); };
-      return encodeResult(
-          analyseUnit(Source, Opts.SupportDir, Headers.pathOf(Plan.LayerOfUnit[I]), Finder));
+      return encodeResult(analyseUnit(Source, Opts.SupportDir, Headers.at(Layer).Path, Finder));
     };
-    auto Done = [&, I](Expected<StringRef> Bytes) {
-      Results[I] = Bytes ? decodeResult(*Bytes) : failed(Source, toString(Bytes.takeError()));
-      Bar.advance();
+    auto Done = [this, &Source, &Headers, Layer, Number](Expected<StringRef> Outcome) {
+      if (!Outcome)
+        return finish(Number, failed(Source, Outcome.takeError()));
+      std::vector<StringRef> Parts = unpack(*Outcome);
+      if (Cache)
+        Cache->keep(Source, Parts[0], Parts[1], Headers.at(Layer).Logs);
+      finish(Number, decodeResult(Parts[0]));
     };
-    Jobs.push_back({Work, Done, Plan.LayerOfUnit[I]});
+    return {observed(Work), Done, Layer};
   }
-  runJobs(Jobs, {Opts.Jobs, Opts.TimeLimit, Opts.MemoryLimit});
+
+  const Project &Sources;
+  const Options &Opts;
+  DefinitionIndex Index;
+  std::unique_ptr<ResultCache> Cache;
+  std::vector<FileResult> Results;
+  Progress Bar;
+};
+
+} // namespace
+
+Expected<std::vector<FileResult>> analyseProject(const Project &Sources, const Options &Opts) {
+  std::optional<Store> Entries;
+  if (!Opts.NoCache)
+    if (Error Failure = Store::open().moveInto(Entries))
+      return Failure;
+  auto Run = std::make_unique<Runner>(Sources, Opts, std::move(Entries));
+  std::vector<size_t> Unknown = Run->recall();
+  if (!Unknown.empty())
+    Run->analyse(Unknown);
+  std::vector<FileResult> Results = Run->takeResults();
+  std::string CacheNote = Opts.Verbose && !Opts.NoCache ? Run->describeCache(Unknown.size()) : "";
+  Run.reset(); // Clears the progress line.
+  if (!CacheNote.empty())
+    printNote(CacheNote);
   return Results;
 }
 

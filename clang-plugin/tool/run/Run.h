@@ -6,8 +6,9 @@
 
 namespace dimcheck::tool {
 
-/// Analyses every unit in parallel, with progress on a terminal. The results are in their order.
-std::vector<FileResult> analyseProject(const Project &Sources, const Options &Opts);
+/// Analyses in parallel every unit that the cache lacks, and shows progress. The results are in the
+/// units' order.
+llvm::Expected<std::vector<FileResult>> analyseProject(const Project &Sources, const Options &Opts);
 
 } // namespace dimcheck::tool
 

@@ -61,26 +61,32 @@ void applyLimits(const WorkerLimits &Limits) {
   llvm_unreachable("the thread ends the process");
 }
 
-std::string describeDeath(int Status, const WorkerLimits &Limits) {
+Error cutShort(const Twine &Reason) {
+  return createStringError(std::make_error_code(std::errc::interrupted), Reason);
+}
+
+Error describeDeath(int Status, const WorkerLimits &Limits) {
   if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemoryStatus)
-    return "it needs more than the memory limit of " + std::to_string(Limits.MiB) +
-           " MiB (--memory-limit)";
+    return cutShort("it needs more than the memory limit of " + Twine(Limits.MiB) +
+                    " MiB (--memory-limit)");
   if (WIFEXITED(Status))
-    return "the analysis stopped with status " + std::to_string(WEXITSTATUS(Status));
+    return cutShort("the analysis stopped with status " + Twine(WEXITSTATUS(Status)));
   int Signal = WTERMSIG(Status);
   if (Signal == SIGXCPU || Signal == SIGALRM)
-    return "it needs more than the time limit of " + std::to_string(Limits.Seconds) +
-           " s (--time-limit)";
-  return std::string("the analysis crashed: ") + ::strsignal(Signal) +
-         (Signal == SIGSEGV ? "; very deeply nested code can cause this" : "");
+    return cutShort("it needs more than the time limit of " + Twine(Limits.Seconds) +
+                    " s (--time-limit)");
+  std::string Crash = std::string("the analysis crashed: ") + ::strsignal(Signal) +
+                      (Signal == SIGSEGV ? "; very deeply nested code can cause this" : "");
+  // The kernel kills a process when the machine runs out of memory.
+  return Signal == SIGKILL || Signal == SIGTERM ? cutShort(Crash) : createStringError(Crash);
 }
 
 void finish(const Job &Task, int Status, const ScratchFile &Output, const WorkerLimits &Limits) {
   if (Status != 0)
-    return Task.Done(createStringError(describeDeath(Status, Limits)));
+    return Task.Done(describeDeath(Status, Limits));
   ErrorOr<std::unique_ptr<MemoryBuffer>> Bytes = MemoryBuffer::getFile(Output.path());
   if (!Bytes)
-    return Task.Done(createStringError("its result was lost: " + Bytes.getError().message()));
+    return Task.Done(cutShort("its result was lost: " + Bytes.getError().message()));
   Task.Done((*Bytes)->getBuffer());
 }
 
@@ -125,7 +131,7 @@ void runJobs(ArrayRef<Job> Jobs, const WorkerLimits &Limits) {
         continue;
       }
       if (Running.empty()) {
-        Jobs[Next].Done(createStringError("cannot start a process: " + sys::StrError()));
+        Jobs[Next].Done(cutShort("cannot start a process: " + sys::StrError()));
         Ready.erase(Next);
         Ready.insert(Waiting[Next].begin(), Waiting[Next].end());
         continue;

@@ -28,7 +28,8 @@ private:
 struct Job {
   /// Runs in a process of its own, on a large stack.
   std::function<std::string()> Work;
-  /// Runs in this process, with what Work returned or the reason that it did not.
+  /// Runs in this process, with what Work returned or the reason that it did not. The
+  /// reason's code is `interrupted` unless the work crashed.
   std::function<void(llvm::Expected<llvm::StringRef>)> Done;
   /// An earlier job that must be done first.
   std::optional<size_t> After;

@@ -1,6 +1,7 @@
 #include "tool/Files.h"
 #include "tool/report/Baseline.h"
 #include "tool/report/Fixes.h"
+#include "tool/report/LineHash.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/xxhash.h"
@@ -25,6 +26,16 @@ FileResult resultOf(const std::string &File, std::vector<Finding> Findings) {
   Result.File = File;
   Result.Findings = std::move(Findings);
   return Result;
+}
+
+// The values are those of github/codeql-action.
+TEST(LineHash, IsGitHubs) {
+  EXPECT_THAT(hashLines(""), testing::ElementsAre("c129715d7a2bc9a3:1"));
+  for (const char *Text : {"a\nb\nc\nd", " a\r\nb\r\tc \nd"})
+    EXPECT_THAT(hashLines(Text), testing::ElementsAre("271789c17abda88f:1", "54703d4cd895b18:1",
+                                                      "180aee12dab6264:1", "a23a3dc5e078b07b:1"));
+  std::vector<std::string> Repeated = hashLines(std::string(200, '\n'));
+  EXPECT_EQ(Repeated[1], Repeated[0].substr(0, Repeated[0].size() - 1) + "2");
 }
 
 TEST(Paths, CompareByComponent) {

@@ -1,5 +1,6 @@
 #include "tool/project/Outline.h"
 #include "tool/run/HeaderPlan.h"
+#include "tool/run/Progress.h"
 #include "tool/run/Wire.h"
 #include "tool/run/Workers.h"
 #include "gmock/gmock.h"
@@ -69,6 +70,16 @@ TEST(Wire, CarriesAnyBytes) {
   EXPECT_EQ(Received.File, Sent.File);
   EXPECT_EQ(Received.State, Status::Partial);
   EXPECT_EQ(Received.Findings.at(0).Fix.at(0).FileHash, UINT64_MAX);
+}
+
+TEST(Progress, GivesALogALineEveryTenSeconds) {
+  std::string Log;
+  llvm::raw_string_ostream Stream(Log);
+  Progress Bar(5, Progress::Lines, Stream);
+  Progress::Clock::time_point Start = Progress::Clock::now();
+  for (int Seconds : {1, 11, 12, 20, 22})
+    Bar.advance(Start + std::chrono::seconds(Seconds));
+  EXPECT_EQ(Log, "dimcheck: 2 of 5 files\ndimcheck: 5 of 5 files\n");
 }
 
 TEST(Workers, ACrashSparesTheOthersAndReleasesItsDependents) {

@@ -1,0 +1,97 @@
+#include "tool/cache/ResultCache.h"
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+
+/// The linker's hash of this program, which is the same wherever it is installed.
+static std::string buildOfDimcheck() {
+  auto Program = expectedToOptional(object::ObjectFile::createObjectFile("/proc/self/exe"));
+  std::string Id = Program ? toHex(object::getBuildID(Program->getBinary())) : "";
+  return Id.empty() ? utostr(askFiles(Observation::Contents, "/proc/self/exe")) : Id;
+}
+
+ResultCache::ResultCache(Store Entries, const Project &Sources, const Options &Opts,
+                         DefinitionIndex &Index)
+    : Entries(std::move(Entries)), Sources(Sources), Opts(Opts), Index(Index) {
+  Setting = pack({buildOfDimcheck(), clang::getClangFullVersion(), utostr(Opts.TimeLimit),
+                  utostr(Opts.MemoryLimit)});
+  // Those that Clang's driver turns into include folders.
+  for (const char *Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Setting += pack({sys::Process::GetEnv(Name).value_or("")});
+}
+
+std::string ResultCache::keyOf(const Unit &Source) const {
+  clang::tidy::ClangTidyOptions Tidy = Source.Tidy;
+  Tidy.User.reset();
+  return Store::keyOf(
+      pack({Setting, Source.File, utostr(hashOf(clangFlags(Source, Opts.SupportDir))),
+            clang::tidy::configurationAsText(Tidy)}));
+}
+
+bool ResultCache::holds(const Observation &Seen) {
+  Known &Now = Today[Seen.Asked][Seen.Subject];
+  if (Seen.Stamp != 0) {
+    if (!Now.Stamp)
+      Now.Stamp = Seen.Asked == Observation::Sources ? Index.stamp() : fileStamp(Seen.Subject);
+    if (Now.Stamp == Seen.Stamp)
+      return true;
+  }
+  if (Now.Answer)
+    return Now.Answer == Seen.Answer;
+  if (Seen.Asked == Observation::Sources) {
+    Now.Answer = Index.hashOfSources(Seen.Subject);
+  } else if (Seen.Asked == Observation::Flags) {
+    const Unit *Other = Index.unitOf(Seen.Subject);
+    Now.Answer =
+        Other ? hashOf(clangFlags(completed(*Other, *Sources.Inference), Opts.SupportDir)) : 0;
+  } else {
+    Now.Answer = askFiles(Seen.Asked, Seen.Subject);
+  }
+  return Now.Answer == Seen.Answer;
+}
+
+bool ResultCache::holds(StringRef Log) {
+  return all_of(readObservations(Log), [this](const Observation &Seen) { return holds(Seen); });
+}
+
+bool ResultCache::sharedHolds(StringRef Key) {
+  auto [Verdict, IsNew] = SharedVerdicts.try_emplace(Key);
+  if (IsNew)
+    if (std::optional<std::string> Log = Entries.get(Key))
+      Verdict->second = holds(*Log);
+  return Verdict->second;
+}
+
+// An entry's parts are the result, its own log, and the keys of the shared logs.
+
+std::optional<std::string> ResultCache::find(const Unit &Source) {
+  std::optional<std::string> Entry = Entries.get(keyOf(Source));
+  if (!Entry)
+    return std::nullopt;
+  std::vector<StringRef> Parts = unpack(*Entry);
+  if (!holds(Parts[1]) ||
+      !all_of(drop_begin(Parts, 2), [this](StringRef Key) { return sharedHolds(Key); }))
+    return std::nullopt;
+  return Parts[0].str();
+}
+
+std::string ResultCache::share(StringRef Log) {
+  std::string Key = Store::keyOf(Log);
+  Entries.put(Key, Log);
+  return Key;
+}
+
+void ResultCache::keep(const Unit &Source, StringRef Result, StringRef Log,
+                       ArrayRef<std::string> SharedLogs) {
+  std::vector<StringRef> Parts = {Result, Log};
+  append_range(Parts, SharedLogs);
+  Entries.put(keyOf(Source), pack(Parts));
+}
+
+} // namespace dimcheck::tool

@@ -1,0 +1,42 @@
+#include "tool/project/FileKinds.h"
+#include "tool/Files.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+
+static bool hasAny(StringRef File, ArrayRef<StringRef> Marks) {
+  auto Buffer = expectedToOptional(readFile(File));
+  return Buffer && !(*Buffer)->getBuffer().take_front(4096).contains('\0') &&
+         any_of(Marks, [&](StringRef Mark) { return (*Buffer)->getBuffer().contains(Mark); });
+}
+
+bool isHostSource(StringRef File) {
+  return is_contained({".c", ".cc", ".cpp", ".cxx"}, sys::path::extension(File));
+}
+
+bool isHeader(StringRef File) {
+  return is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tcc", ".tpp"},
+                      sys::path::extension(File).lower());
+}
+
+bool isOtherLanguage(StringRef File) {
+  constexpr StringLiteral Extensions[] = {
+      ".adoc", ".bzl",  ".cmake", ".cs",  ".csv",   ".cuf", ".diff",  ".dox",   ".f90",
+      ".go",   ".hip",  ".html",  ".in",  ".ipynb", ".j2",  ".java",  ".jinja", ".jl",
+      ".js",   ".json", ".log",   ".m",   ".md",    ".mdx", ".org",   ".patch", ".pdf",
+      ".ptx",  ".py",   ".pyi",   ".pyx", ".rs",    ".rst", ".sarif", ".sh",    ".svg",
+      ".tex",  ".toml", ".ts",    ".xml", ".yaml",  ".yml"};
+  std::string Name = sys::path::filename(File).lower();
+  return is_contained(Extensions, sys::path::extension(Name)) ||
+         is_contained({"changelog", "cmakelists", "makefile", "readme"}, sys::path::stem(Name));
+}
+
+bool hasLaunch(StringRef File) { return hasAny(File, {"<<<", "<< <", "cudaLaunch"}); }
+
+bool hasCuda(StringRef File) {
+  return hasLaunch(File) || hasAny(File, {"__global__", "__device__", "dim3", "cuLaunch"});
+}
+
+} // namespace dimcheck::tool

@@ -1,0 +1,20 @@
+#ifndef DIMCHECK_TOOL_PROJECT_FILEKINDS_H
+#define DIMCHECK_TOOL_PROJECT_FILEKINDS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace dimcheck::tool {
+
+// By a file's name.
+bool isHostSource(llvm::StringRef File);
+bool isHeader(llvm::StringRef File);
+/// Whether it is prose, data or a program in another language, even if it quotes some CUDA.
+bool isOtherLanguage(llvm::StringRef File);
+
+// By its text, in comments too.
+bool hasLaunch(llvm::StringRef File);
+bool hasCuda(llvm::StringRef File);
+
+} // namespace dimcheck::tool
+
+#endif
