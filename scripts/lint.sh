@@ -26,6 +26,7 @@ lint '*.cpp' '*.h' '*.cu' '*.cuh' ':!test/*.cu' ':!test/*.cuh' ':!*/Inputs/*' --
 lint '*.py' -- ruff check --quiet
 lint '*.py' -- ruff format --check --quiet
 lint '*.py' ':!test/' ':!*/test/*' -- mypy --strict
+lint 'examples/ci/github-*.yml' -- actionlint
 lint '*.sh' dev .ci/run -- shellcheck --external-sources
 
 echo "== clang-tidy-22"

@@ -1,29 +1,27 @@
-# Copy this to .github/workflows/dimcheck.yml, and set the repository variable DIMCHECK_REPOSITORY
-# to the OWNER/NAME from which you take dimcheck. It needs neither a GPU nor a CUDA toolkit.
+# Copy this to .github/workflows/dimcheck.yml, and put the repository and commit from which you take
+# dimcheck in place of OWNER/dimcheck@COMMIT. It needs neither a GPU nor a CUDA toolkit.
 name: dimcheck
-on: [push, pull_request]
+on:
+  push:
+    branches: [main]
+  pull_request:
 permissions:
   contents: read
 
 jobs:
   dimcheck:
     runs-on: ubuntu-latest
-    container: debian:12
     steps:
-      - name: Install LLVM
-        run: |
-          apt-get update
-          apt-get install -y --no-install-recommends ca-certificates git cmake ninja-build \
-            clang-22 clang-tidy-22 libclang-22-dev llvm-22-dev zlib1g-dev
-      - uses: actions/checkout@v4
       - uses: actions/checkout@v4
         with:
-          repository: ${{ vars.DIMCHECK_REPOSITORY }}
-          path: .dimcheck # A hidden folder, so that it is not checked with your code.
-      - name: Build dimcheck
-        run: |
-          cmake -S .dimcheck -B .dimcheck/build -G Ninja -DCMAKE_CXX_COMPILER=clang++-22 \
-            -DCMAKE_C_COMPILER=clang-22 -DDIMCHECK_BUILD_TESTS=OFF -DDIMCHECK_BUILD_RUNTIME=OFF
-          cmake --build .dimcheck/build --target dimcheck
-      - name: Check launches
-        run: .dimcheck/build/bin/dimcheck --format=github .
+          fetch-depth: 2 # A pull request is checked out as a merge, whose first parent is its base.
+      - name: Check what the pull request changes
+        if: github.event_name == 'pull_request'
+        uses: OWNER/dimcheck@COMMIT
+        with:
+          changed-since: HEAD^1
+      - name: Check everything
+        if: github.event_name == 'push'
+        uses: OWNER/dimcheck@COMMIT
+        with:
+          min-decided: 50 # A little under the share that your project has today.
