@@ -6,7 +6,7 @@
 
 install(TARGETS dimcheck dimcheck-clangd DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
 set(share ${SKBUILD_DATA_DIR}/share/dimcheck)
-install(DIRECTORY clang-plugin/dialect/include DESTINATION ${share} COMPONENT wheel)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/dimcheck/include DESTINATION ${share} COMPONENT wheel)
 install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include
         DESTINATION ${share}/clang COMPONENT wheel
         # For other processors, and half of the folder's size.

@@ -40,6 +40,8 @@ void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::opti
     Result.push_back("-isystem" + Cuda->IncludeDir);
     Result.push_back("-isystem" + Cuda->IncludeDir + "/cccl");
     Result.push_back("-isystem" + Cuda->IncludeDir + "/nvtx3"); // CUDA 13 has NVTX only there.
+    for (const std::string &Dir : Cuda->MoreIncludeDirs)
+      Result.push_back("-isystem" + Dir);
   }
   append_range(Result, Flags.Macros);
   append_range(Result, Flags.Other);

@@ -56,10 +56,7 @@ private:
     std::optional<llvm::MemoryBufferRef> Buffer = Sources.getMemoryBufferForFileOrNone(*File);
     if (!Buffer)
       return;
-    std::optional<std::string> Repaired = repairChevrons(Buffer->getBuffer());
-    if (auto ForHost = takeHostBranches(Repaired ? StringRef(*Repaired) : Buffer->getBuffer()))
-      Repaired = std::move(ForHost);
-    if (Repaired)
+    if (std::optional<std::string> Repaired = repairSource(Buffer->getBuffer()))
       Sources.overrideFileContents(
           *File, llvm::MemoryBuffer::getMemBufferCopy(*Repaired, Buffer->getBufferIdentifier()));
   }
@@ -70,6 +67,23 @@ private:
 };
 
 } // namespace
+
+/// Clang takes a lone carriage return for the end of a line, but clang-tidy's NOLINT does not.
+static std::optional<std::string> repairLineEnds(StringRef Source) {
+  std::optional<std::string> Repaired;
+  for (size_t At = Source.find('\r'); At != StringRef::npos; At = Source.find('\r', At + 1))
+    if (!Source.substr(At).starts_with("\r\n"))
+      (Repaired ? *Repaired : Repaired.emplace(Source))[At] = '\n';
+  return Repaired;
+}
+
+std::optional<std::string> repairSource(StringRef Source) {
+  std::optional<std::string> Repaired;
+  for (auto *Repair : {repairLineEnds, repairChevrons, takeHostBranches})
+    if (std::optional<std::string> Next = Repair(Repaired ? StringRef(*Repaired) : Source))
+      Repaired = std::move(Next);
+  return Repaired;
+}
 
 void readNvccDialect(Preprocessor &PP) {
   if (!PP.getLangOpts().CUDA || !Registry::get().add(&PP))

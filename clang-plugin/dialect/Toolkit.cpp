@@ -1,4 +1,7 @@
 #include "dialect/Toolkit.h"
+#include "dialect/Installation.h"
+#include "dialect/PythonEnvironment.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -18,6 +21,48 @@ static std::string rootOfNvccOnPath() {
   return sys::path::parent_path(sys::path::parent_path(Real)).str();
 }
 
+/// The toolkit whose cuda.h is in \p Dir, if it has the headers of nvcc too.
+static std::optional<Toolkit> toolkitWith(const std::string &Dir,
+                                          std::vector<std::string> MoreDirs = {}) {
+  auto HasNvcc = [](StringRef In) { return sys::fs::exists(In + "/crt/host_defines.h"); };
+  if (!HasNvcc(Dir) && none_of(MoreDirs, HasNvcc))
+    return std::nullopt;
+  auto Header = MemoryBuffer::getFile(Dir + "/cuda.h");
+  if (!Header)
+    return std::nullopt;
+  StringRef Definition = (*Header)->getBuffer().split("#define CUDA_VERSION").second.ltrim();
+  if (unsigned Version = 0; !Definition.consumeInteger(10, Version))
+    return Toolkit{Dir, Version / 1000, Version % 1000 / 10, std::move(MoreDirs)};
+  return std::nullopt;
+}
+
+/// \p Vendor is the folder `nvidia` of some Python packages.
+static std::optional<Toolkit> toolkitOfWheels(const std::string &Vendor) {
+  if (std::optional<Toolkit> Found = toolkitWith(Vendor + "/cu13/include"))
+    return Found;
+  std::vector<std::string> Dirs;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Vendor, Failure), End; !Failure && Entry != End;
+       Entry.increment(Failure))
+    if (!is_contained({"cu13", "cuda_runtime"}, sys::path::filename(Entry->path())) &&
+        sys::fs::is_directory(Entry->path() + "/include"))
+      Dirs.push_back(Entry->path() + "/include");
+  sort(Dirs);
+  return toolkitWith(Vendor + "/cuda_runtime/include", std::move(Dirs));
+}
+
+static std::optional<Toolkit> toolkitOfPackages(ArrayRef<std::string> PackageDirs) {
+  for (const std::string &Dir : PackageDirs)
+    if (std::optional<Toolkit> Found = toolkitOfWheels(Dir + "/nvidia"))
+      return Found;
+  return std::nullopt;
+}
+
+StringRef Toolkit::headerRoot() const {
+  return MoreIncludeDirs.empty() ? IncludeDir
+                                 : sys::path::parent_path(sys::path::parent_path(IncludeDir));
+}
+
 std::optional<Toolkit> toolkitAt(StringRef Root) {
   if (Root.empty())
     return std::nullopt;
@@ -25,25 +70,29 @@ std::optional<Toolkit> toolkitAt(StringRef Root) {
        {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include"}) {
     SmallString<128> Dir(Root);
     sys::path::append(Dir, Layout);
-    auto Header = MemoryBuffer::getFile(Dir + "/cuda.h");
-    if (!Header || !sys::fs::exists(Dir + "/crt/host_defines.h"))
-      continue;
-    StringRef Definition = (*Header)->getBuffer().split("#define CUDA_VERSION").second.ltrim();
-    if (unsigned Version = 0; !Definition.consumeInteger(10, Version))
-      return Toolkit{Dir.str().str(), Version / 1000, Version % 1000 / 10};
+    if (std::optional<Toolkit> Found = toolkitWith(Dir.str().str()))
+      return Found;
   }
-  return std::nullopt;
+  Root = Root.rtrim('/');
+  for (StringRef Dir : {Root, sys::path::parent_path(Root)})
+    if (sys::path::filename(Dir) == "nvidia")
+      return toolkitOfWheels(Dir.str());
+  std::vector<std::string> Dirs = packageDirsUnder(Root);
+  Dirs.push_back(Root.str());
+  return toolkitOfPackages(Dirs);
 }
 
 std::optional<Toolkit> findToolkit(StringRef Hint) {
-  const std::string Roots[] = {Hint.str(),
-                               sys::Process::GetEnv("CUDA_HOME").value_or(""),
-                               sys::Process::GetEnv("CUDA_PATH").value_or(""),
-                               rootOfNvccOnPath(),
-                               "/usr/local/cuda",
-                               "/opt/cuda",
-                               "/usr"};
-  for (const std::string &Root : Roots)
+  auto Variable = [](StringRef Name) { return sys::Process::GetEnv(Name).value_or(""); };
+  for (const std::string &Root : {Hint.str(), Variable("CUDA_HOME"), Variable("CUDA_PATH"),
+                                  rootOfNvccOnPath(), Variable("CONDA_PREFIX")})
+    if (std::optional<Toolkit> Found = toolkitAt(Root))
+      return Found;
+  if (std::optional<Toolkit> Found = toolkitOfPackages(pythonPackageDirs()))
+    return Found;
+  StringRef OwnPrefix = sys::path::parent_path(sys::path::parent_path(clangPath()));
+  const StringRef Roots[] = {OwnPrefix, "/usr/local/cuda", "/opt/cuda", "/usr"};
+  for (StringRef Root : Roots)
     if (std::optional<Toolkit> Found = toolkitAt(Root))
       return Found;
   return std::nullopt;

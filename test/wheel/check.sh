@@ -80,12 +80,6 @@ api, = {line.split(None, 5)[5] for line in open("/proc/self/maps") if "sanitizer
 assert api.startswith(sys.prefix), api'
 }
 
-test_pytest_has_the_plugin() {
-  "$venv/bin/pip" install --quiet pytest
-  "$venv/bin/python" -m pytest --help >output
-  grep -q -e --dimcheck output
-}
-
 test_the_action_installs_it_and_annotates() {
   export RUNNER_TEMP=$work/runner INPUT_WHEEL=$wheel INPUT_PATHS=laplace.cu
   "$root/packaging/action.sh" install

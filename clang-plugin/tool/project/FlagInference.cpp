@@ -55,7 +55,8 @@ bool FlagInference::isLibraryHeader(const Unit &Source, StringRef Name) {
   return !sys::path::has_extension(Name) || any_of(Source.Flags.SystemIncludeDirs, Has) ||
          Has("/usr/include") ||
          (Source.Toolkit &&
-          (Has(Source.Toolkit->IncludeDir) || Has(Source.Toolkit->IncludeDir + "/cccl")));
+          (Has(Source.Toolkit->IncludeDir) || Has(Source.Toolkit->IncludeDir + "/cccl") ||
+           any_of(Source.Toolkit->MoreIncludeDirs, Has)));
 }
 
 StringRef FlagInference::projectRoot(StringRef File) {

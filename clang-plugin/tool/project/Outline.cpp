@@ -69,8 +69,8 @@ Outline outlineDirectives(StringRef Source) {
       Result.Architecture = 90;
   bool InCondition = false;
   while (!Source.empty()) {
-    StringRef Line;
-    std::tie(Line, Source) = Source.split('\n');
+    StringRef Line = Source.take_until([](char C) { return isVerticalWhitespace(C); });
+    Source = Source.drop_front(Line.size()).ltrim("\r\n");
     Line = Line.ltrim();
     StringRef Directive = Line.consume_front("#") ? takeWord(Line) : "";
     if (InCondition || Directive.starts_with("if") || Directive.starts_with("elif")) {

@@ -1,5 +1,5 @@
 #include "tool/report/Fixes.h"
-#include "dialect/Chevrons.h"
+#include "dialect/Preprocessing.h"
 #include "tool/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -24,7 +24,7 @@ struct Target {
       return;
     }
     Original = (*Buffer)->getBuffer();
-    Hash = xxh3_64bits(dialect::repairChevrons(Original).value_or(Original));
+    Hash = xxh3_64bits(dialect::repairSource(Original).value_or(Original));
     if (!sys::fs::can_write(Path))
       Failure = "it is read-only";
   }

@@ -134,7 +134,7 @@ void collectFunctions(const Decl *Declaration, std::vector<const FunctionDecl *>
 } // namespace
 
 Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled)
-    : ToolkitDir(Source.Toolkit ? Source.Toolkit->IncludeDir : "") {
+    : ToolkitDir(Source.Toolkit ? Source.Toolkit->headerRoot() : "") {
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);
   std::vector<const char *> Command = {dialect::clangPath().c_str(), "-resource-dir",
                                        dialect::clangResourceDir().c_str(), "-fsyntax-only",
