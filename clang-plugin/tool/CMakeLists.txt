@@ -31,7 +31,9 @@ add_library(dimcheck-tool STATIC
   run/Parse.cpp
   run/Progress.cpp
   run/Run.cpp
+  run/SkippedCode.cpp
   run/UnitAnalysis.cpp
+  run/UnusedFunctions.cpp
   run/Wire.cpp
   run/Workers.cpp)
 dimcheck_use_clang(dimcheck-tool)

@@ -32,31 +32,20 @@ constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl
                                     diag::err_redefinition, diag::err_redefinition_different_kind,
                                     diag::err_redefinition_different_typedef};
 
-/// Skips the function bodies that cannot affect the analysis, which is most of a parse. It models
-/// the toolkit and the standard library by name, but a standard template such as std::for_each may
-/// be all that instantiates the user's code. Clang never skips a constexpr body.
-template <typename Consumer> class SkippingLibraries : public Consumer {
+template <typename Consumer> class Skipping : public Consumer {
 public:
   template <typename... Arguments>
-  SkippingLibraries(StringRef ToolkitDir, Arguments &&...ForConsumer)
-      : Consumer(std::forward<Arguments>(ForConsumer)...), ToolkitDir(ToolkitDir) {}
+  Skipping(SkippedCode &Skipped, Preprocessor &PP, Arguments &&...ForConsumer)
+      : Consumer(std::forward<Arguments>(ForConsumer)...), Skipped(Skipped), PP(PP) {}
 
-  bool shouldSkipFunctionBody(Decl *Function) override {
-    const SourceManager &Sources = Function->getASTContext().getSourceManager();
-    SourceLocation Loc = Sources.getExpansionLoc(Function->getLocation());
-    // A `__shared__` variable's constructor and destructor have to be seen to be empty.
-    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function);
-    if (!Sources.isInSystemHeader(Loc) || isa<CXXDestructorDecl>(Function) ||
-        (Constructor && Constructor->isDefaultConstructor()))
-      return false;
-    StringRef File = Sources.getFilename(Loc);
-    if (File.contains("/include/c++/"))
-      return !Function->isTemplated();
-    return isWithin(File, ToolkitDir) || isWithin(File, dialect::clangResourceDir());
+  bool shouldSkipFunctionBody(Decl *Function) override { return Skipped.skipBody(*Function, PP); }
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
+    Skipped.trimInstantiation(*Function);
   }
 
 private:
-  StringRef ToolkitDir;
+  SkippedCode &Skipped;
+  Preprocessor &PP;
 };
 
 /// Leaves out the lists that serve only diagnostics. Each user of the precompiled headers would
@@ -133,8 +122,7 @@ void collectFunctions(const Decl *Declaration, std::vector<const FunctionDecl *>
 
 } // namespace
 
-Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled)
-    : ToolkitDir(Source.Toolkit ? Source.Toolkit->headerRoot() : "") {
+Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled) : Skipped(Source) {
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);
   std::vector<const char *> Command = {dialect::clangPath().c_str(), "-resource-dir",
                                        dialect::clangResourceDir().c_str(), "-fsyntax-only",
@@ -182,7 +170,7 @@ bool Parse::begin(std::unique_ptr<FrontendAction> With) {
 
 bool Parse::begin() {
   return begin(std::make_unique<ConsumerAction>(TU_Complete, [this] {
-    return std::make_unique<SkippingLibraries<ASTConsumer>>(ToolkitDir);
+    return std::make_unique<Skipping<ASTConsumer>>(Skipped, Compiler->getPreprocessor());
   }));
 }
 
@@ -201,9 +189,10 @@ std::string Parse::precompile(StringRef Text) {
   Compiler->getLangOpts().PCHInstantiateTemplates = true;
   auto Output = std::make_shared<PCHBuffer>();
   auto MakeGenerator = [this, Output] {
-    return std::make_unique<SkippingLibraries<LeanGenerator>>(
-        ToolkitDir, Compiler->getPreprocessor(), Compiler->getModuleCache(), "", "", Output,
-        Compiler->getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>());
+    return std::make_unique<Skipping<LeanGenerator>>(
+        Skipped, Compiler->getPreprocessor(), Compiler->getPreprocessor(),
+        Compiler->getModuleCache(), "", "", Output, Compiler->getCodeGenOpts(),
+        ArrayRef<std::shared_ptr<ModuleFileExtension>>());
   };
   if (begin(std::make_unique<ConsumerAction>(TU_Prefix, MakeGenerator)))
     run();

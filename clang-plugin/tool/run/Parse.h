@@ -3,6 +3,7 @@
 
 #include "tool/Results.h"
 #include "tool/project/Unit.h"
+#include "tool/run/SkippedCode.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 
@@ -47,7 +48,7 @@ private:
                         const clang::Diagnostic &Info) override;
   bool begin(std::unique_ptr<clang::FrontendAction> With);
 
-  std::string ToolkitDir;
+  SkippedCode Skipped;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action;
 };

@@ -1,4 +1,5 @@
 #include "tool/run/Workers.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -44,15 +45,29 @@ void applyLimits(const WorkerLimits &Limits) {
   std::set_new_handler([] { ::_exit(OutOfMemoryStatus); });
 }
 
-[[noreturn]] void work(const Job &Task, const WorkerLimits &Limits, const ScratchFile &Output) {
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-#ifdef __GLIBC__
+/// Page faults are otherwise an eighth of a worker's time.
+void prepareHeap([[maybe_unused]] const WorkerLimits &Limits) {
+#if defined(__GLIBC__) && !LLVM_ADDRESS_SANITIZER_BUILD
   // By default a thread's heap grows by one system call for each page or two.
   ::mallopt(M_ARENA_MAX, 1);
-  ::mallopt(M_TOP_PAD, 8 << 20);
   ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  // Grows it once by what most files need, and asks for huge pages there. Only those that are
+  // touched take memory.
+  ::mallopt(M_TOP_PAD, int(Limits.MiB ? std::min(Limits.MiB / 2, 512U) : 512U) << 20);
+  auto *Start = static_cast<char *>(::sbrk(0));
+  void *volatile Block = std::malloc(16 << 20);
+  std::free(Block);
+  Start += offsetToAlignedAddr(Start, Align(2 << 20));
+  if (auto *End = static_cast<char *>(::sbrk(0)); End > Start)
+    ::madvise(Start, End - Start, MADV_HUGEPAGE);
+  ::mallopt(M_TOP_PAD, 8 << 20);
 #endif
+}
+
+[[noreturn]] void work(const Job &Task, const WorkerLimits &Limits, const ScratchFile &Output) {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prepareHeap(Limits);
   llvm::thread(std::optional(StackMiB << 20), [&] {
     applyLimits(Limits);
     // Freeing an AST takes time and gains nothing.

@@ -1,6 +1,7 @@
 #include "tool/project/Outline.h"
 #include "tool/run/HeaderPlan.h"
 #include "tool/run/Progress.h"
+#include "tool/run/UnusedFunctions.h"
 #include "tool/run/Wire.h"
 #include "tool/run/Workers.h"
 #include "gmock/gmock.h"
@@ -70,6 +71,29 @@ TEST(Wire, CarriesAnyBytes) {
   EXPECT_EQ(Received.File, Sent.File);
   EXPECT_EQ(Received.State, Status::Partial);
   EXPECT_EQ(Received.Findings.at(0).Fix.at(0).FileHash, UINT64_MAX);
+}
+
+TEST(UnusedFunctions, AreThoseThatNothingOfInterestLeadsToOrFrom) {
+  llvm::StringSet<> Unused = findUnusedFunctions({"int main() { CHECK(0); }"}, {R"(
+    #define CHECK(x) report(x)
+    #define DEFINE(name) inline int name()
+    int Counter = first();
+    namespace a { extern "C" { inline int first() { return 1; } } }
+    template <typename T = int> void report(T) noexcept { describe(); }
+    void describe() {}
+    void idle() { alsoIdle(1, 2); }
+    static __attribute__((cold)) void alsoIdle(int, int) {}
+    void assigns() { Counter = 2; }
+    void comma(Plan &P) { P.Block = (8, 8); }
+    void spaced() { k << <1, 1 >> > (); }
+    void calls() { spaced(); }
+    struct S { void member() { forMember(); } };
+    void forMember() {}
+    DEFINE(made) { return forMade(); }
+    int forMade() { return 0; }
+  )"});
+  EXPECT_THAT(llvm::to_vector(Unused.keys()),
+              testing::UnorderedElementsAre("idle", "alsoIdle"));
 }
 
 TEST(Progress, GivesALogALineEveryTenSeconds) {

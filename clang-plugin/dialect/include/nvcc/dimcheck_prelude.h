@@ -10,6 +10,11 @@
       kernelExecTimeoutEnabled, maxTexture1DLinear, memoryClockRate,                               \
       singleToDoublePrecisionPerfRatio
 #endif
+// Clang's assembly for each kind of texture fetch takes a third of the time to parse all this.
+#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+template <typename... _Arguments>
+__attribute__((host, device)) void __nv_tex_surf_handler(const char *, _Arguments...);
+
 #define DIMCHECK_IN_PRELUDE
 #include <__clang_cuda_runtime_wrapper.h>
 #undef DIMCHECK_IN_PRELUDE

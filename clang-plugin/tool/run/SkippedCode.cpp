@@ -1,0 +1,167 @@
+#include "tool/run/SkippedCode.h"
+#include "dialect/Installation.h"
+#include "tool/Files.h"
+#include "tool/run/UnusedFunctions.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace dimcheck::tool {
+namespace {
+
+/// The offset of the brace that closes the one just before \p Start, if that is the same for any
+/// macros, and if no directive on the way could have an effect beyond it.
+std::optional<size_t> findClosingBrace(StringRef Text, size_t Start, const LangOptions &Language) {
+  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin() + Start, Text.end());
+  int Depth = 1;
+  SmallVector<int> DepthsAtIf;
+  for (Token Tok; !Raw.LexFromRawLexer(Tok);) {
+    Depth += Tok.is(tok::l_brace) - Tok.is(tok::r_brace);
+    if (Depth == 0)
+      return DepthsAtIf.empty() ? std::optional(Raw.getCurrentBufferOffset() - 1) : std::nullopt;
+    if (Tok.isNot(tok::hash))
+      continue;
+    Raw.LexFromRawLexer(Tok);
+    StringRef Directive = Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
+    if (Directive.starts_with("if")) {
+      DepthsAtIf.push_back(Depth);
+    } else if (Directive.starts_with("el") || Directive == "endif") {
+      if (DepthsAtIf.empty() || DepthsAtIf.back() != Depth)
+        return std::nullopt;
+      if (Directive == "endif")
+        DepthsAtIf.pop_back();
+    } else if (Directive != "pragma" ||
+               !Text.substr(Raw.getCurrentBufferOffset()).ltrim().starts_with("unroll")) {
+      return std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The parser would expand each macro and look up each name in a body that it skips.
+void jumpToClosingBrace(Preprocessor &PP) {
+  // There is none within a macro, or when the parser has looked ahead.
+  auto *Current = static_cast<Lexer *>(PP.getCurrentLexer());
+  if (!Current)
+    return;
+  size_t Offset = Current->getCurrentBufferOffset();
+  if (!Current->getBuffer().take_front(Offset).ends_with("{"))
+    return;
+  if (std::optional<size_t> End = findClosingBrace(Current->getBuffer(), Offset, PP.getLangOpts()))
+    Current->seek(*End, /*IsAtStartOfLine=*/false);
+}
+
+/// Finds a declaration of the user's among the template arguments of a library's.
+class UserCodeSearch {
+public:
+  explicit UserCodeSearch(const SourceManager &Sources) : Sources(Sources) {}
+
+  bool in(const Decl &Declaration) {
+    if (!Seen.insert(&Declaration).second)
+      return false;
+    if (Declaration.getLocation().isValid() && !Sources.isInSystemHeader(Declaration.getLocation()))
+      return true;
+    const TemplateArgumentList *Arguments = nullptr;
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+      Arguments = Function->getTemplateSpecializationArgs();
+    else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&Declaration))
+      Arguments = &Class->getTemplateArgs();
+    const DeclContext *Owner = Declaration.getDeclContext();
+    return (Arguments && in(Arguments->asArray())) ||
+           (!Owner->isFileContext() && in(*cast<Decl>(Owner)));
+  }
+
+private:
+  bool in(ArrayRef<TemplateArgument> Arguments) {
+    return llvm::any_of(Arguments, [this](const TemplateArgument &Argument) {
+      if (Argument.getKind() == TemplateArgument::Pack)
+        return in(Argument.pack_elements());
+      if (Argument.getKind() == TemplateArgument::Type)
+        return in(Argument.getAsType());
+      return Argument.getKind() != TemplateArgument::Integral &&
+             Argument.getKind() != TemplateArgument::Template;
+    });
+  }
+
+  bool in(QualType Written) {
+    const Type *Kind = Written->getBaseElementTypeUnsafe();
+    if (QualType Pointee = Kind->getPointeeType(); !Pointee.isNull())
+      return Kind->isMemberPointerType() || in(Pointee);
+    if (const auto *Signature = Kind->getAs<FunctionProtoType>())
+      return in(Signature->getReturnType()) ||
+             llvm::any_of(Signature->param_types(), [this](QualType Each) { return in(Each); });
+    const RecordDecl *Class = Kind->getAsRecordDecl();
+    return Class && in(*Class);
+  }
+
+  const SourceManager &Sources;
+  llvm::SmallPtrSet<const Decl *, 16> Seen;
+};
+
+/// A `__shared__` variable's constructor and destructor have to be seen to be empty.
+bool mayHaveToBeEmpty(const Decl &Function) {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function);
+  return isa<CXXDestructorDecl>(Function) || (Constructor && Constructor->isDefaultConstructor());
+}
+
+} // namespace
+
+SkippedCode::SkippedCode(const Unit &Source)
+    : ToolkitDir(Source.Toolkit ? Source.Toolkit->headerRoot() : "") {
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
+  std::vector<StringRef> Uses(Source.Flags.Macros.begin(), Source.Flags.Macros.end()), Headers;
+  for (const std::string &File : Source.Includes.Files)
+    if (!errorToBool(readFile(File).moveInto(Buffers.emplace_back())))
+      (File == Source.File ? Uses : Headers).push_back(Buffers.back()->getBuffer());
+  if (!Headers.empty())
+    Unused = findUnusedFunctions(Uses, Headers);
+}
+
+SkippedCode::Origin SkippedCode::originOf(const Decl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  SourceLocation Loc = Sources.getExpansionLoc(Function.getLocation());
+  if (!Sources.isInSystemHeader(Loc))
+    return Sources.isWrittenInMainFile(Loc) ? Origin::Other : Origin::UserHeader;
+  auto [Known, IsNew] = Origins.try_emplace(Sources.getFileID(Loc), Origin::Other);
+  if (!IsNew)
+    return Known->second;
+  constexpr llvm::StringLiteral LeafMarks[] = {"char",    "chrono", "codecvt", "complex",
+                                               "ios",     "locale", "random",  "regex",
+                                               "specfun", "stream", "string",  "tr1/"};
+  StringRef File = Sources.getFilename(Loc);
+  if (StringRef Header = File.split("/include/c++/").second; !Header.empty())
+    return Known->second =
+               llvm::any_of(LeafMarks, [&](StringRef Mark) { return Header.contains(Mark); })
+                   ? Origin::StandardLeaf
+                   : Origin::Standard;
+  if (isWithin(File, ToolkitDir) || isWithin(File, dialect::clangResourceDir()))
+    Known->second = Origin::Toolkit;
+  return Known->second;
+}
+
+bool SkippedCode::skipBody(const Decl &Function, Preprocessor &PP) {
+  Origin From = originOf(Function);
+  if (From == Origin::UserHeader) {
+    // The user's macros may hold braces, so the parser finds the end.
+    const FunctionDecl *Free = Function.getAsFunction();
+    return Free && Free->getLexicalDeclContext()->getRedeclContext()->isFileContext() &&
+           !isa<CXXMethodDecl>(Free) && Free->getIdentifier() && Unused.contains(Free->getName());
+  }
+  if (From == Origin::Other || (From == Origin::Standard && Function.isTemplated()) ||
+      mayHaveToBeEmpty(Function))
+    return false;
+  jumpToClosingBrace(PP);
+  return true;
+}
+
+void SkippedCode::trimInstantiation(FunctionDecl &Function) {
+  if (originOf(Function) == Origin::Standard && !Function.isConstexpr() &&
+      !Function.getReturnType()->getContainedDeducedType() && !Function.isDefined() &&
+      !Function.isDefaulted() && !mayHaveToBeEmpty(Function) &&
+      !UserCodeSearch(Function.getASTContext().getSourceManager()).in(Function))
+    Function.setHasSkippedBody();
+}
+
+} // namespace dimcheck::tool

@@ -1,0 +1,44 @@
+#ifndef DIMCHECK_TOOL_RUN_SKIPPEDCODE_H
+#define DIMCHECK_TOOL_RUN_SKIPPEDCODE_H
+
+#include "tool/project/Unit.h"
+#include "clang/AST/Decl.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace dimcheck::tool {
+
+/// Leaves out of a parse the function bodies that cannot affect the analysis, which are most of it:
+/// those of the libraries, and the unused ones of the user's headers. The analysis models the
+/// toolkit and the standard library by name, but a standard template such as std::for_each may be
+/// all that instantiates the user's code. Clang never skips a constexpr body.
+class SkippedCode {
+public:
+  explicit SkippedCode(const Unit &Source);
+
+  /// Whether the parser, which has just come to the body of \p Function, should skip it. If so,
+  /// this may move the lexer to its end.
+  bool skipBody(const clang::Decl &Function, clang::Preprocessor &PP);
+
+  /// Drops the instantiation of \p Function, which has just been asked for, if it cannot lead to
+  /// the user's code.
+  void trimInstantiation(clang::FunctionDecl &Function);
+
+private:
+  enum class Origin {
+    Other,
+    UserHeader,
+    Toolkit,
+    Standard,
+    StandardLeaf ///< The parts of it that work on text and numbers.
+  };
+  Origin originOf(const clang::Decl &Function);
+
+  std::string ToolkitDir;
+  llvm::StringSet<> Unused;
+  llvm::DenseMap<clang::FileID, Origin> Origins;
+};
+
+} // namespace dimcheck::tool
+
+#endif
