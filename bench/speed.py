@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times dimcheck and its plugin against stock clang-tidy. docs/speed.md has the results."""
+"""Times dimcheck and its plugin against stock clang-tidy, or an older build. See docs/speed.md."""
 
 import argparse
 import json
@@ -13,9 +13,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 TRIVIAL_CHECK = "misc-unused-alias-decls"
 FINDING = re.compile(r"^(.+):(\d+):\d+: (?:warning|error): .* \[(dimcheck-[\w-]+)", re.MULTILINE)
+PROGRESS = re.compile(r"dimcheck: \d+ of \d+ files")
 
 
 @dataclass
@@ -26,13 +28,22 @@ class Run:
     cpu: float
     peak_mib: float
 
+    def results(self) -> list[str]:
+        """The output, less the lines of progress that a CI log gets."""
+        return [line for line in self.output.splitlines() if not PROGRESS.fullmatch(line)]
+
     def findings(self) -> set[tuple[Path, str, str]]:
         found = FINDING.findall(self.output)
         return {(Path(file).resolve(), line, check) for file, line, check in found}
 
 
-def run(command: Sequence[str | Path]) -> Run:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+def run(command: Sequence[str | Path], cache: str = "") -> Run:
+    """Without a folder for the cache, dimcheck starts with an empty one and fills it."""
+    if not cache:
+        with tempfile.TemporaryDirectory() as empty:
+            return run(command, empty)
+    environment = os.environ | {"XDG_CACHE_HOME": cache}
+    with subprocess.Popen(command, stdout=PIPE, stderr=STDOUT, env=environment) as process:
         assert process.stdout
         output = process.stdout.read().decode(errors="replace")
         _, status, usage = os.wait4(process.pid, 0)
@@ -92,6 +103,51 @@ def project(tools: Tools, inputs: Sequence[str], jobs: int) -> bool:
     return not lost
 
 
+def builds(tools: Tools, old: Path, projects: Sequence[str], jobs: int, repeats: int) -> bool:
+    """An older build, this one, and this one again, in turns. False if a rerun's output differs."""
+    print("| project | old | this | of old | unchanged rerun | of first |")
+    print("|---|---|---|---|---|---|")
+
+    def row(name: str, before: float, cold: float, warm: float) -> None:
+        cells = f"{before:.1f} s | {cold:.1f} s | {cold / before:.0%} | {warm:.2f} s"
+        print(f"| {name} | {cells} | {warm / cold:.1%} |", flush=True)
+
+    bests, summaries, same = [], [], True
+    for path in projects:
+        turns = []
+        for _ in range(repeats):
+            with tempfile.TemporaryDirectory() as cache:
+                folders = old, tools.build, tools.build
+                turns.append([run([at / "bin/dimcheck", f"-j{jobs}", path], cache) for at in folders])
+        same &= all(cold.results() == warm.results() for _, cold, warm in turns)
+        bests.append([min(each.cpu for each in column) for column in zip(*turns, strict=True)])
+        row(Path(path).name, *bests[-1])
+        for label, each in zip(("old ", "this"), turns[0], strict=False):
+            summaries.append(f"{Path(path).name}, {label}: {each.results()[-1]}")
+    row("all", *map(sum, zip(*bests, strict=True)))
+    print("", *summaries, sep="\n")
+    if not same:
+        print("a rerun's output differed from the first run's")
+    return same
+
+
+def each_file(tools: Tools, inputs: Sequence[str], repeats: int, every: int) -> bool:
+    """Each file alone, with the flags that it has in the project. False if clang-tidy wins one."""
+    ratios = []
+    for file in tools.cuda_files(inputs)[::every]:
+        turns = [
+            (tools.dimcheck("-p", tools.scratch, file).cpu, tools.tidy(file, "dimcheck-*").cpu)
+            for _ in range(repeats)
+        ]
+        ours, stock = map(min, zip(*turns, strict=True))
+        ratios.append((ours / stock, ours, stock, file))
+    ratios.sort(reverse=True)
+    print(f"{len(ratios)} files; the median takes {ratios[len(ratios) // 2][0]:.0%} of clang-tidy")
+    for ratio, ours, stock, file in ratios[:5]:
+        print(f"  {ratio:.0%}: {ours:.2f} s against {stock:.2f} s CPU: {file}")
+    return ratios[0][0] <= 1
+
+
 def overhead(tools: Tools, inputs: Sequence[str], repeats: int, every: int) -> None:
     """Takes turns and keeps each file's best time, so that a busy machine slows both alike."""
     files = tools.cuda_files(inputs)[::every]
@@ -145,21 +201,29 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "measure",
-        choices=["project", "overhead", "scaling"],
-        help="dimcheck against clang-tidy with the plugin; what the plugin adds to clang-tidy; "
-        "1,000 against 10,000 launches",
+        choices=["builds", "project", "files", "overhead", "scaling"],
+        help="this build against --old and against its own rerun, with a project for each path; "
+        "dimcheck against clang-tidy with the plugin; the same for each file alone; "
+        "what the plugin adds to clang-tidy; 1,000 against 10,000 launches",
     )
     parser.add_argument("paths", nargs="*", help="files and folders")
     parser.add_argument("-p", dest="database", help="a build folder with a compile database")
     parser.add_argument("-j", dest="jobs", type=int, default=os.cpu_count())
     parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build")
+    parser.add_argument("--old", type=Path, help="for builds: the build folder of another commit")
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
-    parser.add_argument("--repeats", type=int, default=3, help="for overhead and scaling")
-    parser.add_argument("--every", type=int, default=1, help="for overhead: take every Nth file")
+    parser.add_argument("--repeats", type=int, default=3, help="the best counts; not for project")
+    parser.add_argument("--every", type=int, default=1, help="for files and overhead: every Nth")
     args = parser.parse_intermixed_args()
+    if args.measure == "builds" and not (args.old and args.paths):
+        parser.error("builds needs --old and some projects")
     inputs = args.paths + (["-p", args.database] if args.database else [])
     with tempfile.TemporaryDirectory() as scratch:
         tools = Tools(args.build.resolve(), args.clang_tidy, Path(scratch))
+        if args.measure == "builds":
+            return 0 if builds(tools, args.old.resolve(), args.paths, args.jobs, args.repeats) else 1
+        if args.measure == "files":
+            return 0 if each_file(tools, inputs, args.repeats, args.every) else 1
         if args.measure == "project":
             return 0 if project(tools, inputs, args.jobs) else 1
         if args.measure == "overhead":
