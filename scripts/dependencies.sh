@@ -87,6 +87,7 @@ need_toolchain() {
     apt_install "${packages[@]}" cmake ninja-build g++ clang-22 libgtest-dev libgmock-dev; then
     return
   fi
+  [[ $(uname -m) == x86_64 ]] || fail "could not install LLVM 22. docs/install.md lists the requirements."
   from_conda=true
   mapfile -t packages <"$root/packaging/toolchain.txt"
   need_conda toolchain "${packages[@]}" cmake ninja gtest gmock lit python=3.12 pip
