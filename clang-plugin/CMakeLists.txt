@@ -25,6 +25,7 @@ install(TARGETS dimcheck-tidy EXPORT dimcheck-tools DESTINATION ${CMAKE_INSTALL_
 
 # The programs embed Clang, and so need only the newest version.
 if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+  add_subdirectory(dialect/recovery)
   add_subdirectory(tool)
   add_subdirectory(clangd)
 endif()

@@ -37,6 +37,14 @@ static LaunchReport lostReport(const LostLaunch &Lost, const FileAnalysis &File)
   return Report;
 }
 
+LaunchReport reportUnparsedLaunch(clang::ASTContext &Context, clang::SourceLocation Loc,
+                                  llvm::StringRef Kernel) {
+  return lostReport({encode(Loc),
+                     Kernel.empty() ? "?" : Kernel.str(),
+                     {Reason::Unparsed, Unparsed.str(), encode(Loc)}},
+                    FileAnalysis::of(Context));
+}
+
 static void add(LaunchReport &Report, const Launch &L, const Verdict &V) {
   // The first caller is shown, unless a later one is the reason that the launch is undecided.
   if (Report.Kernel.empty() || (Report.Decided && !V.Undecided.empty())) {

@@ -35,6 +35,10 @@ struct LaunchReport {
 /// so it runs once for each ASTContext.
 std::vector<LaunchReport> reportLaunches(clang::ASTContext &Context);
 
+/// An undecided launch of \p Kernel, which may be empty, for one that the AST has no trace of.
+LaunchReport reportUnparsedLaunch(clang::ASTContext &Context, clang::SourceLocation Loc,
+                                  llvm::StringRef Kernel);
+
 /// Lets the analysis of \p Context see into other files. Call it before any check runs.
 void setDefinitionFinder(clang::ASTContext &Context, DefinitionFinder Finder);
 

@@ -18,7 +18,9 @@ inline bool isStandIn(const clang::Decl *D) {
   for (const auto *Mark : D->specific_attrs<clang::AnnotateAttr>())
     if (Mark->getAnnotation() == StandInAnnotation)
       return true;
-  return isStandIn(llvm::dyn_cast_or_null<clang::CXXRecordDecl>(D->getDeclContext()));
+  // The user's own definition of a member is real code.
+  return !D->isOutOfLine() &&
+         isStandIn(llvm::dyn_cast_or_null<clang::CXXRecordDecl>(D->getDeclContext()));
 }
 
 /// Whether \p Type, or the element of that array, is a stand-in, whose size is unknown.

@@ -39,7 +39,7 @@ add_library(dimcheck-tool STATIC
 dimcheck_use_clang(dimcheck-tool)
 target_compile_definitions(dimcheck-tool PUBLIC DIMCHECK_VERSION="${PROJECT_VERSION}")
 # By path, because the clangTidy target would add Clang's static libraries to the shared one.
-target_link_libraries(dimcheck-tool PRIVATE dimcheck-commands dimcheck-dialect
+target_link_libraries(dimcheck-tool PRIVATE dimcheck-commands dimcheck-dialect dimcheck-recovery
                                     PUBLIC $<TARGET_FILE:clangTidy> dimcheck-clang)
 
 # SARIF describes each check with the paragraph that opens its page.

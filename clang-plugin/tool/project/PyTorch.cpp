@@ -34,19 +34,36 @@ bool hasRealTorch(const dialect::BuildFlags &Flags) {
          any_of(Flags.SystemIncludeDirs, isTorchIncludeDir) || isTorchIncludeDir("/usr/include");
 }
 
-/// The include folders of the PyTorch in the active Python environment, and of that Python.
-static std::vector<std::string> findInstalledTorch() {
-  for (const std::string &Packages : dialect::pythonPackageDirs()) {
-    std::string Dir = Packages + "/torch/include";
+/// The include folder of the PyTorch in the active Python environment, or empty.
+static std::string findInstalledTorch() {
+  for (const std::string &Packages : dialect::pythonPackageDirs())
     // A build without CUDA has the other headers of c10/cuda, which do not compile without this.
-    if (!sys::fs::exists(Dir + "/c10/cuda/impl/cuda_cmake_macros.h"))
-      continue;
-    StringRef Library = sys::path::parent_path(Packages);
-    std::string Python = "/include/" + sys::path::filename(Library).str();
-    std::string Prefix = sys::path::parent_path(sys::path::parent_path(Library)).str();
-    return {Dir, Prefix + Python, "/usr" + Python};
-  }
-  return {};
+    if (sys::fs::exists(Packages + "/torch/include/c10/cuda/impl/cuda_cmake_macros.h"))
+      return Packages + "/torch/include";
+  return "";
+}
+
+/// Adds the other folders that the headers in \p Dir need: torch's API, and Python's own.
+static void addCompanions(const std::string &Dir, dialect::BuildFlags &Flags) {
+  Flags.SystemIncludeDirs.push_back(Dir + ApiDir.str());
+  // As in PREFIX/lib/python3.12/site-packages/torch/include.
+  auto [Prefix, Rest] = StringRef(Dir).split("/lib/python3");
+  if (!Rest.empty())
+    for (StringRef Root : {Prefix, StringRef("/usr")})
+      Flags.SystemIncludeDirs.push_back((Root + "/include/python3" + Rest.split('/').first).str());
+}
+
+std::optional<Unit> withInstalledTorch(const Unit &Source) {
+  if (!Source.Toolkit || hasRealTorch(Source.Flags))
+    return std::nullopt;
+  static const std::string Installed = findInstalledTorch();
+  if (Installed.empty())
+    return std::nullopt;
+  Unit Result = Source;
+  Result.Flags.SystemIncludeDirs.push_back(Installed);
+  addCompanions(Installed, Result.Flags);
+  Result.Flags.Standard = "gnu++20";
+  return Result;
 }
 
 void completeForTorch(Unit &Source, StringRef SupportDir) {
@@ -56,17 +73,16 @@ void completeForTorch(Unit &Source, StringRef SupportDir) {
   auto IsLacking = [&](StringRef Header) {
     return isTorchHeader(Header) && !isBuiltInTorchHeader(Header, SupportDir);
   };
-  if (Source.Toolkit && !hasRealTorch(Flags) && any_of(Source.LibraryHeaders, IsLacking)) {
-    static const std::vector<std::string> Installed = findInstalledTorch();
-    append_range(Flags.SystemIncludeDirs, Installed);
-  }
+  if (any_of(Source.LibraryHeaders, IsLacking))
+    if (std::optional<Unit> Installed = withInstalledTorch(Source))
+      Flags = std::move(Installed->Flags);
 
   // They are a library's headers, even if -I names them.
   copy_if(Flags.IncludeDirs, std::back_inserter(Flags.SystemIncludeDirs), isTorchIncludeDir);
   erase_if(Flags.IncludeDirs, isTorchIncludeDir);
   if (auto Dir = find_if(Flags.SystemIncludeDirs, isTorchIncludeDir);
       Dir != Flags.SystemIncludeDirs.end())
-    Flags.SystemIncludeDirs.push_back(*Dir + ApiDir.str());
+    addCompanions(std::string(*Dir), Flags);
 
   // Recent versions need C++20, and the built-in declarations C++17.
   StringRef Standard = Flags.Standard;

@@ -14,6 +14,10 @@ bool isBuiltInTorchHeader(llvm::StringRef Header, llvm::StringRef SupportDir);
 /// Whether \p Flags lead to PyTorch's own headers.
 bool hasRealTorch(const dialect::BuildFlags &Flags);
 
+/// \p Source with the headers of the active Python environment in place of the built-in
+/// declarations. Nothing if it has real ones already, or there are none that could be used.
+std::optional<Unit> withInstalledTorch(const Unit &Source);
+
 /// If \p Source includes PyTorch, adds the flags that torch.utils.cpp_extension would. Takes the
 /// headers of the active Python environment if it needs some that are not built in.
 void completeForTorch(Unit &Source, llvm::StringRef SupportDir);

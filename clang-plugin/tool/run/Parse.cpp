@@ -1,6 +1,7 @@
 #include "tool/run/Parse.h"
 #include "dialect/Installation.h"
 #include "dialect/Preprocessing.h"
+#include "dialect/recovery/Instantiation.h"
 #include "tool/Files.h"
 #include "tool/cache/Observations.h"
 #include "tool/project/Project.h"
@@ -13,7 +14,9 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "clang/Serialization/ASTWriter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -71,6 +74,28 @@ private:
   Sema *Analysis = nullptr;
 };
 
+/// Calls a function at the end of the file, while templates can still be instantiated.
+class AtEndOfFile : public SemaConsumer {
+public:
+  explicit AtEndOfFile(std::function<void()> Work) : Work(std::move(Work)) {}
+
+  void InitializeSema(Sema &Analysis) override {
+    Analysis.addExternalSource(llvm::makeIntrusiveRefCnt<Hook>(std::move(Work)));
+  }
+
+private:
+  struct Hook : ExternalSemaSource {
+    explicit Hook(std::function<void()> Work) : Work(std::move(Work)) {}
+    void
+    ReadPendingInstantiations(SmallVectorImpl<std::pair<ValueDecl *, SourceLocation>> &) override {
+      Work();
+    }
+    std::function<void()> Work;
+  };
+
+  std::function<void()> Work;
+};
+
 class ConsumerAction : public ASTFrontendAction {
 public:
   using Factory = std::function<std::unique_ptr<ASTConsumer>()>;
@@ -122,7 +147,9 @@ void collectFunctions(const Decl *Declaration, std::vector<const FunctionDecl *>
 
 } // namespace
 
-Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled) : Skipped(Source) {
+Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
+             dialect::Recovery *Repairs)
+    : Repairs(Repairs), Skipped(Source) {
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);
   std::vector<const char *> Command = {dialect::clangPath().c_str(), "-resource-dir",
                                        dialect::clangResourceDir().c_str(), "-fsyntax-only",
@@ -165,18 +192,60 @@ bool Parse::begin(std::unique_ptr<FrontendAction> With) {
   // As readNvccDialect() does, but for C and C++ too.
   PP.getDiagnostics().setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, {});
   PP.addPPCallbacks(std::make_unique<UserFileRecorder>(PP.getSourceManager(), UserFiles));
+  if (Repairs)
+    Repairs->prepare(PP);
   return true;
 }
 
 bool Parse::begin() {
-  return begin(std::make_unique<ConsumerAction>(TU_Complete, [this] {
-    return std::make_unique<Skipping<ASTConsumer>>(Skipped, Compiler->getPreprocessor());
+  auto InstantiateUnused = [this] {
+    if (!Repairs)
+      return;
+    Compiler->getSema().PerformPendingInstantiations();
+    llvm::SaveAndRestore Guessing(IsGuessing, true);
+    dialect::instantiateUnusedLaunchers(Compiler->getSema(), userFunctions());
+  };
+  return begin(std::make_unique<ConsumerAction>(TU_Complete, [this, InstantiateUnused] {
+    return std::make_unique<Skipping<AtEndOfFile>>(Skipped, Compiler->getPreprocessor(),
+                                                   InstantiateUnused);
   }));
 }
 
 void Parse::run() {
   if (llvm::Error Failure = Action->Execute())
     Fatal = Problem{{}, toString(std::move(Failure))};
+  if (!Repairs)
+    return;
+  restoreHiddenErrors();
+  // A stand-in class declares none of the members that the user defines.
+  for (Decl *Declaration : userDecls())
+    dialect::acceptMembersOfStandIns(*Declaration);
+}
+
+/// A stand-in hides an error from the parser, but must not hide it from the user.
+void Parse::restoreHiddenErrors() {
+  SourceManager &Sources = Compiler->getSourceManager();
+  std::vector<Problem> Restored;
+  for (const auto &Hidden : Repairs->hiddenErrors().take_front(MaxErrorsKept))
+    if (OptionalFileEntryRef File = Sources.getFileManager().getOptionalFileRef(Hidden.File))
+      Restored.push_back(
+          {Sources.getComposedLoc(Sources.translateFile(*File), Hidden.Offset), Hidden.Message});
+  Errors.insert(Errors.begin(), Restored.begin(), Restored.end());
+  Errors.resize(std::min(Errors.size(), MaxErrorsKept));
+  ErrorCount += Repairs->hiddenErrors().size();
+}
+
+bool Parse::mayBlameTorch() const {
+  constexpr llvm::StringLiteral Marks[] = {"'at'", "'at::", "'c10",   "'torch",
+                                           "'AT_", "'C10_", "'TORCH_"};
+  return llvm::any_of(Errors, [&](const Problem &Error) {
+    return llvm::any_of(Marks,
+                        [&](StringRef Mark) { return StringRef(Error.Message).contains(Mark); });
+  });
+}
+
+bool Parse::couldImprove() {
+  return Repairs && Action && !Fatal && Repairs->learn(Compiler->getASTContext(), userFunctions());
 }
 
 std::string Parse::precompile(StringRef Text) {
@@ -210,6 +279,10 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
     return;
   }
   if (llvm::is_contained(HarmlessErrors, Info.getID()))
+    return;
+  if (Repairs && Compiler && Compiler->hasSema())
+    Repairs->noteError(Info, Compiler->getSema());
+  if (IsGuessing && Level != DiagnosticsEngine::Fatal)
     return;
   // Once a header is missing, most errors come of that.
   MayBlameHeaders |= MissingHeaders.empty() ? Info.getID() != diag::err_shared_var_init

@@ -1,6 +1,7 @@
 #ifndef DIMCHECK_TOOL_RUN_PARSE_H
 #define DIMCHECK_TOOL_RUN_PARSE_H
 
+#include "dialect/recovery/Recovery.h"
 #include "tool/Results.h"
 #include "tool/project/Unit.h"
 #include "tool/run/SkippedCode.h"
@@ -18,7 +19,9 @@ public:
   };
 
   /// \p Precompiled, unless empty, is the path of headers precompiled for \p Source.
-  Parse(const Unit &Source, llvm::StringRef SupportDir, llvm::StringRef Precompiled = "");
+  /// \p Repairs, if given, has what earlier parses of it have shown, and is told this one's errors.
+  Parse(const Unit &Source, llvm::StringRef SupportDir, llvm::StringRef Precompiled = "",
+        dialect::Recovery *Repairs = nullptr);
   ~Parse() override;
 
   /// Sets up the preprocessor. False means that the flags or the file were refused.
@@ -35,6 +38,11 @@ public:
   /// The functions defined in those, with templates' patterns and their instantiations.
   std::vector<const clang::FunctionDecl *> userFunctions() const;
 
+  /// Lets the repairs learn from this parse. Returns whether another would keep more of the code.
+  bool couldImprove();
+  /// Whether some error speaks of PyTorch, so that its real headers might do better.
+  bool mayBlameTorch() const;
+
   std::vector<Problem> Errors; ///< The first few, other than missing headers.
   unsigned ErrorCount = 0;
   /// Whether some error could come of having extra library headers, or of having them first.
@@ -47,7 +55,10 @@ private:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
   bool begin(std::unique_ptr<clang::FrontendAction> With);
+  void restoreHiddenErrors();
 
+  dialect::Recovery *Repairs;
+  bool IsGuessing = false; ///< Errors are those of a template's guessed arguments.
   SkippedCode Skipped;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action;

@@ -1,13 +1,16 @@
 #include "tool/run/UnitAnalysis.h"
 #include "clang-tidy/ClangTidy.h"
 #include "dialect/RawTokens.h"
+#include "dialect/recovery/LostLaunches.h"
 #include "tool/Files.h"
 #include "tool/Messages.h"
 #include "tool/project/Configuration.h"
+#include "tool/project/PyTorch.h"
 #include "tool/run/Locator.h"
 #include "tool/run/Parse.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
@@ -70,8 +73,9 @@ private:
 /// collects findings alone.
 class Session {
 public:
-  Session(const Unit &Source, StringRef SupportDir, StringRef Precompiled)
-      : Source(Source), Ast(Source, SupportDir, Precompiled),
+  Session(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
+          dialect::Recovery &Repairs)
+      : Source(Source), Repairs(Repairs), Ast(Source, SupportDir, Precompiled, &Repairs),
         Tidy(std::make_unique<DefaultOptionsProvider>(ClangTidyGlobalOptions(), Source.Tidy)),
         Collector(Tidy, nullptr, /*RemoveIncompatibleErrors=*/false),
         Engine(DiagnosticIDs::create(), EngineOptions, &Collector, /*ShouldOwnClient=*/false) {
@@ -82,7 +86,7 @@ public:
     Ast.run();
   }
 
-  bool mayBlameHeaders() const { return Ast.MayBlameHeaders; }
+  Parse &parse() { return Ast; }
 
   void analyse(const DefinitionFinder &Finder, FileResult &Result) {
     if (!Checks) {
@@ -165,9 +169,22 @@ private:
     }
   }
 
+  /// Adds an undecided launch for each `<<<` of which the parser kept no trace.
+  std::vector<LaunchReport> withLostLaunches(std::vector<LaunchReport> Reports,
+                                             ASTContext &Context) const {
+    if (!Context.getDiagnostics().hasErrorOccurred())
+      return Reports;
+    auto Counted =
+        llvm::map_to_vector(Reports, [](const LaunchReport &Known) { return Known.Loc; });
+    for (const dialect::LostLaunch &Lost : dialect::findLostLaunches(
+             Repairs.tokens(), Ast.userFunctions(), Counted, Context.getSourceManager()))
+      Reports.push_back(reportUnparsedLaunch(Context, Lost.Loc, Lost.Kernel));
+    return Reports;
+  }
+
   void collectLaunches(ASTContext &Context, Locator &Places, FileResult &Result) const {
     std::vector<StringRef> Enabled = enabledChecks(Source.Tidy);
-    for (LaunchReport &Report : reportLaunches(Context)) {
+    for (LaunchReport &Report : withLostLaunches(reportLaunches(Context), Context)) {
       llvm::erase_if(Report.Verdicts, [&](const CheckVerdict &Verdict) {
         return !llvm::is_contained(Enabled, Verdict.Check);
       });
@@ -178,6 +195,7 @@ private:
   }
 
   const Unit &Source;
+  const dialect::Recovery &Repairs;
   Parse Ast;
   ClangTidyContext Tidy;
   ClangTidyDiagnosticConsumer Collector;
@@ -202,10 +220,24 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Preco
   if ((*Buffer)->getBuffer().trim().empty())
     Result.Remarks.push_back("'" + Source.File + "' is empty");
 
-  auto Attempt = std::make_unique<Session>(Source, SupportDir, Precompiled);
-  // Precompiled headers come first and may be more than the file includes.
-  if (!Precompiled.empty() && Attempt->mayBlameHeaders())
-    Attempt = std::make_unique<Session>(Source, SupportDir, "");
+  dialect::Recovery Repairs;
+  std::unique_ptr<Session> Attempt;
+  auto Read = [&](const Unit &From, StringRef Headers) {
+    do {
+      Attempt.reset();
+      Attempt = std::make_unique<Session>(From, SupportDir, Headers, Repairs);
+    } while (Attempt->parse().couldImprove());
+  };
+  Read(Source, Precompiled);
+  std::optional<Unit> Installed =
+      Attempt->parse().mayBlameTorch() ? withInstalledTorch(Source) : std::nullopt;
+  if (Installed) {
+    Repairs = {};
+    Read(*Installed, "");
+  } else if (!Precompiled.empty() && Attempt->parse().MayBlameHeaders) {
+    // Precompiled headers come first and may be more than the file includes.
+    Read(Source, "");
+  }
   Attempt->analyse(Finder, Result);
   llvm::BuryPointer(std::move(Attempt));
   return Result;

@@ -3,6 +3,8 @@
 #define DIMCHECK_PRELUDE_H
 #pragma clang system_header
 
+#include "dimcheck_letters.h"
+
 // Puts back the members that CUDA 13 removed from cudaDeviceProp, after one that it kept.
 #if __CUDACC_VER_MAJOR__ >= 13
 #define maxTexture1DMipmap                                                                         \
@@ -46,5 +48,7 @@ __attribute__((host, device)) void __nv_tex_surf_handler(const char *, _Argument
 #include <nv/target>
 #define __NVCC__ 1
 #endif
+
+DIMCHECK_RESTORE_LETTERS
 
 #endif

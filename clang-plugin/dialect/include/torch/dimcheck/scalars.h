@@ -128,6 +128,14 @@ ScalarType toOpMathType(ScalarType type);
 } // namespace at
 
 namespace std {
+template <class T> C10_HOST_DEVICE T real(const c10::complex<T> &z);
+template <class T> C10_HOST_DEVICE T imag(const c10::complex<T> &z);
+template <class T> C10_HOST_DEVICE T abs(const c10::complex<T> &z);
+template <class T> C10_HOST_DEVICE T norm(const c10::complex<T> &z);
+template <class T> C10_HOST_DEVICE c10::complex<T> conj(const c10::complex<T> &z);
+template <class T> C10_HOST_DEVICE c10::complex<T> exp(const c10::complex<T> &z);
+template <class T> C10_HOST_DEVICE c10::complex<T> sqrt(const c10::complex<T> &z);
+
 #define DIMCHECK_LIMITS(Type)                                                                      \
   template <> class numeric_limits<Type> : public numeric_limits<float> {                          \
   public:                                                                                          \

@@ -1,0 +1,10 @@
+# For the command alone, which can parse a file more than once.
+add_library(dimcheck-recovery OBJECT EXCLUDE_FROM_ALL
+  Instantiation.cpp
+  LostLaunches.cpp
+  NameUses.cpp
+  Recovery.cpp
+  StandInText.cpp
+  TokenLog.cpp
+  ValueUses.cpp)
+dimcheck_use_clang(dimcheck-recovery)

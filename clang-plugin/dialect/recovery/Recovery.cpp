@@ -1,0 +1,298 @@
+#include "dialect/recovery/Recovery.h"
+#include "dialect/StandInMark.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace dimcheck::dialect {
+namespace {
+
+using Index = TokenLog::Index;
+
+constexpr unsigned MaxParses = 8;
+/// Over all parses. It stands for their time, and is the same in every run.
+constexpr size_t MaxAstBytes = size_t(400) << 20;
+constexpr size_t MaxFailures = 20000;
+
+constexpr unsigned UnknownTypes[] = {
+    diag::err_unknown_typename, diag::err_typename_nested_not_found, diag::err_expected_class_name};
+constexpr unsigned UnknownNames[] = {diag::err_undeclared_var_use,
+                                     diag::err_no_member,
+                                     diag::err_no_template,
+                                     diag::err_no_member_template,
+                                     diag::err_expected_namespace_name,
+                                     diag::err_missing_type_specifier,
+                                     diag::err_typecheck_decl_incomplete_type};
+constexpr unsigned Clashes[] = {diag::err_redefinition, diag::err_redefinition_different_kind,
+                                diag::err_redefinition_different_typedef,
+                                diag::err_redefinition_different_type,
+                                diag::err_ambiguous_reference};
+constexpr unsigned NotTypes[] = {diag::err_template_arg_must_be_type,
+                                 diag::err_template_arg_must_be_type_suggest};
+
+/// The headers that may declare \p Name, which the user relied on an absent header to include.
+ArrayRef<StringRef> headersFor(StringRef Name, bool IsInStd) {
+  static constexpr StringRef Standard[] = {
+      "algorithm", "array",  "cfloat",  "chrono",  "cstdint", "functional",    "iostream", "limits",
+      "map",       "memory", "numeric", "sstream", "string",  "unordered_map", "vector"};
+  static constexpr StringRef Small[] = {"cfloat", "stdint.h"};
+  static constexpr StringRef ShortFloats[] = {"cuda_bf16.h", "cuda_fp16.h"};
+  if (IsInStd || llvm::is_contained({"vector", "string", "cout", "cerr", "endl"}, Name))
+    return Standard;
+  if ((Name.contains("int") && Name.ends_with("_t")) || Name.starts_with("FLT_") ||
+      Name.starts_with("DBL_") || Name.starts_with("INT") || Name.starts_with("UINT"))
+    return Small;
+  if (llvm::is_contained({"half", "half2", "nv_bfloat16", "nv_bfloat162"}, Name.ltrim('_')))
+    return ShortFloats;
+  return {};
+}
+
+std::optional<std::vector<std::string>> scopeOf(const Diagnostic &Info) {
+  for (unsigned Argument = 0; Argument < Info.getNumArgs(); ++Argument) {
+    if (Info.getArgKind(Argument) == DiagnosticsEngine::ak_qualtype &&
+        Info.getID() != diag::err_typecheck_decl_incomplete_type)
+      return std::nullopt;
+    if (Info.getArgKind(Argument) != DiagnosticsEngine::ak_declcontext)
+      continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a diagnostic holds its arguments so.
+    const auto *Scope = cast<Decl>(reinterpret_cast<DeclContext *>(Info.getRawArg(Argument)));
+    if (isa<TranslationUnitDecl, NamespaceDecl>(Scope) || isStandIn(Scope))
+      return pathOf(*Scope);
+    return std::nullopt;
+  }
+  return std::vector<std::string>();
+}
+
+/// Calls \p Visit with each name in \p Scope that is spelt \p Wanted, at any depth.
+void forEachNamed(AbsentName &Scope, StringRef Wanted,
+                  llvm::function_ref<void(AbsentName &)> Visit) {
+  for (auto &[Name, Absent] : Scope.Nested) {
+    if (Name == Wanted)
+      Visit(Absent);
+    forEachNamed(Absent, Wanted, Visit);
+  }
+}
+
+std::vector<std::string> qualifiersOf(const TokenLog &Tokens, Index At) {
+  std::vector<std::string> Path;
+  for (; Tokens[At - 1].is(tok::coloncolon) && Tokens[At - 2].is(tok::identifier); At -= 2)
+    Path.insert(Path.begin(), Tokens.nameAt(At - 2).str());
+  return Path;
+}
+
+/// The start of `NAME(...)` around \p At, if it stands where a declaration should, or else -1.
+Index macroAround(const TokenLog &Tokens, Index At) {
+  auto EndsDeclaration = [&](Index I) {
+    return Tokens[I].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof);
+  };
+  Index Start = At;
+  while (!EndsDeclaration(Start - 1))
+    --Start;
+  // Such macros often follow each other with no semicolon.
+  while (!Tokens.nameAt(Start).empty() && Tokens[Start + 1].is(tok::l_paren)) {
+    Index End = Tokens.afterBrackets(Start + 1);
+    if (At < End)
+      return Start;
+    Start = End;
+  }
+  return -1;
+}
+
+} // namespace
+
+std::string Recovery::declarations() const {
+  std::string Text;
+  for (const std::string &Header : Headers)
+    Text += "#include <" + Header + ">\n";
+  if (!Edited.empty()) // Short, so that it fits in the place of any other name.
+    Text += "#define _D __device__\n";
+  return Text + declareStandIns(Names);
+}
+
+void Recovery::prepare(Preprocessor &PP) {
+  ++Parses;
+  Failures.clear();
+  Included = Headers;
+  Tokens = {};
+  Tokens.record(PP);
+  PP.setPredefines(PP.getPredefines() + "\n" + declarations());
+  for (const auto &[Path, Text] : Edited)
+    if (OptionalFileEntryRef File = PP.getFileManager().getOptionalFileRef(Path))
+      PP.getSourceManager().overrideFileContents(*File,
+                                                 llvm::MemoryBuffer::getMemBufferCopy(Text, Path));
+}
+
+void Recovery::noteError(const Diagnostic &Info, const Sema &Analysis) {
+  if (Failures.size() == MaxFailures || Info.getLocation().isInvalid())
+    return;
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  Failures.push_back({Info.getID(), Info.getLocation(), Message.str().str(), scopeOf(Info),
+                      Analysis.CurContext->getRedeclContext()->isFileContext()});
+}
+
+void Recovery::addName(const Failure &Error, Index At, const SourceManager &Sources) {
+  std::vector<std::string> Path = Error.Scope.value_or(std::vector<std::string>());
+  Role Least = llvm::is_contained(UnknownTypes, Error.Id) ? Role::Type : Role::Scope;
+  if (Index Macro = Error.IsOutsideFunctions ? macroAround(Tokens, At) : -1; Macro >= 0) {
+    At = Macro;
+    Path.clear();
+    Least = Tokens[Tokens.afterBrackets(At + 1)].is(tok::l_brace) ? Role::DefiningMacro
+                                                                  : Role::DeclaringMacro;
+  } else if (Error.Id == diag::err_typecheck_decl_incomplete_type &&
+             Tokens[At - 2].isOneOf(tok::kw_class, tok::kw_struct) &&
+             Tokens[At + 1].isOneOf(tok::l_brace, tok::colon)) {
+    --At; // `class EXPORT Name {` was read as a variable.
+  } else if (Error.Id == diag::err_typecheck_decl_incomplete_type ||
+             Error.Id == diag::err_missing_type_specifier ||
+             Tokens[At - 1].isOneOf(tok::period, tok::arrow)) {
+    return;
+  } else if (Error.Id == diag::err_expected_namespace_name ||
+             Error.Id == diag::err_expected_class_name) {
+    // These errors do not say where the name was looked for.
+    Path = qualifiersOf(Tokens, At);
+  }
+
+  // After an unknown template, a parameter's name is read as an operand.
+  if (Error.IsOutsideFunctions && Error.Id == diag::err_undeclared_var_use &&
+      Tokens[At - 1].isOneOf(tok::greater, tok::amp, tok::star) &&
+      Tokens[At + 1].isOneOf(tok::comma, tok::r_paren))
+    return;
+  StringRef Name = Tokens.nameAt(At);
+  if (Name.empty() || (Path.empty() && Clashing.count(Name)) ||
+      (Path.empty() && Tokens[At - 1].is(tok::coloncolon) &&
+       Tokens[At - 2].isOneOf(tok::identifier, tok::greater)))
+    return;
+  if (auto Import = Imports.find(Name); Path.empty() && Import != Imports.end())
+    Path = Import->second;
+  ArrayRef<StringRef> Likely = headersFor(Name, !Path.empty() && Path.front() == "std");
+  bool IsUntried = llvm::any_of(Likely, [&](StringRef H) { return !Included.count(H.str()); });
+  if (IsUntried) {
+    Headers.insert(Likely.begin(), Likely.end());
+    return;
+  }
+  auto [Entry, IsNew] = Names.scope(Path).Nested.try_emplace(Name.str());
+  readUse(Tokens, At, Entry->second, Least);
+  if (auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Error.Loc)); IsNew)
+    if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File))
+      HiddenErrors.push_back({Entry->getName().str(), Offset, Error.Message});
+}
+
+/// A stand-in template was given a value where it was guessed to take a type.
+void Recovery::markValueParameter(Index Argument) {
+  constexpr Index MaxDistance = 200;
+  for (Index Open = Argument - 1; Open > Argument - MaxDistance; --Open) {
+    auto Arguments = Tokens.templateArguments(Open);
+    if (!Arguments || Arguments->End <= Argument)
+      continue;
+    size_t Position =
+        llvm::upper_bound(Arguments->Starts, Argument) - Arguments->Starts.begin() - 1;
+    forEachNamed(Names.Global, Tokens.nameAt(Open - 1), [&](AbsentName &Template) {
+      if (Template.Parameters && Position < Template.Parameters->size())
+        (*Template.Parameters)[Position] = true;
+    });
+    return;
+  }
+}
+
+/// nvcc accepts a `__host__ __device__` specialisation of a `__device__` template, and clang does
+/// not. This blanks `__host__`, or makes a macro that has it say `__device__` alone.
+void Recovery::narrowToDevice(Index Name, const SourceManager &Sources) {
+  for (Index At = Name; !Tokens[At].isOneOf(tok::kw_template, tok::semi, tok::eof); --At) {
+    if (Tokens.nameAt(At) != "host" || Tokens[At - 3].isNot(tok::kw___attribute))
+      continue;
+    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Tokens[At].getLocation());
+    OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+    StringRef Text = Sources.getBufferData(File);
+    StringRef Word =
+        Text.substr(Offset).take_while([](char C) { return isAsciiIdentifierContinue(C); });
+    std::string Replacement = Word == "__host__" ? "" : "_D";
+    if (!Entry || Word.size() < Replacement.size() ||
+        Text.substr(Offset + Word.size()).starts_with("("))
+      return;
+    Replacement.resize(Word.size(), ' ');
+    Edited.try_emplace(Entry->getName().str(), Text)
+        .first->second.replace(Offset, Word.size(), Replacement);
+    return;
+  }
+}
+
+/// Notes a name that the user declares at \p At. If that failed, it seems absent for one parse.
+void Recovery::readDeclaration(Index At) {
+  StringRef Name = Tokens.nameAt(At);
+  const Token &Before = Tokens[At - 1], &After = Tokens[At + 1];
+  if (Name.empty())
+    return;
+  if ((Before.is(tok::kw_using) && After.is(tok::equal)) ||
+      (Before.isOneOf(tok::kw_struct, tok::kw_class) && After.isOneOf(tok::l_brace, tok::colon))) {
+    Clashing.insert(Name.str());
+  } else if (Before.is(tok::coloncolon) && After.is(tok::semi)) {
+    std::vector<std::string> Path = qualifiersOf(Tokens, At);
+    if (Tokens[At - 1 - 2 * static_cast<Index>(Path.size())].is(tok::kw_using))
+      Imports[Name.str()] = Path;
+  }
+}
+
+void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &Sources) {
+  if (llvm::is_contained(UnknownTypes, Error.Id) || llvm::is_contained(UnknownNames, Error.Id)) {
+    if (Error.Scope)
+      addName(Error, At, Sources);
+  } else if (llvm::is_contained(Clashes, Error.Id)) {
+    if (Names.Global.Nested.erase(Tokens.nameAt(At).str()))
+      Clashing.insert(Tokens.nameAt(At).str());
+  } else if (llvm::is_contained(NotTypes, Error.Id)) {
+    markValueParameter(At);
+  } else if (Error.Id == diag::err_function_template_spec_no_match) {
+    narrowToDevice(At, Sources);
+  } else if (Error.Id == diag::err_bound_member_function ||
+             Error.Id == diag::err_ovl_unresolvable) {
+    while (Tokens[At + 1].isOneOf(tok::period, tok::arrow))
+      At += 2;
+    if (auto Member = Names.Members.find(Tokens.nameAt(At)); Member != Names.Members.end())
+      Member->second.MustBeField = true;
+  }
+}
+
+bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> Functions) {
+  const SourceManager &Sources = Context.getSourceManager();
+  Spent += Context.getASTAllocatedMemory();
+  if (Parses >= MaxParses || Spent > MaxAstBytes ||
+      (Failures.empty() && Names.Global.Nested.empty()))
+    return false;
+  auto Before = std::pair(declarations(), Edited);
+  if (!Names.Global.Nested.empty())
+    readValueUses(Functions, Names);
+  llvm::DenseMap<SourceLocation, Index> Positions;
+  for (Index At = 0; At < Tokens.size(); ++At) {
+    Positions.try_emplace(Tokens[At].getLocation(), At);
+    readDeclaration(At);
+  }
+  for (const Failure &Error : Failures)
+    if (auto At = Positions.find(Error.Loc); At != Positions.end())
+      learnFrom(Error, At->second, Sources);
+
+  // The parser skips much after an error, so look at the other uses of what it has found.
+  for (Index At = 0; At < Tokens.size() && !Names.Global.Nested.empty(); ++At)
+    if (auto Known = Names.Global.Nested.find(Tokens.nameAt(At));
+        Known != Names.Global.Nested.end() && !Known->second.IsDeclared &&
+        Known->second.Is != Role::Value && isUsedAsType(Tokens, At))
+      readUse(Tokens, At, Known->second, Role::Scope);
+  readMembers(Tokens, Names);
+  return Before != std::pair(declarations(), Edited);
+}
+
+void acceptMembersOfStandIns(Decl &Declaration) {
+  auto IsInvalid = [](const ParmVarDecl *Parameter) { return Parameter->isInvalidDecl(); };
+  if (auto *Method = dyn_cast<CXXMethodDecl>(&Declaration)) {
+    if (isStandIn(Method->getParent()) && llvm::none_of(Method->parameters(), IsInvalid))
+      Method->setInvalidDecl(false);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl>(Declaration)) {
+    for (Decl *Member : cast<DeclContext>(Declaration).noload_decls())
+      acceptMembersOfStandIns(*Member);
+  }
+}
+
+} // namespace dimcheck::dialect

@@ -1,0 +1,75 @@
+#ifndef DIMCHECK_DIALECT_RECOVERY_RECOVERY_H
+#define DIMCHECK_DIALECT_RECOVERY_RECOVERY_H
+
+#include "dialect/recovery/AbsentNames.h"
+#include "clang/Basic/Diagnostic.h"
+
+namespace clang {
+class ASTContext;
+class Sema;
+} // namespace clang
+
+namespace dimcheck::dialect {
+
+/// Clang drops a statement that uses an undeclared name, and a function whose parameter has an
+/// unknown type. This learns from one parse's errors what would let the next keep them.
+///
+/// For each parse, call prepare(), then noteError() for each error, then learn().
+class Recovery {
+public:
+  /// An error that a stand-in hides from later parses.
+  struct Hidden {
+    std::string File;
+    unsigned Offset;
+    std::string Message;
+  };
+
+  void prepare(clang::Preprocessor &PP);
+  void noteError(const clang::Diagnostic &Info, const clang::Sema &Analysis);
+  /// \p Functions are the user's. Returns whether another parse would keep more.
+  bool learn(const clang::ASTContext &Context,
+             llvm::ArrayRef<const clang::FunctionDecl *> Functions);
+
+  const TokenLog &tokens() const { return Tokens; }
+  llvm::ArrayRef<Hidden> hiddenErrors() const { return HiddenErrors; }
+
+private:
+  struct Failure {
+    unsigned Id;
+    clang::SourceLocation Loc;
+    std::string Message;
+    /// Where the name was looked for. Nothing for a class of which no stand-in can be a member.
+    std::optional<std::vector<std::string>> Scope;
+    bool IsOutsideFunctions;
+  };
+
+  std::string declarations() const;
+  void readDeclaration(TokenLog::Index At);
+  void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
+  void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
+  void markValueParameter(TokenLog::Index Argument);
+  void narrowToDevice(TokenLog::Index Name, const clang::SourceManager &Sources);
+
+  // Of the current parse.
+  TokenLog Tokens;
+  std::vector<Failure> Failures;
+  std::set<std::string> Included; ///< The Headers that it has.
+
+  AbsentNames Names;
+  std::set<std::string> Headers; ///< Of libraries, which an absent header will have included.
+  std::set<std::string, std::less<>> Clashing; ///< Names that the user declares after all.
+  /// The scope of each name in a declaration such as `using a::b::name;`.
+  std::map<std::string, std::vector<std::string>, std::less<>> Imports;
+  std::map<std::string, std::string> Edited; ///< The text to read in place of a file's.
+  std::vector<Hidden> HiddenErrors;
+  unsigned Parses = 0;
+  size_t Spent = 0; ///< The bytes of their ASTs.
+};
+
+/// Makes valid the definitions within \p Declaration of a stand-in class's members. Clang parses
+/// them, but rejects them for want of a declaration in the class.
+void acceptMembersOfStandIns(clang::Decl &Declaration);
+
+} // namespace dimcheck::dialect
+
+#endif
