@@ -3,6 +3,7 @@
 #ifndef DIMCHECK_COMPAT_H
 #define DIMCHECK_COMPAT_H
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/Config/llvm-config.h"
@@ -23,6 +24,16 @@ inline std::string assemblyText(const clang::GCCAsmStmt &Assembly) {
 #else
   return Assembly.getAsmString();
 #endif
+}
+
+/// The extents in Clang's own `__cluster_dims__`. Those that are absent are null.
+inline std::array<const clang::Expr *, 3>
+clusterExtents([[maybe_unused]] const clang::Decl &Kernel) {
+#if LLVM_VERSION_MAJOR >= 22
+  if (const auto *Cluster = Kernel.getAttr<clang::CUDAClusterDimsAttr>())
+    return {Cluster->getX(), Cluster->getY(), Cluster->getZ()};
+#endif
+  return {};
 }
 
 } // namespace dimcheck::compat

@@ -156,7 +156,7 @@ static TermSet unknownSizes(const Launch &L) {
   };
   TermSet Sizes = UnknownsOf({L.Grid[0], L.Grid[1], L.Grid[2], L.Block[0], L.Block[1], L.Block[2]});
   TermSet Passed = UnknownsOf(llvm::to_vector(llvm::make_second_range(L.Arguments)));
-  Sizes.remove_if([&](Term T) { return !Passed.contains(T) || T->Name == Unparsed; });
+  Sizes.remove_if([&](Term T) { return !Passed.contains(T) || T->Why == Reason::Unparsed; });
   return Sizes;
 }
 

@@ -1,6 +1,6 @@
 #include "extract/Extraction.h"
-#include "extract/Interpreter.h"
-#include "clang/AST/Attr.h"
+#include "extract/interpreter/Evaluation.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -24,54 +24,11 @@ const FunctionDecl *Extraction::definitionOf(const FunctionDecl *Function, bool 
   return Usable ? Definition : nullptr;
 }
 
-static ParameterSlot slotOf(const Source *Part) {
-  ParameterSlot Slot;
-  Slot.Number = Part->AsNumber;
-  if (Part->AsPointer.isPointer()) {
-    Slot.Pointee = Part->AsPointer.Target->Device;
-    Slot.NonNull = Part->AsPointer.NonNull;
-  }
-  for (; Part->Parent; Part = Part->Parent)
-    Slot.Keys.insert(Slot.Keys.begin(), Part->Key);
-  Slot.Parameter = Part->Index;
-  return Slot;
-}
-
-std::unique_ptr<KernelInterface> Extraction::summarise(const FunctionDecl *Kernel) {
-  auto Interface = std::make_unique<KernelInterface>();
-  KernelSummary &Summary = Model.Kernels.emplace_back();
-  Interface->Summary = &Summary;
-  if (!Kernel) {
-    Summary.Name = "?";
-    Summary.Unmodelled = {Reason::UnseenKernel, "the kernel is chosen at run time", 0};
-    return Interface;
-  }
-  Summary.Name = Kernel->getNameAsString();
-  const FunctionDecl *Definition = definitionOf(Kernel, /*LookElsewhere=*/true);
-  const FunctionDecl *Local =
-      Definition && &Definition->getASTContext() == &Context ? Definition : Kernel;
-  Summary.Declared = encode(Local->getLocation());
-  if (const auto *Bounds = Local->getAttr<CUDALaunchBoundsAttr>()) {
-    Summary.MaxThreads = constantValue(Bounds->getMaxThreads(), Context).value_or(0);
-    Summary.MaxThreadsMayVary =
-        isa<CallExpr>(Bounds->getMaxThreads()->IgnoreUnlessSpelledInSource()->IgnoreParenCasts());
-    Summary.MaxThreadsLoc = encode(Bounds->getMaxThreads()->getBeginLoc());
-  }
-  if (!Definition) {
-    Summary.Unmodelled = {Reason::UnseenKernel, "the kernel's body is not visible", 0};
-    return Interface;
-  }
-  Interpreter Device(*this, &Summary);
-  Device.run(Definition);
-  for (const Source *Part : Device.Objects.parametersRead())
-    Interface->Slots.push_back(slotOf(Part));
-  return Interface;
-}
-
 const KernelInterface &Extraction::kernel(const FunctionDecl *Kernel) {
   std::unique_ptr<KernelInterface> &Known = Kernels[Kernel ? Kernel->getCanonicalDecl() : nullptr];
   if (!Known)
-    Known = summarise(Kernel);
+    Known =
+        std::make_unique<KernelInterface>(summarise(*this, Kernel, Model.Kernels.emplace_back()));
   return *Known;
 }
 
@@ -82,40 +39,51 @@ static llvm::DenseSet<Location> sitesOf(ArrayRef<Launch> Launches) {
   return Sites;
 }
 
-static std::vector<Launch> evaluateLaunches(Extraction &File) {
-  std::vector<Launch> Launches;
-  auto Evaluate = [&](const FunctionDecl *Entry) {
-    Interpreter Host(File, nullptr);
-    Host.Launches = &Launches;
-    if (!Entry->isInvalidDecl())
-      Host.run(Entry);
-  };
-  llvm::for_each(File.Index.entryPoints(), Evaluate);
+std::vector<Launch> Extraction::evaluate(const FunctionDecl *Entry, Reason Lost) {
+  Machine Host(*this, nullptr);
+  if (!Entry->isInvalidDecl())
+    dimcheck::run(Host, Entry, Lost);
+  return Host.Host->finish();
+}
 
-  // Callers in other files may reach what those in this one do not.
+static bool isExported(const FunctionDecl *Function) {
+  return Function->isExternallyVisible() && !Function->isTemplateInstantiation() &&
+         !isLambdaCallOperator(Function);
+}
+
+std::vector<Launch> Extraction::evaluateLaunches() {
+  std::vector<Launch> Launches;
+  for (const FunctionDecl *Entry : Index.entryPoints())
+    llvm::move(evaluate(Entry), std::back_inserter(Launches));
+
+  // Callers in other files may reach what those in this one do not, and so may one that was too
+  // costly to follow.
   llvm::DenseSet<Location> Reached = sitesOf(Launches);
-  size_t Known = Launches.size();
-  llvm::for_each(File.Index.exportedLaunchersBeyond(Reached), Evaluate);
-  Launches.erase(std::remove_if(Launches.begin() + static_cast<ptrdiff_t>(Known), Launches.end(),
-                                [&](const Launch &L) { return Reached.contains(L.Site); }),
-                 Launches.end());
+  for (const FunctionDecl *Entry : Index.launchersBeyond(Reached))
+    if (isExported(Entry) || !TooCostly.empty())
+      for (Launch &L : evaluate(Entry, isExported(Entry) ? Reason::None : Reason::TooComplex))
+        if (!Reached.contains(L.Site))
+          Launches.push_back(std::move(L));
   return Launches;
 }
 
-void extractModel(ASTContext &Context, const DefinitionFinder &Finder, FileModel &Model) {
-  Extraction File(Context, Finder, Model);
-  Model.Launches = evaluateLaunches(File);
-  if (!File.Index.commas().empty()) {
-    File.RepairCommas = true;
-    Model.RepairedLaunches = evaluateLaunches(File);
+void Extraction::run() {
+  Model.Launches = evaluateLaunches();
+  if (!Index.commas().empty()) {
+    RepairCommas = true;
+    Model.RepairedLaunches = evaluateLaunches();
     llvm::erase_if(Model.RepairedLaunches, [](const Launch &L) { return L.Commas.empty(); });
-    Model.Commas = File.Index.commas().results();
+    Model.Commas = Index.commas().results();
   }
 
   llvm::DenseSet<Location> Reached = sitesOf(Model.Launches);
-  for (const auto &[Site, Lost] : File.Index.sites())
+  for (const auto &[Site, Lost] : Index.sites())
     if (!Reached.contains(Site))
       Model.Lost.push_back(Lost);
+}
+
+void extractModel(ASTContext &Context, const DefinitionFinder &Finder, FileModel &Model) {
+  Extraction(Context, Finder, Model).run();
 }
 
 } // namespace dimcheck

@@ -1,10 +1,8 @@
-// Turns a launch that the host evaluation reaches into a Launch.
-
-#include "extract/Interpreter.h"
+#include "extract/Launches.h"
+#include "extract/interpreter/Evaluation.h"
+#include "extract/libraries/Libraries.h"
 #include "model/Print.h"
 #include "model/Traversal.h"
-#include "clang/AST/Attr.h"
-#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -24,87 +22,118 @@ struct Operands {
   /// The arguments, or a pointer to an array of pointers to them.
   SmallVector<Value> Arguments;
   Value ArgumentArray;
+  /// None unless the launch sets it.
+  Value Cluster;
 };
 
 } // namespace
 
-static Value pointee(Interpreter &I, const Value &Pointer) {
-  const Region *Found = I.Objects.locate(I.Objects.asPointer(Pointer), 1);
-  return Found ? I.Objects.read(Found) : I.Objects.unknown("a pointer cannot be followed");
+static Value pointee(Machine &M, const Value &Pointer) {
+  const Region *Found = M.Objects.locate(M.Objects.asPointer(Pointer), 1);
+  return Found ? M.Objects.read(Found)
+               : M.Objects.unknown(Reason::UntrackedMemory, "a pointer cannot be followed");
 }
 
-static Operands evaluateLaunch(Interpreter &I, const CallExpr *Call) {
+/// The cluster among the attributes of a cudaLaunchConfig_t.
+static Value clusterOf(Machine &M, const Value &Config) {
+  Value Attributes = M.Objects.field(Config, "attrs");
+  if (!Attributes.isPointer())
+    return Attributes.isLazy() && Attributes.Rest->Kind != Op::Constant
+               ? M.Objects.untracked(nullptr)
+               : Value();
+  Value Array = M.Objects.read(Attributes.Target);
+  SmallVector<Value> Candidates{Array};
+  if (Array.Fields)
+    llvm::append_range(Candidates, llvm::make_second_range(*Array.Fields));
+  for (const Value &Attribute : Candidates)
+    if (Value Extents = M.Objects.field(M.Objects.field(Attribute, "val"), "clusterDim");
+        Extents.Fields)
+      return Extents;
+  return {};
+}
+
+static Operands evaluateLaunch(Machine &M, const CallExpr *Call) {
   Operands Result;
   LaunchForm Form = launchForm(Call);
-  Result.Kernel = I.read(kernelOperand(Call));
+  Result.Kernel = read(M, kernelOperand(Call));
   ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
   if (Form == LaunchForm::Chevrons) {
     if (ArrayRef<const Expr *> Config = configurationOf(Call); !Config.empty()) {
       Result.GridText = Config[0];
       Result.BlockText = Config[1];
-      Result.SharedBytes = Config.size() > 2 ? I.read(Config[2]) : I.Objects.zero();
+      Result.SharedBytes = Config.size() > 2 ? read(M, Config[2]) : M.Objects.zero();
     }
   } else if (Form == LaunchForm::ArgumentArray) {
     Result.GridText = Written[1];
     Result.BlockText = Written[2];
-    Result.ArgumentArray = I.read(Written[3]);
-    Result.SharedBytes = I.read(Written[4]);
+    Result.ArgumentArray = read(M, Written[3]);
+    Result.SharedBytes = read(M, Written[4]);
+    Written = {};
+  } else if (Form == LaunchForm::GraphNode) {
+    Value Node = pointee(M, Result.Kernel);
+    Result.Kernel = M.Objects.field(Node, "func");
+    Result.Grid = M.Objects.field(Node, "gridDim");
+    Result.Block = M.Objects.field(Node, "blockDim");
+    Result.SharedBytes = M.Objects.field(Node, "sharedMemBytes");
+    Result.ArgumentArray = M.Objects.asPointer(M.Objects.field(Node, "kernelParams"));
     Written = {};
   } else {
-    Value Config = pointee(I, I.read(Written[0]));
-    Result.Grid = I.Objects.field(Config, "gridDim");
-    Result.Block = I.Objects.field(Config, "blockDim");
-    Result.SharedBytes = I.Objects.field(Config, "dynamicSmemBytes");
+    Value Config = pointee(M, read(M, Written[0]));
+    Result.Grid = M.Objects.field(Config, "gridDim");
+    Result.Block = M.Objects.field(Config, "blockDim");
+    Result.SharedBytes = M.Objects.field(Config, "dynamicSmemBytes");
+    Result.Cluster = clusterOf(M, Config);
     if (Form == LaunchForm::ConfigAndArray)
-      Result.ArgumentArray = I.read(Written[2]);
+      Result.ArgumentArray = read(M, Written[2]);
     Written = Written.drop_front(Form == LaunchForm::Config ? 2 : 3);
   }
   if (Result.GridText) {
-    Result.Grid = I.read(Result.GridText);
-    Result.Block = I.read(Result.BlockText);
+    Result.Grid = read(M, Result.GridText);
+    Result.Block = read(M, Result.BlockText);
   }
   for (const Expr *Argument : Written)
-    Result.Arguments.push_back(I.read(Argument));
+    Result.Arguments.push_back(read(M, Argument));
   return Result;
 }
 
-static void offerRoundUp(Interpreter &I, const Provenance &From, Dimension &D) {
+static void offerRoundUp(Machine &M, const Provenance &From, Dimension &D) {
   const BinaryOperator *Division = From.Division;
-  if (!Division || From.Dividend->Type.Float || Division->getOperatorLoc().isMacroID() ||
-      Division->getRHS()->HasSideEffects(I.context()) || Division->isCompoundAssignmentOp())
+  if (!Division || !M.At.isVisible() || From.Dividend->Type.Float ||
+      Division->getOperatorLoc().isMacroID() ||
+      Division->getRHS()->HasSideEffects(M.At.context()) || Division->isCompoundAssignmentOp())
     return;
-  CharSourceRange Range = fileRange(Division->getLHS(), I.context());
+  CharSourceRange Range = fileRange(Division->getLHS(), M.At.context());
   if (Range.isInvalid())
     return;
-  Term Spare = I.Terms.binary(Op::Sub, From.Divisor, I.Terms.constant(1));
-  D.RoundedUp = I.Terms.cast(
-      I.Terms.binary(Op::Div, I.Terms.binary(Op::Add, From.Dividend, Spare), From.Divisor),
+  Term Spare = M.Terms.binary(Op::Sub, From.Divisor, M.Terms.constant(1));
+  D.RoundedUp = M.Terms.cast(
+      M.Terms.binary(Op::Div, M.Terms.binary(Op::Add, From.Dividend, Spare), From.Divisor),
       UnsignedType);
   std::string Added = isa<IntegerLiteral>(Division->getRHS()->IgnoreImpCasts()) &&
                               Division->getRHS()->getBeginLoc().isFileID()
                           ? toString(Spare)
-                          : textOf(Division->getRHS(), I.context()) + " - 1";
+                          : textOf(Division->getRHS(), M.At.context()) + " - 1";
   D.RoundUp = {encode(Range.getBegin()), encode(Range.getEnd()),
-               "(" + textOf(Division->getLHS(), I.context()) + " + " + Added + ")"};
+               "(" + textOf(Division->getLHS(), M.At.context()) + " + " + Added + ")"};
 }
 
-/// The extent of \p V on \p Axis, whether it is a dim3 or an integer that converts to one.
-static Value extentOf(Interpreter &I, const Value &V, unsigned Axis) {
+Value extentOf(Machine &M, const Value &V, unsigned Axis) {
   if (!V.isNumber())
-    return I.Objects.field(V, axisName(Axis));
-  return Axis == 0 ? V : Value::number(I.Terms.constant(1, UnsignedType));
+    return M.Objects.field(V, axisName(Axis));
+  return Axis == 0 ? V : Value::number(M.Terms.constant(1, UnsignedType));
 }
 
-static Shape shapeOf(Interpreter &I, const Value &V, SmallVectorImpl<Location> &Commas) {
+static Shape shapeOf(Machine &M, const Value &V, SmallVectorImpl<Location> &Commas) {
   Shape Result;
   for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
-    Value Extent = extentOf(I, V, Axis);
+    Value Extent = extentOf(M, V, Axis);
     Dimension &D = Result.Axes[Axis];
-    D.Size = I.Objects.asNumber(Extent, UnsignedType);
+    D.Size = M.Objects.asNumber(Extent, UnsignedType);
     D.Given = Extent.isLazy() && D.Size->Kind == Op::Input;
+    D.Passed = Extent.From.Passed;
     D.Chosen = Extent.From.Chosen;
     D.Divisor = Extent.From.Divisor;
-    offerRoundUp(I, Extent.From, D);
+    offerRoundUp(M, Extent.From, D);
     for (const CommaChain *Comma = Extent.From.Commas; Comma; Comma = Comma->Next)
       if (Location Loc = encode(Comma->Item->getOperatorLoc()); !llvm::is_contained(Commas, Loc))
         Commas.push_back(Loc);
@@ -112,130 +141,98 @@ static Shape shapeOf(Interpreter &I, const Value &V, SmallVectorImpl<Location> &
   return Result;
 }
 
-static bool hasShape(Interpreter &I, const Value &V, const Shape &S) {
-  return llvm::all_of(llvm::seq(NumAxes), [&](unsigned Axis) {
-    return I.Objects.asNumber(extentOf(I, V, Axis), UnsignedType) == S[Axis];
-  });
-}
-
-/// Whether an argument of the call to \p Wrapper is, or points to, an object with both shapes of \p
-/// L.
-static bool passedTogether(Interpreter &I, const Frame &Wrapper, const Launch &L) {
-  return llvm::any_of(Wrapper.Call->Arguments, [&](const Value &Passed) {
-    Value Object = Passed.isPointer() ? I.Objects.read(Passed.Target) : Passed;
-    auto Holds = [&](const Shape &S) {
-      return llvm::any_of(*Object.Fields, [&](const auto &Member) {
-        return Member.second.Fields && hasShape(I, Member.second, S);
-      });
-    };
-    return Object.Fields && Holds(L.Grid) && Holds(L.Block);
-  });
-}
-
-/// Whether \p Size, in the body of a function, may take its value from \p Parameter.
-static bool mayComeFrom(const Expr *Size, const ParmVarDecl *Parameter) {
-  llvm::SmallSetVector<const Stmt *, 16> Parts;
-  Parts.insert(Size);
-  for (size_t Next = 0; Next != Parts.size(); ++Next) {
-    const Stmt *Part = Parts[Next];
-    if (!Part)
-      continue;
-    const auto *Ref = dyn_cast<DeclRefExpr>(Part);
-    const auto *Variable = Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
-    if (Variable == Parameter || isa<CXXThisExpr>(Part))
-      return true;
-    if (Variable && !isa<ParmVarDecl>(Variable)) {
-      // A variable that is declared without a value is assigned one elsewhere.
-      const Expr *Init = Variable->getAnyInitializer();
-      if (!Init || Init->getSourceRange() == SourceRange(Variable->getLocation()))
-        return true;
-      Parts.insert(Init);
-    }
-    Parts.insert(Part->child_begin(), Part->child_end());
-  }
-  return false;
-}
-
-/// The argument of the call to \p Wrapper, other than \p Except, that gives \p S its value. \p Size
-/// is how the wrapper writes \p S, if it does.
-static const Expr *passedAs(Interpreter &I, const Frame &Wrapper, const Shape &S, const Expr *Size,
-                            const Expr *Except) {
-  for (auto [Parameter, Argument, Passed] :
-       llvm::zip(Wrapper.Function->parameters(), Wrapper.Call->Written, Wrapper.Call->Arguments)) {
-    if (Argument == Except || Argument->isDefaultArgument() ||
-        !(isDim3(Argument->getType()) || Argument->getType()->isIntegerType()))
-      continue;
-    Value V = Argument->isGLValue() ? I.load(Passed, Argument->getType(), Argument) : Passed;
-    if (hasShape(I, V, S) && (!Size || mayComeFrom(Size, Parameter)))
-      return Argument;
-  }
-  return nullptr;
-}
-
-static StringRef variableName(Interpreter &I, const Expr *E) {
-  E = E ? written(E) : nullptr;
-  return isa_and_nonnull<DeclRefExpr, MemberExpr>(E) ? I.Terms.save(textOf(E, I.context())) : "";
-}
-
-/// Finds the code that chose the shape, which is the caller of any wrapper that passes it on.
-static void attribute(Interpreter &I, const Expr *Grid, const Expr *Block, Launch &L) {
-  L.Reported = L.Site;
-  const Frame *F = I.Current;
-  for (; F->Caller && F->Call->Call; F = F->Caller) {
-    const Expr *OuterGrid = passedAs(I, *F, L.Grid, Grid, nullptr);
-    const Expr *OuterBlock = OuterGrid ? passedAs(I, *F, L.Block, Block, OuterGrid) : nullptr;
-    if (!OuterBlock && !passedTogether(I, *F, L))
-      break;
-    Grid = OuterBlock ? OuterGrid : nullptr;
-    Block = OuterBlock;
-    L.Reported = encode(F->Call->Call->getBeginLoc());
-  }
-  for (; F->Caller && F->Call->Call; F = F->Caller)
-    L.Callers.push_back(encode(F->Call->Call->getBeginLoc()));
-  L.Grid.Name = variableName(I, Grid);
-  L.Block.Name = variableName(I, Block);
-  if (!Grid)
-    return;
-  CharSourceRange First = fileRange(Grid, I.context());
-  CharSourceRange Second = fileRange(Block, I.context());
-  if (First.isValid() && Second.isValid() && First.getBegin() != Second.getBegin())
-    L.Exchange = {{encode(First.getBegin()), encode(First.getEnd()), textOf(Block, I.context())},
-                  {encode(Second.getBegin()), encode(Second.getEnd()), textOf(Grid, I.context())}};
-}
-
-static Value argumentAt(Interpreter &I, const Operands &Given, unsigned Index) {
+static Value argumentAt(Machine &M, const Operands &Given, unsigned Index) {
   if (!Given.ArgumentArray.isPointer())
     return Index < Given.Arguments.size() ? Given.Arguments[Index] : Value();
   Region *Array = Given.ArgumentArray.Target;
   if (!Array->IsArray)
-    return pointee(I, Index == 0 ? I.Objects.read(Array) : Value());
-  Value Elements = I.Objects.read(Array);
+    return pointee(M, Index == 0 ? M.Objects.read(Array) : Value());
+  Value Elements = M.Objects.read(Array);
   if (!Elements.Fields)
-    return I.Objects.unknown("the kernel's arguments are packed out of sight");
-  return pointee(I, I.Objects.field(Elements, I.Objects.indexKey(Index)));
+    return M.Objects.unknown(Reason::UntrackedMemory,
+                             "the kernel's arguments are packed out of sight");
+  return pointee(M, M.Objects.field(Elements, M.Objects.indexKey(Index)));
 }
 
-static void bindArguments(Interpreter &I, const Operands &Given, const KernelInterface &Kernel,
+/// What the launch has for \p Slot. None for device memory that the host is not seen to fill.
+static Value supplied(Machine &M, const Operands &Given, const ParameterSlot &Slot) {
+  Value V;
+  if (Slot.Symbol)
+    V = copiedToSymbol(M, Slot.Symbol);
+  else
+    V = Slot.Parameter == ParameterSlot::Cluster ? Given.Cluster
+                                                 : argumentAt(M, Given, Slot.Parameter);
+  for (StringRef Key : Slot.Keys) {
+    if (Key != "#pointee") {
+      V = Key.ends_with(")") ? M.Objects.property(V, Key) : M.Objects.field(V, Key);
+      if (Slot.InMemory && V.isLazy() && V.Rest->Replaces && !V.Rest->AsNumber)
+        return {};
+      continue;
+    }
+    if (!V.isPointer() || !V.Number->is(0) || !V.Target->IsArray ||
+        !M.Objects.read(V.Target).Fields)
+      return {};
+    V = M.Objects.read(V.Target);
+    V.Rest = nullptr;
+  }
+  return Slot.Overwritten ? Value() : V;
+}
+
+static void bindArguments(Machine &M, const Operands &Given, const KernelInterface &Kernel,
                           Launch &L) {
+  SmallVector<Region *> Overwritten;
   for (const ParameterSlot &Slot : Kernel.Slots) {
-    Value V = argumentAt(I, Given, Slot.Parameter);
-    for (StringRef Key : Slot.Keys)
-      V = I.Objects.field(V, Key);
+    Value V = supplied(M, Given, Slot);
+    if (Slot.InMemory && V.Is == Value::Kind::None) {
+      for (Term Leaf : {Slot.Number, Slot.NonNull})
+        if (Leaf)
+          L.Arguments[Leaf] = M.Terms.leaf(Op::Data, Leaf->Type, Slot.Name);
+      continue;
+    }
     if (Slot.Number) {
-      Term Number = V.isNumber() ? I.Terms.cast(V.Number, Slot.Number->Type)
-                                 : I.Objects.asNumber(V, Slot.Number->Type);
+      Term Number = V.isNumber() ? M.Terms.cast(V.Number, Slot.Number->Type)
+                                 : M.Objects.asNumber(V, Slot.Number->Type);
       L.Arguments[Slot.Number] = Number;
-      I.notePosition(Number);
+      notePosition(M, Number);
     }
     if (!Slot.Pointee)
       continue;
-    Value Pointer = I.Objects.asPointer(V);
-    const Region *Object = Pointer.Target;
+    Value Pointer = M.Objects.asPointer(V);
+    Region *Object = Pointer.Target;
     L.Arguments[Slot.NonNull] = Pointer.NonNull;
-    L.Buffers[Slot.Pointee] = {Object->Bytes ? I.Terms.wide(Op::Sub, Object->Bytes, Pointer.Number)
-                                             : nullptr,
-                               Object->Allocated};
+    L.Buffers[Slot.Pointee] = {
+        Object->Bytes ? M.Terms.wide(Op::Sub, Object->Bytes, Pointer.Number) : nullptr,
+        Object->Allocated, /*Inferred=*/false, Object->Identity, Pointer.Number};
+    if (Slot.WritesPointee && Object->Identity && M.Objects.read(Object).Fields)
+      Overwritten.push_back(Object);
   }
+  for (Region *Object : Overwritten)
+    M.Objects.forget(Object, M.Objects.anyInput());
+}
+
+/// Applies what the kernel's attributes say of its shape, and returns the extents of its clusters.
+static Value applyAttributes(Machine &M, const KernelInterface &Kernel, const Value &Launched,
+                             Launch &L) {
+  std::array<Value, NumAxes> Cluster;
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    Term Extent = M.Terms.constant(Kernel.Cluster ? (*Kernel.Cluster)[Axis] : 1, UnsignedType);
+    if (!Kernel.Cluster && Launched.isRecord())
+      Extent = M.Objects.asNumber(extentOf(M, Launched, Axis), UnsignedType);
+    Cluster[Axis] = Value::number(Extent);
+    if (Extent->isConstant() && Extent->Value > 0)
+      L.Cluster[Axis] = Extent->Value;
+    if (Kernel.Block) {
+      L.Block.Axes[Axis] = {};
+      L.Block.Axes[Axis].Size = M.Terms.constant((*Kernel.Block)[Axis], UnsignedType);
+      L.Block.Axes[Axis].Chosen = Kernel.Summary->Declared;
+      L.Exchange.clear();
+    }
+    Dimension &Blocks = L.Grid.Axes[Axis];
+    for (Term *Count : {&Blocks.Size, &Blocks.RoundedUp})
+      if (Kernel.GridCountsClusters && *Count)
+        *Count = M.Terms.binary(Op::Mul, *Count, Extent);
+  }
+  return triple(Cluster[0], Cluster[1], Cluster[2]);
 }
 
 static bool isOneBlock(const Launch &L) {
@@ -247,51 +244,77 @@ static bool isPrefix(ArrayRef<Term> Part, ArrayRef<Term> Whole) {
 }
 
 /// Records \p L once for each kernel that \p Target may be.
-static void recordKernels(Interpreter &I, const Operands &Given, const Region *Target, Launch L,
+static void recordKernels(Machine &M, Operands Given, const Region *Target, Launch L,
                           unsigned &Choices) {
   static constexpr unsigned MaxChoices = 32;
   if (Target->Condition && ++Choices <= MaxChoices) {
     Launch Other = L;
-    appendConjuncts(I.Terms, Target->Condition, L.Conditions);
-    appendConjuncts(I.Terms, I.Terms.negation(Target->Condition), Other.Conditions);
-    recordKernels(I, Given, Target->Choices[0], std::move(L), Choices);
-    recordKernels(I, Given, Target->Choices[1], std::move(Other), Choices);
+    appendConjuncts(M.Terms, Target->Condition, L.Conditions);
+    appendConjuncts(M.Terms, M.Terms.negation(Target->Condition), Other.Conditions);
+    recordKernels(M, Given, Target->Choices[0], std::move(L), Choices);
+    recordKernels(M, Given, Target->Choices[1], std::move(Other), Choices);
     return;
   }
-  const KernelInterface &Kernel = I.File.kernel(Target->Function);
+  const KernelInterface &Kernel = M.File.kernel(Target->Function);
   // A kernel has a budget of its own.
-  I.TermsCounted = I.Terms.size();
+  M.Steps.disownTerms();
   L.Kernel = Kernel.Summary;
-  bindArguments(I, Given, Kernel, L);
-  L.OwnEnd = I.Positions->size();
+  L.MayRaiseSharedLimit = !Target->Function || M.File.index().mayRaiseSharedLimit(Target->Function);
+  Given.Cluster = applyAttributes(M, Kernel, Given.Cluster, L);
+  bindArguments(M, Given, Kernel, L);
+  if (Kernel.DependsOnArchitecture)
+    assumeParsedArchitecture(M, L);
+  L.OwnEnd = M.Host->positions()->size();
   static constexpr size_t LookBack = 8;
-  for (Launch &Earlier : MutableArrayRef(*I.Launches).take_back(LookBack))
-    Earlier.WarmsUp |= Earlier.Positions == L.Positions && Earlier.Kernel == L.Kernel &&
-                       isOneBlock(Earlier) && !isOneBlock(L) && Earlier.Arguments == L.Arguments &&
-                       isPrefix(Earlier.Conditions, L.Conditions);
-  I.Launches->push_back(std::move(L));
+  for (const Launch &Earlier : M.Host->launches().take_back(LookBack))
+    const_cast<Launch &>(Earlier).WarmsUp |= Earlier.Kernel == L.Kernel && isOneBlock(Earlier) &&
+                                             !isOneBlock(L) && Earlier.Arguments == L.Arguments &&
+                                             isPrefix(Earlier.Conditions, L.Conditions);
+  M.Host->add(std::move(L));
 }
 
-void recordLaunch(Interpreter &I, const CallExpr *Call) {
+/// Of very many conditions, it keeps those that bear on the launch's own values, and lets one
+/// unknown stand for any that are still too many.
+static void addConditions(Machine &M, const Operands &Given, Launch &L) {
   static constexpr size_t MaxConditions = 400;
+  SmallVector<Term> All;
+  for (const Guard &G : M.Flow.conditions())
+    if (!G.Condition->isConstant())
+      All.push_back(G.Condition);
+  if (All.size() > MaxConditions) {
+    TermSet Used = inputsOf({M.Objects.summaryOf({Given.Grid, Given.Block, Given.SharedBytes}),
+                             M.Objects.summaryOf(Given.Arguments)});
+    llvm::erase_if(All, [&](Term Condition) {
+      return llvm::none_of(inputsOf(Condition), [&](Term Input) {
+        return Used.contains(Input) || Input->Origin == InputKind::Whole;
+      });
+    });
+  }
+  if (All.size() > MaxConditions)
+    L.Conditions.push_back(
+        M.Objects.unknownCondition(Reason::TooComplex, "too many conditions lead to the launch",
+                                   inputsOf(ArrayRef(All).drop_back(MaxConditions)).getArrayRef()));
+  for (Term Condition : ArrayRef(All).take_back(MaxConditions))
+    appendConjuncts(M.Terms, Condition, L.Conditions);
+}
+
+void recordLaunch(Machine &M, const CallExpr *Call) {
   Launch L;
-  L.OwnBegin = I.Positions->size();
-  Operands Given = evaluateLaunch(I, Call);
-  if (!I.recording())
+  L.OwnBegin = M.Host->positions()->size();
+  Operands Given = evaluateLaunch(M, Call);
+  M.Flow.trustCalls();
+  if (!M.Flow.recording() || M.Steps.spent())
     return;
   L.Site = encode(Call->getBeginLoc());
-  L.Positions = I.Positions;
-  L.Grid = shapeOf(I, Given.Grid, L.Commas);
-  L.Block = shapeOf(I, Given.Block, L.Commas);
-  L.SharedBytes = I.Objects.asNumber(Given.SharedBytes, LongType);
-  attribute(I, Given.GridText, Given.BlockText, L);
-  if (I.Flow.conditions().size() > MaxConditions)
-    L.Unmodelled = {Reason::TooComplex, "too many conditions lead to the launch", 0};
-  else
-    for (const Guard &G : I.Flow.conditions())
-      appendConjuncts(I.Terms, G.Condition, L.Conditions);
+  L.Positions = M.Host->positions();
+  L.Grid = shapeOf(M, Given.Grid, L.Commas);
+  L.Block = shapeOf(M, Given.Block, L.Commas);
+  L.SharedBytes = M.Objects.asNumber(Given.SharedBytes, LongType);
+  attribute(M, Given.GridText, Given.BlockText, L);
+  addConditions(M, Given, L);
+  llvm::append_range(L.Loops, M.Flow.loops());
   unsigned Choices = 0;
-  recordKernels(I, Given, I.Objects.asPointer(Given.Kernel).Target, std::move(L), Choices);
+  recordKernels(M, Given, M.Objects.asPointer(Given.Kernel).Target, std::move(L), Choices);
 }
 
 } // namespace dimcheck

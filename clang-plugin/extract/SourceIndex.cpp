@@ -14,6 +14,8 @@ const Expr *kernelOperand(const CallExpr *Launch) {
   LaunchForm Form = launchForm(Launch);
   if (Form == LaunchForm::Chevrons)
     return Launch->getCallee();
+  if (Form == LaunchForm::GraphNode)
+    return Launch->getArg(Launch->getNumArgs() - 1);
   return Launch->getArg(Form == LaunchForm::ArgumentArray ? 0 : 1);
 }
 
@@ -67,8 +69,12 @@ void SourceIndex::scanVariable(const DeclaratorDecl *D, const Expr *Init) {
 void SourceIndex::scanFunction(const FunctionDecl *Function) {
   Current = Function;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+    for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
+      if (Initializer->isWritten() && Initializer->getAnyMember() &&
+          !Function->isDependentContext())
+        Written.noteValue(Initializer->getAnyMember(), Initializer->getInit(), Function);
       scan(Initializer->getInit());
+    }
   scan(Function->getBody());
   Current = nullptr;
 }
@@ -79,6 +85,21 @@ static bool onlyReadsChildren(const Stmt *S, bool OnlyRead) {
     return Cast->getCastKind() == CK_LValueToRValue || Cast->getType().isConstQualified() ||
            (OnlyRead && Cast->getCastKind() == CK_ArrayToPointerDecay);
   return OnlyRead && isa<ParenExpr, MemberExpr, ConditionalOperator, ArraySubscriptExpr>(S);
+}
+
+llvm::DenseSet<const Decl *> variablesExposedIn(const Stmt *Root) {
+  llvm::DenseSet<const Decl *> Exposed;
+  SmallVector<std::pair<const Stmt *, bool>, 64> Pending{{Root, false}};
+  while (!Pending.empty()) {
+    auto [S, OnlyRead] = Pending.pop_back_val();
+    if (!S)
+      continue;
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(S); Ref && !OnlyRead)
+      Exposed.insert(Ref->getDecl());
+    for (const Stmt *Child : S->children())
+      Pending.emplace_back(Child, onlyReadsChildren(S, OnlyRead));
+  }
+  return Exposed;
 }
 
 void SourceIndex::scan(const Stmt *Root) {
@@ -102,6 +123,10 @@ void SourceIndex::scan(const Stmt *Root) {
 }
 
 void SourceIndex::visit(const Stmt *S, bool OnlyRead) {
+  if (!Current || !Current->isDependentContext()) {
+    Written.visit(S, Current);
+    Limits.visit(S, Current);
+  }
   if (const auto *Ref = dyn_cast<DeclRefExpr>(S)) {
     noteUse(Ref->getDecl(), OnlyRead);
     return;
@@ -131,13 +156,23 @@ void SourceIndex::visit(const Stmt *S, bool OnlyRead) {
     for (unsigned I = 0; I <= Block->size() && Current && !Current->isTemplateInstantiation(); ++I)
       if (std::optional<ParseGap> Gap = gapBefore(Block, I, Context))
         for (SourceLocation Loc : Gap->Launches)
-          noteSite(Loc, "?", Unparsed);
+          noteSite(Loc, "?", Reason::Unparsed);
   } else if (const auto *Broken = dyn_cast<RecoveryExpr>(S)) {
     if (!gapOver(Broken->getSourceRange(), Context).Launches.empty() &&
         !Broken->subExpressions().empty() &&
         llvm::none_of(Broken->subExpressions(), llvm::IsaPred<CUDAKernelCallExpr, RecoveryExpr>))
-      noteSite(Broken->getBeginLoc(), textOf(Broken->subExpressions().front(), Context), Unparsed);
+      noteSite(Broken->getBeginLoc(), textOf(Broken->subExpressions().front(), Context),
+               Reason::Unparsed);
   }
+}
+
+static Doubt doubtAt(SourceLocation Site, Reason Why) {
+  if (Why == Reason::Unparsed)
+    return {Why, "some of the code failed to parse", encode(Site)};
+  return {Why,
+          Why == Reason::NotInstantiated ? "its template is not instantiated in this file"
+                                         : "no path to the launch could be followed",
+          encode(Site)};
 }
 
 void SourceIndex::visitCall(const CallExpr *Call) {
@@ -146,20 +181,18 @@ void SourceIndex::visitCall(const CallExpr *Call) {
     return;
   }
   bool Dependent = Current && Current->isDependentContext();
-  StringRef Why = Dependent ? "its template is not instantiated in this file"
-                            : "no path to the launch could be followed";
-  noteSite(Call->getBeginLoc(), textOf(written(kernelOperand(Call)), Context),
-           Call->containsErrors() ? Unparsed : Why);
+  Reason Why = Dependent ? Reason::NotInstantiated : Reason::NotReached;
+  Why = Call->containsErrors() ? Reason::Unparsed : Why;
+  noteSite(Call->getBeginLoc(), textOf(written(kernelOperand(Call)), Context), Why);
   if (Current && !Dependent) {
     Launching.insert(Current);
     Holders.emplace_back(encode(Call->getBeginLoc()), Current);
-    Sites[encode(Call->getBeginLoc())].Why = {Reason::NotReached,
-                                              (Call->containsErrors() ? Unparsed : Why).str(), 0};
+    Sites[encode(Call->getBeginLoc())].Why = doubtAt(Call->getBeginLoc(), Why);
   }
 }
 
-void SourceIndex::noteSite(SourceLocation Loc, std::string Kernel, StringRef Why) {
-  Sites.insert({encode(Loc), {encode(Loc), std::move(Kernel), {Reason::NotReached, Why.str(), 0}}});
+void SourceIndex::noteSite(SourceLocation Loc, std::string Kernel, Reason Why) {
+  Sites.insert({encode(Loc), {encode(Loc), std::move(Kernel), doubtAt(Loc, Why)}});
 }
 
 void SourceIndex::noteUse(const ValueDecl *D, bool OnlyRead) {
@@ -174,7 +207,7 @@ void SourceIndex::noteUse(const ValueDecl *D, bool OnlyRead) {
   // A template has no conversions to tell reads by, but its instantiations do.
   if (!OnlyRead && !Initialises && (Variable || isa<FieldDecl>(D)) &&
       !(Current && Current->isDependentContext()))
-    Modified.insert(D->getCanonicalDecl());
+    Written.noteExposure(D);
   if (Variable && !isSystem(D) && !D->getType().isConstQualified() &&
       (!OnlyRead || holdsState(D->getType()->getPointeeType())))
     ChangingGlobals.insert(Current);
@@ -200,13 +233,17 @@ void SourceIndex::addCallers(llvm::DenseSet<const FunctionDecl *> &Set) const {
 }
 
 std::vector<const FunctionDecl *>
-SourceIndex::exportedLaunchersBeyond(const llvm::DenseSet<Location> &Reached) const {
+SourceIndex::launchersBeyond(const llvm::DenseSet<Location> &Reached) const {
   llvm::SetVector<const FunctionDecl *> Result;
   for (auto [Site, Function] : Holders)
-    if (!Reached.contains(Site) && Callers.contains(Function) && Function->isExternallyVisible() &&
-        !Function->isTemplateInstantiation() && !isLambdaCallOperator(Function))
+    if (!Reached.contains(Site) && Callers.contains(Function))
       Result.insert(Function);
   return {Result.begin(), Result.end()};
+}
+
+bool SourceIndex::mayRaiseSharedLimit(const FunctionDecl *Kernel) const {
+  return hadErrors(Context) ||
+         Limits.mayRaise(Kernel, [&](const FunctionDecl *F) { return leadsToLaunch(F); });
 }
 
 std::vector<const FunctionDecl *> SourceIndex::entryPoints() const {

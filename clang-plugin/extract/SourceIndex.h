@@ -2,6 +2,8 @@
 #define DIMCHECK_EXTRACT_SOURCEINDEX_H
 
 #include "extract/Commas.h"
+#include "extract/SharedLimits.h"
+#include "extract/Writes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -14,9 +16,9 @@ public:
 
   /// The functions that lead to a launch and that no visible code calls.
   std::vector<const clang::FunctionDecl *> entryPoints() const;
-  /// The functions that other files can call, and that hold a launch outside \p Reached.
+  /// The functions that hold a launch outside \p Reached, although visible code calls them.
   std::vector<const clang::FunctionDecl *>
-  exportedLaunchersBeyond(const llvm::DenseSet<Location> &Reached) const;
+  launchersBeyond(const llvm::DenseSet<Location> &Reached) const;
   bool leadsToLaunch(const clang::FunctionDecl *Definition) const {
     return Launching.contains(Definition);
   }
@@ -24,10 +26,8 @@ public:
   bool mayChangeGlobals(const clang::FunctionDecl *Definition) const {
     return ChangingGlobals.contains(Definition);
   }
-  /// Whether any code in the file may change this global or field after its initialisation.
-  bool isModified(const clang::ValueDecl *D) const {
-    return Modified.contains(D->getCanonicalDecl());
-  }
+  const Writes &writes() const { return Written; }
+  bool mayRaiseSharedLimit(const clang::FunctionDecl *Kernel) const;
   unsigned references(const clang::VarDecl *Local) const { return References.lookup(Local); }
 
   /// Every launch, with the reason that applies if no evaluation reaches it.
@@ -43,7 +43,7 @@ private:
   void visitCall(const clang::CallExpr *Call);
   void noteUse(const clang::ValueDecl *D, bool OnlyRead);
   void noteCall(const clang::FunctionDecl *Callee);
-  void noteSite(clang::SourceLocation Loc, std::string Kernel, llvm::StringRef Why);
+  void noteSite(clang::SourceLocation Loc, std::string Kernel, Reason Why);
   void addCallers(llvm::DenseSet<const clang::FunctionDecl *> &Set) const;
 
   clang::ASTContext &Context;
@@ -55,11 +55,15 @@ private:
       Callers;
   llvm::DenseSet<const clang::FunctionDecl *> Launching;
   llvm::DenseSet<const clang::FunctionDecl *> ChangingGlobals;
-  llvm::DenseSet<const clang::Decl *> Modified;
+  Writes Written;
+  SharedLimits Limits;
   llvm::DenseMap<const clang::VarDecl *, unsigned> References;
   llvm::MapVector<Location, LostLaunch> Sites;
   std::vector<std::pair<Location, const clang::FunctionDecl *>> Holders;
 };
+
+/// The variables that \p Root names other than to read them.
+llvm::DenseSet<const clang::Decl *> variablesExposedIn(const clang::Stmt *Root);
 
 /// What a launch names as its kernel.
 const clang::Expr *kernelOperand(const clang::CallExpr *Launch);

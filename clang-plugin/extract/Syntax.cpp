@@ -1,4 +1,6 @@
 #include "extract/Syntax.h"
+#include "dialect/StandInMark.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -28,8 +30,25 @@ StringRef libraryOf(const Decl *D) {
 bool isSystem(const Decl *D) {
   if (const auto *Function = dyn_cast<FunctionDecl>(D); Function && Function->getBuiltinID())
     return true;
-  return D->getLocation().isInvalid() ||
+  return (D->getLocation().isInvalid() && !isStandIn(D)) ||
          D->getASTContext().getSourceManager().isInSystemHeader(D->getLocation());
+}
+
+bool alwaysReturns(const NamedDecl *D) {
+  static constexpr std::array<StringRef, 7> Libraries{"std", "__gnu_cxx", "cuda", "thrust",
+                                                      "cub", "at",        "torch"};
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  if (!isSystem(D))
+    return false;
+  // The C library marks its functions as ones that do not throw.
+  return llvm::is_contained(Libraries, libraryOf(D)) || nameOf(D).starts_with("cu") ||
+         (Function && (Function->getBuiltinID() || Function->hasAttr<NoThrowAttr>() ||
+                       Function->getExceptionSpecType() != EST_None));
+}
+
+bool isOnDevice(const VarDecl *D) {
+  return !D->getType().isConstQualified() &&
+         (D->hasAttr<CUDAConstantAttr>() || D->hasAttr<CUDADeviceAttr>());
 }
 
 bool holdsState(QualType Pointee) {
@@ -71,6 +90,13 @@ std::optional<NumberType> numberType(QualType Type, const ASTContext &Context) {
 
 Integer sizeOf(QualType Type, const ASTContext &Context) {
   return hasSize(Type) ? std::max<int64_t>(Context.getTypeSizeInChars(Type).getQuantity(), 1) : 1;
+}
+
+Integer elementBytes(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || isStandIn(Type))
+    return 0;
+  QualType Element = Context.getBaseElementType(Type);
+  return hasSize(Element) ? sizeOf(Element, Context) : 0;
 }
 
 std::optional<Integer> constantValue(const Expr *E, const ASTContext &Context) {
@@ -130,6 +156,9 @@ LaunchForm launchForm(const CallExpr *Call) {
   if (isa<CUDAKernelCallExpr>(Call))
     return LaunchForm::Chevrons;
   StringRef Name = nameOf(Call->getDirectCallee());
+  if (Call->getNumArgs() >= 2 && Name.starts_with("cudaGraph") &&
+      (Name.ends_with("AddKernelNode") || Name.ends_with("KernelNodeSetParams")))
+    return LaunchForm::GraphNode;
   if (!Name.consume_front("cudaLaunch"))
     return LaunchForm::None;
   Name.consume_back("_ptsz");

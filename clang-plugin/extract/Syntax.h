@@ -28,6 +28,10 @@ inline bool isDim3(clang::QualType Type) { return recordName(Type) == "dim3"; }
 llvm::StringRef libraryOf(const clang::Decl *D);
 /// Declared by the compiler or in a system header.
 bool isSystem(const clang::Decl *D);
+/// Whether \p D belongs to C, C++ or CUDA, which mark the functions that do not return.
+bool alwaysReturns(const clang::NamedDecl *D);
+/// Whether \p D is a variable in device memory.
+bool isOnDevice(const clang::VarDecl *D);
 /// Whether code that is given a pointer to \p Pointee could change a size through it.
 bool holdsState(clang::QualType Pointee);
 /// The key of a field in a record Value.
@@ -37,6 +41,9 @@ llvm::StringRef keyOf(const clang::FieldDecl *Field, TermPool &Terms);
 std::optional<NumberType> numberType(clang::QualType Type, const clang::ASTContext &Context);
 /// One where the size is not known.
 Integer sizeOf(clang::QualType Type, const clang::ASTContext &Context);
+/// The size of what a pointer to \p Type leads to, through any arrays. Zero where that is not
+/// known.
+Integer elementBytes(clang::QualType Type, const clang::ASTContext &Context);
 std::optional<Integer> constantValue(const clang::Expr *E, const clang::ASTContext &Context);
 
 /// The characters of \p E in a file. Invalid if it is only part of a macro's expansion.
@@ -48,7 +55,7 @@ std::string textOf(const clang::Expr *E, const clang::ASTContext &Context);
 const clang::Expr *written(const clang::Expr *E);
 
 /// The CUDA runtime functions that launch a kernel.
-enum class LaunchForm { None, Chevrons, ArgumentArray, Config, ConfigAndArray };
+enum class LaunchForm { None, Chevrons, ArgumentArray, Config, ConfigAndArray, GraphNode };
 LaunchForm launchForm(const clang::CallExpr *Call);
 /// What stands between `<<<` and `>>>`, with the defaults. Empty if that failed to parse.
 llvm::ArrayRef<const clang::Expr *> configurationOf(const clang::CallExpr *Launch);

@@ -36,6 +36,12 @@ static std::optional<Integer> computeFloat(Op Kind, NumberType Type, double A, d
     return rounded(std::ceil(A), Type);
   case Op::Sqrt:
     return rounded(std::sqrt(A), Type);
+  case Op::Log:
+    return rounded(std::log(A), Type);
+  case Op::Log2:
+    return rounded(std::log2(A), Type);
+  case Op::Exp2:
+    return rounded(std::exp2(A), Type);
   case Op::Less:
     return A < B;
   case Op::LessEqual:

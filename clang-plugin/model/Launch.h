@@ -7,9 +7,6 @@
 
 namespace dimcheck {
 
-/// The name of an unknown that stands for such code.
-inline constexpr llvm::StringRef Unparsed = "some of the code failed to parse";
-
 /// Replaces the characters from Begin up to End.
 struct Edit {
   Location Begin = 0;

@@ -19,10 +19,11 @@ static constexpr size_t MaxLength = 120;
 
 static Spelling spellingOf(Op Kind) {
   // In the order of Op, from Add.
-  static constexpr std::array<Spelling, 22> Table{
-      {{"+", 9},  {"-", 9},  {"*", 10},  {"/", 10},    {"%", 10},   {"<<", 8},  {">>", 8}, {"&", 5},
-       {"|", 3},  {"^", 4},  {"min", 0}, {"max", 0},   {"<", 7},    {"<=", 7},  {"==", 6}, {"!", 0},
-       {"&&", 2}, {"||", 2}, {"?", 1},   {"floor", 0}, {"ceil", 0}, {"sqrt", 0}}};
+  static constexpr std::array<Spelling, 25> Table{
+      {{"+", 9},    {"-", 9},   {"*", 10},   {"/", 10},  {"%", 10},  {"<<", 8},    {">>", 8},
+       {"&", 5},    {"|", 3},   {"^", 4},    {"min", 0}, {"max", 0}, {"<", 7},     {"<=", 7},
+       {"==", 6},   {"!", 0},   {"&&", 2},   {"||", 2},  {"?", 1},   {"floor", 0}, {"ceil", 0},
+       {"sqrt", 0}, {"log", 0}, {"log2", 0}, {"exp2", 0}}};
   return Table[static_cast<size_t>(Kind) - static_cast<size_t>(Op::Add)];
 }
 

@@ -88,6 +88,9 @@ enum class Op : uint8_t {
   Floor,
   Ceil,
   Sqrt,
+  Log,
+  Log2,
+  Exp2,
 };
 
 enum class InputKind : uint8_t {

@@ -188,6 +188,8 @@ Term TermPool::substitute(Term T, Substitution &Map) {
     Result = select(New[0], New[1], New[2]);
   else
     Result = New[1] ? binary(T->Kind, New[0], New[1]) : unary(T->Kind, New[0]);
+  if (llvm::StringRef Name = T->Kind == Op::Unknown ? labelOf(T) : ""; !Name.empty())
+    label(Result, Name);
   return Map[T] = Result;
 }
 

@@ -30,12 +30,20 @@ public:
              Integer Typical = 0, unsigned Owner = 0);
   Term unknown(NumberType Type, Reason Why, const llvm::Twine &Text, Location Loc,
                llvm::ArrayRef<Term> From = {});
-  Term unknown(NumberType Type, const llvm::Twine &Why, llvm::ArrayRef<Term> From = {}) {
-    return unknown(Type, Reason::Unsupported, Why, 0, From);
-  }
   /// Gives an unknown the words that the user has for its value. The first label stays.
   void label(Term Unknown, llvm::StringRef Name) { Labels.try_emplace(Unknown, Name); }
   llvm::StringRef labelOf(Term Unknown) const { return Labels.lookup(Unknown); }
+
+  /// A host loop's counter is shown as the user's variable: \p Name, whose value is \p Shown.
+  void label(Term Counter, llvm::StringRef Name, Term Shown) {
+    label(Counter, Name);
+    ShownAs.try_emplace(Counter, Shown);
+  }
+  /// The value that goes with labelOf(\p Leaf).
+  Term shownAs(Term Leaf) const {
+    Term Shown = ShownAs.lookup(Leaf);
+    return Shown ? Shown : Leaf;
+  }
 
   Term cast(Term T, NumberType Type);
   /// The result has the type of \p A, to which \p B is converted unless it is a shift count.
@@ -75,6 +83,7 @@ private:
   llvm::UniqueStringSaver Strings{Arena};
   llvm::DenseSet<Hashed, ByContents> Interned;
   llvm::DenseMap<Term, llvm::StringRef> Labels;
+  Substitution ShownAs;
   /// Most requests are for a few small constants.
   std::array<Term, 256> RecentConstants{};
   unsigned Count = 0;

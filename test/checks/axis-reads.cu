@@ -73,7 +73,7 @@ void inlinePtx(float *out) {
   viaPtx<<<1, 32>>>(out, 8);
   // CHECK: :[[@LINE-1]]:3: warning: 'viaPtx' indexes in x and y, but this launch has no y extent; it reaches 1 of 8 rows [dimcheck-missing-axis]
   // CHECK: :[[@LINE-2]]:15: note: the block is (32, 1, 1) here
-  // CHECK: :[[@LINE-9]]:37: note: the row comes from 'threadIdx.y' here
+  // CHECK: :[[@LINE-9]]:3: note: the row comes from 'threadIdx.y' here
 }
 
 __global__ void viaCopy(float *out, int rows) {

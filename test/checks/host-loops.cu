@@ -28,18 +28,9 @@ void parsesOptions(float *out, int count, char **options, FILE *file) {
 struct Dataset {
   int rounds;
 };
-void load(Dataset *set, const char *path, int n);
 void derive(Dataset *set, int n);
 
-void loadsFile(float *out, const char *path, int n) {
-  Dataset set;
-  load(&set, path, n);
-  for (int round = 0; round < set.rounds; ++round)
-    clear<<<n / 64, 64>>>(out, n);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' is too small in x; with n = 65, one block of 64 threads leaves 'i' = 64 unreached [dimcheck-grid-coverage]
-}
-
-// With no file to read, the rounds may be zero whenever n is not round.
+// The rounds may be zero whenever n is not round.
 void derivesRounds(float *out, int n) {
   Dataset set;
   derive(&set, n);

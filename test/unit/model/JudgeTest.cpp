@@ -103,13 +103,13 @@ TEST_F(JudgeTest, ALaunchThatNoInputReachesHasNoFinding) {
 
 TEST_F(JudgeTest, NoFindingRestsOnAnUnknown) {
   L.Grid = shape(with(Op::Div, N, 128));
-  L.Conditions = {Terms.unknown(BoolType, "'isPadded' is out of sight", N)};
+  L.Conditions = {Terms.unknown(BoolType, Reason::OpaqueCall, "'isPadded' is out of sight", 0, N)};
   Verdict V = judge();
   EXPECT_FALSE(V.foundAny());
   EXPECT_THAT(V.Undecided, HasSubstr("isPadded"));
 
   L.Conditions.clear();
-  L.Grid = shape(Terms.unknown(IntType, "'plan' is out of sight", N));
+  L.Grid = shape(Terms.unknown(IntType, Reason::OpaqueCall, "'plan' is out of sight", 0, N));
   V = judge();
   EXPECT_FALSE(V.foundAny());
   EXPECT_THAT(V.Undecided, HasSubstr("plan"));

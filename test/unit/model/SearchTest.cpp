@@ -122,7 +122,8 @@ TEST_F(SearchTest, TheSolverFindsOneThreadAmongBillions) {
 TEST_F(SearchTest, TheSolverGivesUpOnAnUnknownAndOnAHardQuestion) {
   Box Space;
   Space.set(N, 0, 1 << 30);
-  EXPECT_EQ(solve(Values, Space, Terms.binary(Op::Less, N, Terms.unknown(IntType, "why"))),
+  EXPECT_EQ(solve(Values, Space,
+                  Terms.binary(Op::Less, N, Terms.unknown(IntType, Reason::OpaqueCall, "why", 0))),
             Answer::GaveUp);
   // No square leaves 2 when divided by 4, which ranges cannot show.
   Term Square = Terms.wide(Op::Mul, N, N);
@@ -147,7 +148,8 @@ TEST_F(SearchTest, RepairKeepsTheInputThatIsAskedFor) {
 
 TEST_F(SearchTest, RepairFailsUnlessEveryConditionCertainlyHolds) {
   EXPECT_FALSE(inputsUnder({with(Op::Less, N, 5), with(Op::Equal, N, 9)}).repair({1}));
-  EXPECT_FALSE(inputsUnder(Terms.unknown(BoolType, "isValid(n)", N)).repair({1}));
+  EXPECT_FALSE(
+      inputsUnder(Terms.unknown(BoolType, Reason::OpaqueCall, "isValid(n)", 0, N)).repair({1}));
 }
 
 TEST_F(SearchTest, OnlyConditionsThatBearOnTheLaunchAreKept) {

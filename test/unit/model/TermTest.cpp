@@ -28,7 +28,8 @@ TEST_F(TermTest, EqualFormulasAreOneNodeAndLeavesAreNot) {
   EXPECT_EQ(Lane, Terms.special(Register::ThreadIdx, 0));
   EXPECT_NE(integer(1), natural(1));
   EXPECT_NE(N, Terms.input(IntType, "n"));
-  EXPECT_NE(Terms.unknown(IntType, "why"), Terms.unknown(IntType, "why"));
+  EXPECT_NE(Terms.unknown(IntType, Reason::OpaqueCall, "why", 0),
+            Terms.unknown(IntType, Reason::OpaqueCall, "why", 0));
 }
 
 TEST_F(TermTest, DivisionTruncatesTowardsZero) {
@@ -89,7 +90,8 @@ TEST_F(TermTest, AnOpaqueLeafHidesItsSourcesFromTheFormulaOnly) {
   EXPECT_TRUE(Loaded->reaches(OnThread));
   EXPECT_THAT(inputsOf(Loaded), ElementsAre(N));
   EXPECT_EQ(unknownIn(Loaded), "");
-  EXPECT_EQ(unknownIn(plus(Terms.unknown(IntType, "a reason"), 1)), "a reason");
+  EXPECT_EQ(unknownIn(plus(Terms.unknown(IntType, Reason::OpaqueCall, "a reason", 0), 1)),
+            "a reason");
 }
 
 TEST_F(TermTest, AGuardSplitsIntoItsConditions) {

@@ -1,0 +1,95 @@
+#include "extract/KernelInterface.h"
+#include "Compat.h"
+#include "extract/interpreter/Evaluation.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+static ParameterSlot slotOf(const Source *Part) {
+  ParameterSlot Slot;
+  Slot.Name = Part->Name;
+  Slot.Number = Part->AsNumber;
+  Slot.InMemory = Part->Within != nullptr;
+  Slot.Overwritten = Part->Within && Part->Within->Version;
+  if (Part->AsPointer.isPointer()) {
+    Slot.Pointee = Part->AsPointer.Target->Device;
+    Slot.NonNull = Part->AsPointer.NonNull;
+    Slot.WritesPointee = Part->AsPointer.Target->Version > 0;
+  }
+  for (; Part->Parent; Part = Part->Parent)
+    Slot.Keys.insert(Slot.Keys.begin(), Part->Key);
+  Slot.Parameter = Part->Index;
+  Slot.Symbol = Part->Symbol;
+  return Slot;
+}
+
+static std::optional<KernelInterface::Extents> extentsOf(ArrayRef<const Expr *> Written,
+                                                         const ASTContext &Context) {
+  if (Written.empty() || !Written.front())
+    return std::nullopt;
+  KernelInterface::Extents Result{1, 1, 1};
+  for (auto [Extent, E] : llvm::zip(Result, Written))
+    Extent = std::max<Integer>(E ? constantValue(E, Context).value_or(1) : 1, 1);
+  return Result;
+}
+
+static void readAttributes(const FunctionDecl *Kernel, KernelSummary &Summary,
+                           KernelInterface &Interface) {
+  const ASTContext &Context = Kernel->getASTContext();
+  if (const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>()) {
+    Summary.MaxThreads = constantValue(Bounds->getMaxThreads(), Context).value_or(0);
+    Summary.MaxThreadsMayVary =
+        isa<CallExpr>(Bounds->getMaxThreads()->IgnoreUnlessSpelledInSource()->IgnoreParenCasts());
+    Summary.MaxThreadsLoc = encode(Bounds->getMaxThreads()->getBeginLoc());
+  }
+  Interface.Cluster = extentsOf(compat::clusterExtents(*Kernel), Context);
+  for (const auto *Mark : Kernel->specific_attrs<AnnotateAttr>()) {
+    ArrayRef<const Expr *> Written(Mark->args_begin(), Mark->args_size());
+    if (Mark->getAnnotation() == "dimcheck.cluster_dims")
+      Interface.Cluster = extentsOf(Written, Context);
+    if (Mark->getAnnotation() != "dimcheck.block_size")
+      continue;
+    Interface.Block = extentsOf(Written, Context);
+    Interface.GridCountsClusters = Written.size() > NumAxes;
+    if (Interface.GridCountsClusters)
+      Interface.Cluster = extentsOf(Written.drop_front(NumAxes), Context);
+  }
+}
+
+/// A constant or a helper anywhere in the kernel's file may be what the architecture chooses.
+static bool mentionsArchitecture(const FunctionDecl *Definition) {
+  const SourceManager &SM = Definition->getASTContext().getSourceManager();
+  return SM.getBufferData(SM.getFileID(SM.getExpansionLoc(Definition->getLocation())))
+      .contains("__CUDA_ARCH");
+}
+
+KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSummary &Summary) {
+  KernelInterface Interface;
+  Interface.Summary = &Summary;
+  if (!Kernel) {
+    Summary.Name = "?";
+    Summary.Unmodelled = {Reason::UnseenKernel, "the kernel is chosen at run time", 0};
+    return Interface;
+  }
+  Summary.Name = Kernel->getNameAsString();
+  const FunctionDecl *Definition = File.definitionOf(Kernel, /*LookElsewhere=*/true);
+  const FunctionDecl *Local =
+      Definition && &Definition->getASTContext() == &File.context() ? Definition : Kernel;
+  Summary.Declared = encode(Local->getLocation());
+  readAttributes(Local, Summary, Interface);
+  if (!Definition) {
+    Summary.Unmodelled = {Reason::UnseenKernel, "the kernel's body is not visible",
+                          Summary.Declared};
+    return Interface;
+  }
+  Machine Device(File, &Summary);
+  run(Device, Definition);
+  for (const Source *Part : Device.Objects.parametersRead())
+    Interface.Slots.push_back(slotOf(Part));
+  Interface.DependsOnArchitecture = mentionsArchitecture(Definition);
+  return Interface;
+}
+
+} // namespace dimcheck

@@ -1,0 +1,31 @@
+#ifndef DIMCHECK_EXTRACT_SHAREDLIMITS_H
+#define DIMCHECK_EXTRACT_SHAREDLIMITS_H
+
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace dimcheck {
+
+/// Finds the kernels that may be allowed more than the default of dynamic shared memory.
+class SharedLimits {
+public:
+  /// Looks at \p S alone, and must see a call before its children.
+  void visit(const clang::Stmt *S, const clang::FunctionDecl *Function);
+  /// \p Launches tells whether a function goes on to launch, and so has a use for an address.
+  bool mayRaise(const clang::FunctionDecl *Kernel,
+                llvm::function_ref<bool(const clang::FunctionDecl *)> Launches) const;
+
+private:
+  void visitCall(const clang::CallExpr *Call);
+
+  llvm::DenseSet<const clang::Decl *> Raised;
+  /// The functions that take each kernel's address, other than to launch it on the spot.
+  llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const clang::FunctionDecl *, 1>> Takers;
+  const clang::Expr *Launched = nullptr;
+  /// Some kernel is raised, or handed to code out of sight, through a pointer.
+  bool RaisesIndirectly = false;
+};
+
+} // namespace dimcheck
+
+#endif

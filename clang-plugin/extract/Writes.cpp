@@ -1,0 +1,97 @@
+#include "extract/Writes.h"
+#include "extract/Syntax.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+static void addTested(const Stmt *Body, llvm::DenseSet<const Decl *> &Tested) {
+  SmallVector<std::pair<const Stmt *, bool>, 32> Pending{{Body, false}};
+  while (!Pending.empty()) {
+    auto [S, InCondition] = Pending.pop_back_val();
+    if (!S)
+      continue;
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(S); Ref && InCondition)
+      Tested.insert(Ref->getDecl());
+    const Expr *Condition = nullptr;
+    if (const auto *If = dyn_cast<IfStmt>(S))
+      Condition = If->getCond();
+    else if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(S))
+      Condition = Choice->getCond();
+    else if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+      Condition = Switch->getCond();
+    for (const Stmt *Child : S->children())
+      Pending.emplace_back(Child, InCondition || Child == Condition);
+  }
+}
+
+/// Whether \p Value is taken as it comes: from an untested parameter, or from a call out of sight.
+bool Writes::isFree(const Expr *Value, const FunctionDecl *Function) {
+  if (const auto *Call = dyn_cast<CallExpr>(Value))
+    return llvm::none_of(Call->arguments(), [](const Expr *E) {
+      return E->getType()->isArithmeticType() &&
+             !isa<IntegerLiteral, CXXDefaultArgExpr>(E->IgnoreImpCasts());
+    });
+  while (const auto *Member = dyn_cast<MemberExpr>(Value))
+    Value = written(Member->getBase());
+  const auto *Ref = dyn_cast<DeclRefExpr>(Value);
+  if (!Ref || !isa<ParmVarDecl>(Ref->getDecl()) || !Function)
+    return false;
+  if (std::exchange(Scanned, Function) != Function) {
+    Tested.clear();
+    addTested(Function->getBody(), Tested);
+  }
+  return !Tested.contains(Ref->getDecl());
+}
+
+void Writes::noteValue(const ValueDecl *D, const Expr *Value, const FunctionDecl *Function) {
+  QualType Element = D->getASTContext().getBaseElementType(D->getType());
+  if (!Value || !(isDim3(Element) || (Element->isIntegerType() && !Element->isBooleanType())))
+    return;
+  Value = written(Value);
+  const auto *Literal = dyn_cast<IntegerLiteral>(Value);
+  if ((Literal && Literal->getValue().isZero()) ||
+      isa<ImplicitValueInitExpr, CXXDefaultInitExpr, CXXDefaultArgExpr>(Value) ||
+      (Function && Function->isImplicit()))
+    return;
+  bool Free = isFree(Value, Function);
+  Summary &S = Known[D->getCanonicalDecl()];
+  (Free ? S.Free : S.Constrained) = true;
+}
+
+void Writes::visit(const Stmt *S, const FunctionDecl *Function) {
+  const Expr *Target = nullptr;
+  const Expr *Value = nullptr;
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S); Binary && Binary->isAssignmentOp()) {
+    Target = Binary->getLHS();
+    Value = Binary->isCompoundAssignmentOp() ? nullptr : Binary->getRHS();
+  } else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
+             Call && Call->getOperator() == OO_Equal) {
+    Target = Call->getArg(0);
+    Value = Call->getArg(1);
+  }
+  while (Target) {
+    Target = Target->IgnoreParenImpCasts();
+    const auto *Member = dyn_cast<MemberExpr>(Target);
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Target)) {
+      Target = Element->getBase();
+    } else if (Member && isDim3(Member->getBase()->getType())) {
+      Target = Member->getBase();
+    } else {
+      const auto *D = dyn_cast_or_null<ValueDecl>(Target->getReferencedDeclOfCallee());
+      if (const auto *Variable = dyn_cast_or_null<VarDecl>(D);
+          D && !(Variable && Variable->hasLocalStorage())) {
+        ++Known[D->getCanonicalDecl()].Assignments;
+        noteValue(D, Value, Function);
+      }
+      return;
+    }
+  }
+}
+
+bool Writes::areConstrained(const ValueDecl *D) const {
+  Summary S = Known.lookup(D->getCanonicalDecl());
+  return S.Constrained && !S.Free && S.Exposures <= S.Assignments;
+}
+
+} // namespace dimcheck

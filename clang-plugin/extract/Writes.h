@@ -1,0 +1,44 @@
+#ifndef DIMCHECK_EXTRACT_WRITES_H
+#define DIMCHECK_EXTRACT_WRITES_H
+
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace dimcheck {
+
+/// How a file changes its globals and fields. Functions must be given one after another.
+class Writes {
+public:
+  /// Looks at \p S alone, not at its children. \p Function is null outside functions.
+  void visit(const clang::Stmt *S, const clang::FunctionDecl *Function);
+  void noteValue(const clang::ValueDecl *D, const clang::Expr *Value,
+                 const clang::FunctionDecl *Function);
+  /// Code names \p D other than to read it.
+  void noteExposure(const clang::ValueDecl *D) { ++Known[D->getCanonicalDecl()].Exposures; }
+
+  /// Whether any code may change \p D after its initialisation.
+  bool isModified(const clang::ValueDecl *D) const {
+    return Known.lookup(D->getCanonicalDecl()).Exposures > 0;
+  }
+  /// Whether \p D is set, and only to values that were computed or tested, so that it is not free.
+  bool areConstrained(const clang::ValueDecl *D) const;
+
+private:
+  struct Summary {
+    unsigned Exposures = 0;
+    unsigned Assignments = 0;
+    bool Constrained = false;
+    bool Free = false;
+  };
+  bool isFree(const clang::Expr *Value, const clang::FunctionDecl *Function);
+
+  llvm::DenseMap<const clang::Decl *, Summary> Known;
+  /// The declarations that the conditions of one function name.
+  const clang::FunctionDecl *Scanned = nullptr;
+  llvm::DenseSet<const clang::Decl *> Tested;
+};
+
+} // namespace dimcheck
+
+#endif

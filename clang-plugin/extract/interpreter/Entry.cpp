@@ -1,0 +1,94 @@
+// Starts an evaluation.
+
+#include "extract/interpreter/Evaluation.h"
+
+using namespace clang;
+
+namespace dimcheck {
+static Value entryParameter(Machine &M, const ParmVarDecl *Parameter, unsigned Index,
+                            Reason Lost = Reason::None) {
+  Source *From = Lost == Reason::None ? M.Objects.source(M.Kernel ? Op::Parameter : Op::Input, "")
+                                      : M.Objects.unknown(Lost, "a caller was not followed").Rest;
+  From->Name = nameOf(Parameter);
+  From->Index = Index;
+  if (M.Scope.frame().Function->isMain() && Index == 0)
+    From->Origin = InputKind::Arguments;
+  Value V = Value::lazy(From);
+  return Parameter->getType()->isReferenceType() && !M.Kernel
+             ? M.Objects.pointerTo(M.Objects.object(nameOf(Parameter), V))
+             : typed(M, V, Parameter->getType());
+}
+
+/// The constructor that makes every \p Class, if the file shows all that can change its members.
+static const CXXConstructorDecl *onlyConstructor(const CXXRecordDecl *Class) {
+  const CXXConstructorDecl *Only = nullptr;
+  for (const CXXConstructorDecl *Constructor : Class->ctors()) {
+    if (Constructor->isCopyOrMoveConstructor() || !Constructor->isUserProvided())
+      continue;
+    if (Only)
+      return nullptr;
+    Only = Constructor;
+  }
+  return Only;
+}
+
+/// Any object of the class. Members that only its construction sets have the values that it gives.
+static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
+  const CXXRecordDecl *Class = Method->getParent();
+  Value Object = M.Objects.temporary(M.Objects.lazy(Op::Input, ""));
+  if (isa<CXXConstructorDecl>(Method) || Class->isLambda() || Class->isAggregate())
+    return Object;
+  bool AllVisible = !Class->hasFriends() && llvm::all_of(Class->methods(), [](const auto *Other) {
+    return !Other->isUserProvided() || Other->isDefined() || Other->isConst();
+  });
+  SmallVector<const FieldDecl *> Fixed;
+  for (const FieldDecl *Field : Class->fields())
+    if (Field->getType().isConstQualified() || (AllVisible && Field->getAccess() == AS_private &&
+                                                !M.File.index().writes().isModified(Field)))
+      Fixed.push_back(Field);
+
+  auto Quiet = M.Flow.rehearse();
+  Invocation Construction;
+  Construction.This = M.Scope.frame().This = M.Objects.temporary(M.Objects.lazy(Op::Input, ""));
+  if (const CXXConstructorDecl *Constructor = onlyConstructor(Class)) {
+    const FunctionDecl *Definition = M.File.definitionOf(Constructor, false);
+    if (!Definition || Fixed.empty())
+      return Object;
+    for (const ParmVarDecl *Parameter : Definition->parameters())
+      Construction.Arguments.push_back(entryParameter(M, Parameter, 0));
+    if (!inlineCall(M, Construction, Definition))
+      return Object;
+  } else if (!Class->hasUserDeclaredConstructor()) {
+    for (const FieldDecl *Field : Fixed)
+      if (const Expr *Init = Field->getInClassInitializer())
+        M.Objects.write(M.Objects.child(Construction.This.Target, keyOf(Field, M.Terms)),
+                        evaluate(M, Init));
+  }
+  for (const FieldDecl *Field : Fixed)
+    M.Objects.write(
+        M.Objects.child(Object.Target, keyOf(Field, M.Terms)),
+        M.Objects.field(M.Objects.read(Construction.This.Target), keyOf(Field, M.Terms)));
+  return Object;
+}
+
+void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
+  static constexpr uint64_t KernelSteps = 100000;
+  static constexpr uint64_t HostSteps = UINT64_MAX / 4;
+  auto Limit = M.Steps.allow(M.Kernel ? KernelSteps : HostSteps);
+  auto Unit = M.At.enter(Entry);
+  Frame Outermost;
+  Outermost.Function = Entry;
+  auto Inside = M.Scope.push(Outermost);
+  Invocation Call;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Entry); Method && Method->isInstance())
+    Call.This = Lost == Reason::None
+                    ? entryObject(M, Method)
+                    : M.Objects.temporary(M.Objects.unknown(Lost, "a caller was not followed"));
+  for (const ParmVarDecl *Parameter : Entry->parameters())
+    Call.Arguments.push_back(entryParameter(M, Parameter, Call.Arguments.size(), Lost));
+  enter(M, Call);
+  if (M.Kernel && M.Steps.spent())
+    M.Kernel->giveUp(Reason::TooComplex, "the kernel is too large");
+}
+
+} // namespace dimcheck

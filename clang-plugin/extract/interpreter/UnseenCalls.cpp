@@ -1,0 +1,67 @@
+#include "extract/interpreter/UnseenCalls.h"
+#include "dialect/StandInMark.h"
+
+using namespace clang;
+
+namespace dimcheck {
+std::string calleeName(const Invocation &Call) {
+  return Call.Callee ? "'" + Call.Callee->getNameAsString() + "'" : "a function pointer";
+}
+
+bool isOutput(const Invocation &Call, unsigned Index) {
+  const Expr *Argument = Call.Written[Index];
+  QualType Type = Argument->getType();
+  if (Argument->isGLValue())
+    return !Type.isConstQualified() && !isa<MaterializeTemporaryExpr>(Argument);
+  return Type->isPointerType() && !Type->getPointeeType().isConstQualified();
+}
+
+bool changesObject(const Invocation &Call) {
+  static constexpr std::array<StringRef, 8> Accessors{"data",  "begin", "end", "at",
+                                                      "front", "back",  "get", "operator[]"};
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
+  return Call.This.isPointer() && !(Method && Method->isConst()) &&
+         !(Method && isSystem(Method) && llvm::is_contained(Accessors, Method->getNameAsString()));
+}
+
+SmallVector<Value> operandValues(Machine &M, const Invocation &Call) {
+  SmallVector<Value> Values;
+  // A stream reads into its operand, whatever that held before.
+  bool Extracts = !M.Kernel && Call.Callee &&
+                  Call.Callee->getOverloadedOperator() == OO_GreaterGreater &&
+                  Call.Call->isGLValue();
+  for (auto [Argument, V] : llvm::zip(Call.Written, Call.Arguments))
+    Values.push_back(Extracts ? Value()
+                     : Argument->isGLValue() && !Argument->getType()->isFunctionType()
+                         ? load(M, V, Argument->getType(), Argument)
+                         : V);
+  return Values;
+}
+
+const CXXRecordDecl *closureOf(const Expr *Argument) {
+  const CXXRecordDecl *Class = Argument->getType()->getAsCXXRecordDecl();
+  return Class && Class->isLambda() ? Class : nullptr;
+}
+
+Value propertyOf(Machine &M, const Invocation &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
+  if (!Method || !Method->isConst() || nameOf(Method).empty() || !Call.Written.empty() ||
+      !Call.This.isPointer() || Call.This.Target->Device)
+    return {};
+  const Region *Place =
+      M.Objects.locate(Call.This, sizeOf(Method->getFunctionObjectParameterType(), M.At.context()));
+  Value Object = Place ? M.Objects.read(Place) : Value();
+  if (!Object.isLazy() ||
+      !llvm::is_contained({Op::Input, Op::Parameter, Op::Unknown}, Object.Rest->Kind))
+    return {};
+  Value Result = M.Objects.property(Object, M.Terms.save(nameOf(Method) + "()"));
+  if (M.Host && !Result.Rest->AsNumber && Result.Rest->Children.empty())
+    Result.Rest->Name = M.Terms.save(M.Scope.nameFor(Call.Call));
+  return Result;
+}
+
+bool mayBeMacro(const Invocation &Call) {
+  return isStandIn(Call.Callee) && !Call.This.isPointer() && !Call.Callee->isOverloadedOperator();
+}
+
+} // namespace dimcheck

@@ -1,0 +1,32 @@
+// What is assumed of a call whose body is not evaluated.
+
+#ifndef DIMCHECK_EXTRACT_INTERPRETER_UNSEENCALLS_H
+#define DIMCHECK_EXTRACT_INTERPRETER_UNSEENCALLS_H
+
+#include "extract/interpreter/Evaluation.h"
+
+namespace dimcheck {
+
+Value callUnseenOnHost(Machine &M, const Invocation &Call);
+Value callUnseenOnDevice(Machine &M, const Invocation &Call);
+/// Makes named inputs of the unknown results of a call that was given no size to derive them from,
+/// as when it parses the command line or reads a file.
+Value nameIfFree(Machine &M, const Invocation &Call, Value Result);
+
+std::string calleeName(const Invocation &Call);
+/// Whether the callee may write through argument \p Index.
+bool isOutput(const Invocation &Call, unsigned Index);
+bool changesObject(const Invocation &Call);
+/// The arguments, with what references among them refer to.
+llvm::SmallVector<Value> operandValues(Machine &M, const Invocation &Call);
+/// The class of \p Argument if it is a lambda, and otherwise null.
+const clang::CXXRecordDecl *closureOf(const clang::Expr *Argument);
+/// For a const member function without arguments, what it says of an object that was made out of
+/// sight. The host and a kernel that is given the object get the same. Otherwise None.
+Value propertyOf(Machine &M, const Invocation &Call);
+/// Whether the callee stands in for what may be a macro.
+bool mayBeMacro(const Invocation &Call);
+
+} // namespace dimcheck
+
+#endif

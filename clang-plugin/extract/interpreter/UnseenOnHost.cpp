@@ -1,0 +1,311 @@
+// What is assumed of a host call whose body is not evaluated.
+
+#include "dialect/StandInMark.h"
+#include "extract/interpreter/UnseenCalls.h"
+#include "model/Traversal.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+static bool mayChangeCaptures(const CXXRecordDecl *Closure) {
+  llvm::DenseSet<const Decl *> Exposed =
+      variablesExposedIn(Closure->getLambdaCallOperator()->getBody());
+  return llvm::any_of(Closure->captures(), [&](const LambdaCapture &Capture) {
+    return !Capture.capturesVariable() ||
+           holdsState(Capture.getCapturedVar()->getType()->getPointeeType()) ||
+           (Exposed.contains(Capture.getCapturedVar()) &&
+            !Capture.getCapturedVar()->getType().isConstQualified());
+  });
+}
+
+/// A library that is given a lambda calls it sooner or later, with arguments of its own.
+static void callClosures(Machine &M, const Invocation &Call) {
+  for (auto [Argument, V] : llvm::zip(Call.Written, Call.Arguments)) {
+    const CXXRecordDecl *Closure = closureOf(Argument);
+    if (!Closure)
+      continue;
+    SmallVector<const FunctionDecl *> Operators{Closure->getLambdaCallOperator()};
+    if (const FunctionTemplateDecl *Generic = Closure->getDependentLambdaCallOperator())
+      Operators.assign(Generic->spec_begin(), Generic->spec_end());
+    Invocation Inner;
+    Inner.Call = Call.Call;
+    Inner.This = V.isPointer() ? V : M.Objects.temporary(V);
+    for (const FunctionDecl *Operator : Operators) {
+      if (!M.File.leadsToLaunch(Operator))
+        continue;
+      Inner.Arguments.clear();
+      for (const ParmVarDecl *Parameter : Operator->parameters()) {
+        Inner.Arguments.push_back(
+            M.Objects.unknown(Reason::OpaqueCall, "a library chooses the lambda's arguments"));
+        Inner.Arguments.back().Rest->Name = nameOf(Parameter);
+      }
+      inlineCall(M, Inner, Operator);
+    }
+    if (mayChangeCaptures(Closure))
+      M.Objects.forgetPointees(
+          M.Objects.read(Inner.This.Target),
+          M.Objects.unknown(Reason::OpaqueCall, "a library calls a lambda that may change it"));
+  }
+}
+
+static bool isStatus(QualType Type) {
+  const auto *Enumeration = Type->getAs<EnumType>();
+  if (!Enumeration)
+    return false;
+  const EnumDecl *Definition = Enumeration->getDecl()->getDefinition();
+  return Definition && !Definition->enumerators().empty() &&
+         nameOf(*Definition->enumerator_begin()).ends_with_insensitive("success");
+}
+
+/// Identifies a call that only asks, so that asking again gives the same input.
+static Question questionOf(Machine &M, const Invocation &Call) {
+  Question Asked(Call.Callee);
+  auto Add = [&](Value V) {
+    // An object is known by its contents, so that a copy gives the same answer.
+    if (Value Object = V.isPointer() && !V.Target->IsArray ? M.Objects.read(V.Target) : Value();
+        Object.Rest || Object.Number)
+      V = Object;
+    Asked.add(V.Number).add(V.Fields.get()).add(V.Rest).add(V.Rest ? V.Rest->age() : 0);
+    Asked.add(V.Target).add(V.Target ? V.Target->Root->Version : 0);
+  };
+  Add(Call.This);
+  for (auto [Argument, V] : llvm::zip(Call.Written, Call.Arguments))
+    if (const auto *Text = dyn_cast<StringLiteral>(written(Argument)))
+      Asked.add(M.Terms.save(Text->getBytes()).data());
+    else
+      Add(V);
+  return Asked;
+}
+
+static bool isDerived(Term From) {
+  return From && (From->reaches(OnUnknown) ||
+                  llvm::any_of(inputsOf(From), [](Term Input) { return Input->isSize(); }));
+}
+
+/// Whether \p V is unknown because of what it was read from, rather than how it was computed.
+static bool isUnknownInput(const Value &V) {
+  if (V.isLazy())
+    return V.Rest->Kind == Op::Unknown && V.Rest->Why != Reason::Unparsed && V.Rest->From &&
+           V.Rest->From->reaches(OnInput);
+  return V.isNumber() && V.Number->uses(OnUnknown) && V.Number->reaches(OnInput) &&
+         !anyNode(V.Number, [](Term T) { return T->Why == Reason::Unparsed; });
+}
+
+Value nameIfFree(Machine &M, const Invocation &Call, Value Result) {
+  SmallVector<Region *> Outputs;
+  SmallVector<Value> Given;
+  for (unsigned Index = 0; Index < Call.Written.size() && M.Flow.reachable(); ++Index) {
+    const Value &V = Call.Arguments[Index];
+    Value Referred = V.isPointer() ? M.Objects.read(V.Target) : V;
+    if (V.isPointer() && isOutput(Call, Index) && isUnknownInput(Referred))
+      Outputs.push_back(V.Target);
+    else if (Call.Written[Index]->getType()->isEnumeralType())
+      continue;
+    else if (!V.isPointer() || (Call.Written[Index]->isGLValue() && !Referred.isPointer()))
+      Given.push_back(Referred);
+  }
+  if (Call.This.isPointer())
+    Given.push_back(M.Objects.read(Call.This.Target));
+  bool Returned = Result.isNumber() && isUnknownInput(Result);
+  if (!M.Flow.reachable() || (Outputs.empty() && !Returned) ||
+      isDerived(M.Objects.summaryOf(Given)))
+    return Result;
+  for (Region *Output : Outputs)
+    M.Objects.forget(Output, M.Objects.anyInput());
+  if (!Returned)
+    return Result;
+  // Asking again with the same numbers gives the same input.
+  bool OnlyAsks = !Call.This.isPointer() && !Call.Written.empty() &&
+                  llvm::all_of(Call.Arguments, [](const Value &V) { return V.isNumber(); });
+  auto Fresh = [&] {
+    return Value::number(M.Terms.input(Result.Number->Type, M.Scope.nameFor(Call.Call)));
+  };
+  return OnlyAsks ? M.Known.ask(questionOf(M, Call), Fresh) : Fresh();
+}
+
+/// Whether \p E names a variable that a library changes unseen, such as optarg.
+static bool isLibraryState(const Expr *E) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(written(E));
+  return Ref && isa<VarDecl>(Ref->getDecl()) && isSystem(Ref->getDecl()) &&
+         !Ref->getType().isConstQualified();
+}
+
+static bool isStandard(const Invocation &Call) { return Call.Callee && alwaysReturns(Call.Callee); }
+
+static bool hasOutputs(const Invocation &Call) {
+  return llvm::any_of(llvm::seq<unsigned>(Call.Written.size()),
+                      [&](unsigned Index) { return isOutput(Call, Index); });
+}
+
+/// A function that is called for no result, and has nothing to change, may be there to test its
+/// arguments. Any function may be there to end the program.
+static void noteChecks(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
+  bool Discarded = M.Scope.discards(Call.Call);
+  if (isStandard(Call) ||
+      !(Discarded || mayBeMacro(Call) || isa<CXXTemporaryObjectExpr>(Call.Call)))
+    return;
+  M.Flow.mayFail(M.At.here());
+  if (Call.Callee && isSystem(Call.Callee))
+    return;
+  bool Prints = Call.Callee && Call.Callee->isVariadic() && !isStandIn(Call.Callee);
+  bool OnlyLooks = mayBeMacro(Call)
+                       ? Discarded || Call.Call->getType()->isRecordType() || Call.Call->isGLValue()
+                       : Discarded && !Prints && !hasOutputs(Call) && !changesObject(Call);
+  SmallVector<Value> Tested;
+  for (const Value &V : Operands)
+    if ((V.isNumber() && V.Number->Type == BoolType && !V.Number->isLeaf()) ||
+        (OnlyLooks && !V.isPointer()))
+      Tested.push_back(V);
+  for (auto [Argument, V] : llvm::zip(Call.Written, Operands))
+    if (OnlyLooks && V.isPointer() && Argument->getType()->isPointerType() &&
+        Argument->getType()->getPointeeType()->isRecordType())
+      Tested.push_back(V);
+  if (OnlyLooks)
+    Tested.push_back(Call.This);
+  if (Term From = M.Objects.contentsOf(Tested); From && From->reaches(OnInput))
+    M.Flow.assume(
+        M.Objects.unknownCondition(Reason::UnseenCheck, calleeName(Call) + " may test them", From),
+        M.At.here());
+}
+
+static void noteUses(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
+  SmallVector<Term> Numbers;
+  for (auto [Argument, V] : llvm::zip(Call.Written, Operands))
+    if (V.isNumber() && !V.Number->Type.Float && !Argument->getType()->isEnumeralType())
+      Numbers.push_back(V.Number);
+  for (Term Number : Numbers)
+    if (!Number->isConstant())
+      notePosition(M, Number);
+  for (const Value &V : Operands)
+    M.Host->use(V, Numbers);
+}
+
+/// What a result is computed from, if that makes it other than free: sizes, an unknown object, or
+/// the conditions under which an object was set. Otherwise null.
+static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
+  bool Library = Call.Callee && isSystem(Call.Callee);
+  bool Algorithm = Library && libraryOf(Call.Callee) == "std" && !Call.This.isPointer() &&
+                   Call.Callee->isTemplateInstantiation() && Call.Written.size() > 1 &&
+                   !Call.Callee->isOverloadedOperator();
+  // How much is read or copied says nothing about what is.
+  bool Transfers = Library && !Algorithm && llvm::any_of(Call.Written, [](const Expr *E) {
+                     return E->getType()->isPointerType();
+                   });
+  SmallVector<Value> Parts;
+  bool Listed = false;
+  auto Add = [&](const Value &V) {
+    bool Unknown = V.isLazy() && (V.Rest->Kind == Op::Unknown || V.Rest->Kind == Op::Select);
+    Listed |= Unknown;
+    if (Unknown || (V.isNumber() && !Transfers))
+      Parts.push_back(V);
+  };
+  // An enumerator picks a case, and leaves the result as free as it was.
+  for (auto [Argument, V] : llvm::zip(Call.Written, Operands))
+    if (!Argument->getType()->isEnumeralType())
+      Add(V);
+  if (Call.This.isPointer() && !isa<CXXConstructExpr>(Call.Call))
+    Add(M.Objects.read(Call.This.Target));
+  Term From = Algorithm ? M.Objects.contentsOf(Operands) : M.Objects.summaryOf(Parts);
+  if (Listed || (Algorithm && From))
+    return From ? From : M.Terms.boolean(true);
+  return isDerived(From) ? From : nullptr;
+}
+
+/// False if the call has nothing to change.
+static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Operands,
+                          const Value &Derived) {
+  bool Changes = changesObject(Call);
+  if (Changes) {
+    bool Streams = Call.Callee && Call.Callee->getOverloadedOperator() == OO_LessLess;
+    M.Objects.forget(Call.This.Target,
+                     Derived.isLazy() && !Streams ? Derived : M.Objects.anyInput());
+  }
+  for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
+    if (!isOutput(Call, Index))
+      continue;
+    // What a macro may do to a size is covered by the doubt on it, which keeps it one value.
+    if (mayBeMacro(Call) && Call.Written[Index]->isGLValue() &&
+        Operands[Index].Is != Value::Kind::None &&
+        !(Operands[Index].isNumber() && Operands[Index].Number->isConstant() &&
+          M.Scope.discards(Call.Call)))
+      continue;
+    Region *Output = M.Objects.asPointer(Call.Arguments[Index]).Target;
+    M.Objects.forget(Output, Derived.isLazy() && !Output->Root->Preexisting ? Derived
+                                                                            : M.Objects.anyInput());
+    Changes = true;
+  }
+  return Changes;
+}
+
+static void changeGlobals(Machine &M, const Invocation &Call) {
+  const Writes &Written = M.File.index().writes();
+  for (const auto &[D, Place] : M.Scope.statics())
+    if (const auto *Variable = dyn_cast<VarDecl>(D);
+        Variable && Written.isModified(Variable) && !isOnDevice(Variable) &&
+        (Variable->isExternallyVisible() || !Call.Callee || Call.Callee->hasBody()))
+      M.Objects.forget(Place.Target,
+                       Written.areConstrained(Variable)
+                           ? M.Objects.unknown(Reason::SetElsewhere,
+                                               "another function sets '" + nameOf(Variable) + "'")
+                           : M.Objects.anyInput());
+}
+
+/// With nothing to read a size from, a function of the user's tells of the device or the build.
+static bool tellsOfSetting(const Invocation &Call) {
+  return Call.Callee && !isSystem(Call.Callee) && !Call.This.isPointer() &&
+         Call.Call->getType()->isIntegerType() && !Call.Call->getType()->isBooleanType() &&
+         llvm::all_of(Call.Written,
+                      [](const Expr *E) { return E->getType()->isIntegralOrEnumerationType(); });
+}
+
+Value callUnseenOnHost(Machine &M, const Invocation &Call) {
+  callClosures(M, Call);
+  SmallVector<Value> Operands = operandValues(M, Call);
+  noteUses(M, Call, Operands);
+  noteChecks(M, Call, Operands);
+  Term From = originOf(M, Call, Operands);
+  auto Unknown = [&] {
+    Reason Why = isStandIn(Call.Callee) ? Reason::Unparsed : Reason::OpaqueCall;
+    return M.Objects.unknown(
+        Call.Callee && Call.Callee->hasBody() && !isSystem(Call.Callee) ? Reason::TooComplex : Why,
+        "the result of " + calleeName(Call) + " is not visible", From);
+  };
+  bool Changes = changeOutputs(M, Call, Operands, From ? Unknown() : Value());
+  if (!Call.Callee || !isSystem(Call.Callee))
+    changeGlobals(M, Call);
+
+  QualType Type = Call.Call->getType();
+  if (Type->isVoidType() || isa<CXXConstructExpr>(Call.Call))
+    return {};
+  // A launch is judged on the paths where the calls before it succeed.
+  if (isStatus(Type) && (!From || isStandard(Call) || hasOutputs(Call)))
+    return resultOf(M, Call.Call, M.Objects.zero());
+  if (Value Property = propertyOf(M, Call); Property.Is != Value::Kind::None && !isDim3(Type))
+    return resultOf(M, Call.Call, Property);
+
+  // What a function allocates or finds for a size has contents of its own.
+  bool Allocates =
+      Type->isPointerType() && !(isStandard(Call) && Call.Callee->isTemplateInstantiation());
+  bool Free = !isDim3(Type) && !tellsOfSetting(Call) && (!From || Allocates);
+  auto Make = [&] {
+    Value Result = Free ? M.Objects.anyInput() : Unknown();
+    if (!M.Scope.discards(Call.Call))
+      Result.Rest->Name = M.Terms.save(M.Scope.nameFor(Call.Call));
+    if (const Source *Object =
+            Free && Call.This.isPointer() ? M.Objects.read(Call.This.Target).Rest : nullptr;
+        Object && Object->Owner)
+      Result.Rest->Owner = Object->Owner;
+    Result = resultOf(M, Call.Call, Result);
+    if (Result.isPointer())
+      Result.Target->Root->Preexisting = true;
+    return Result;
+  };
+  if (Changes || (From && Allocates) || (Free && Call.Written.empty() && !Call.This.isPointer()) ||
+      llvm::any_of(Call.Written, isLibraryState))
+    return Make();
+  return M.Known.ask(questionOf(M, Call), Make);
+}
+
+} // namespace dimcheck
