@@ -3,29 +3,23 @@
 
 namespace dimcheck {
 
-namespace {
-
-class BoundsGuardCheck : public LaunchCheck {
-public:
-  using LaunchCheck::LaunchCheck;
-
-private:
-  void report(const Launch &L, const Verdict &V) override {
-    const OverrunFinding &F = V.GlobalOverrun.finding();
-    warn(L.Reported, "this launch of " + quoted(L.Kernel->Name) + " runs past a buffer; " +
-                         withInputs(F.At) + overrunOf(F));
-    note(F.Access, "no guard stops that thread before this access");
-    note(F.Target->Bytes ? F.Target->Declared : L.Buffers.lookup(F.Target).Allocated,
-         "the buffer gets its size here");
-    noteShape(L, F.At, /*Block=*/false, 0);
+void wordBoundsGuard(LaunchCheck &Check, const Launch &L, const Finding &Found) {
+  const auto &F = std::get<Overrun>(Found);
+  std::string Start =
+      "this launch of " + quoted(L.Kernel->Name) + " runs past a buffer; " + withInputs(F.At);
+  if (F.Stated == Overrun::Source::Grid) {
+    Check.warn(L.Reported, Start + threadOf(F.By, F.At) + " writes element " + toString(F.Element) +
+                               " of " + quoted(F.Target->Name) + ", but the grid is sized for " +
+                               counted(F.Elements, "item"));
+    Check.note(F.Access, "this guard admits its limit too");
+  } else {
+    Check.warn(L.Reported, Start + overrunOf(F));
+    Check.note(F.Access, "no guard stops that thread before this access");
+    Check.note(F.Target->Bytes ? F.Target->Declared : L.Buffers.lookup(F.Target).Allocated,
+               F.Stated == Overrun::Source::Allocation ? "the buffer gets its size here"
+                                                       : "the buffer's size shows here");
   }
-};
-
-} // namespace
-
-std::unique_ptr<clang::tidy::ClangTidyCheck>
-makeBoundsGuardCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context) {
-  return std::make_unique<BoundsGuardCheck>(Name, Context, Check::BoundsGuard);
+  Check.noteShape(L, F.At, /*Block=*/false, 0);
 }
 
 } // namespace dimcheck

@@ -1,5 +1,5 @@
 # The model and its analysis include no Clang header, so the unit tests can link them alone.
-file(GLOB model_sources CONFIGURE_DEPENDS ../model/*.cpp ../analysis/*.cpp)
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS ../model/*.cpp ../analysis/*.cpp)
 add_library(dimcheck-model OBJECT ${model_sources})
 target_link_libraries(dimcheck-model PUBLIC dimcheck-llvm-headers)
 

@@ -21,6 +21,20 @@ static std::string consequence(const std::string &Result, const std::string &Wri
   return "comma operator makes this shape " + Result + ", not " + Written;
 }
 
+/// Empty if \p Harm is no finding.
+static std::string wordHarm(const Launch &L, const Finding &Harm) {
+  if (const auto *F = std::get_if<LimitFinding>(&Harm))
+    return "it would exceed a limit, with " + toString(F->Cause.Value) + " where " +
+           toString(F->Cause.Limit) + " is the most";
+  if (const auto *F = std::get_if<Overrun>(&Harm))
+    return "threads would go past the end of " + quoted(F->Target->Name);
+  if (const auto *F = std::get_if<Repeat>(&Harm))
+    return quoted(L.Kernel->Name) + " never reads " +
+           quoted(registerNames(on(F->unread(), F->Axis))) +
+           ", so threads would repeat one another's work";
+  return "";
+}
+
 namespace {
 
 /// What the launches that a comma reaches say about it.
@@ -51,8 +65,9 @@ private:
     // All the commas of a launch are fixed together or not at all.
     for (const Launch &Repaired : File.Model.RepairedLaunches) {
       auto Before = AsWritten.find(Identity(Repaired));
-      std::string Harm =
-          File.Judgement.harmOf(Before == AsWritten.end() ? Repaired : *Before->second, Repaired);
+      std::string Harm = wordHarm(
+          Repaired,
+          File.Judgement.harmOf(Before == AsWritten.end() ? Repaired : *Before->second, Repaired));
       for (Location Comma : Repaired.Commas)
         if (!Harm.empty())
           Uses[Comma] = {Uses[Comma].First, &Repaired, Harm};

@@ -58,10 +58,12 @@ FileAnalysis &FileAnalysis::of(clang::ASTContext &Context) {
   return File;
 }
 
-void FileAnalysis::judgeSizes() {
-  if (!std::exchange(SizesJudged, true))
-    for (auto [L, V] : llvm::zip(Model.Launches, Verdicts))
-      V.Size = Judgement.judgeSize(L);
+void FileAnalysis::judgeAlso(Check C, const Settings &Wanted) {
+  if (hasJudged(Checks[static_cast<size_t>(C)]))
+    return;
+  Extras.push_back(C);
+  for (auto [L, V] : llvm::zip(Model.Launches, Verdicts))
+    V[C] = Judgement.judge(L, C, Wanted);
 }
 
 } // namespace dimcheck

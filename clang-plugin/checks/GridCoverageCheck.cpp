@@ -3,35 +3,27 @@
 
 namespace dimcheck {
 
-namespace {
-
-class GridCoverageCheck : public LaunchCheck {
-public:
-  using LaunchCheck::LaunchCheck;
-
-private:
-  void report(const Launch &L, const Verdict &V) override {
-    const GapFinding &F = V.Tail.finding();
-    llvm::SmallVector<Edit, NumAxes> Fix;
-    for (const Dimension &D : L.Grid.Axes)
-      if (F.RoundUpRepairs && D.RoundedUp)
-        Fix.push_back(D.RoundUp);
-    warn(L.Reported,
-         "this launch of " + quoted(L.Kernel->Name) + " is too small in " + axisName(F.Axis) +
-             "; " + withInputs(F.At) + launchOf(F.At) +
-             (volume(F.At.Grid) == 1 ? " leaves " : " leave ") + indexValue(F.Index, F.Missed) +
-             " unreached",
-         Fix);
-    noteShape(L, F.At, F.NeedsThreads, F.Axis);
-    note(F.Guard, "this guard admits values up to " + toString(F.Admitted - 1));
-  }
-};
-
-} // namespace
-
-std::unique_ptr<clang::tidy::ClangTidyCheck>
-makeGridCoverageCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context) {
-  return std::make_unique<GridCoverageCheck>(Name, Context, Check::GridCoverage);
+void wordGridCoverage(LaunchCheck &Check, const Launch &L, const Finding &Found) {
+  const auto &F = std::get<TailFinding>(Found);
+  llvm::SmallVector<Edit, NumAxes> Fix;
+  for (const Dimension &D : L.Grid.Axes)
+    if (F.RoundUpRepairs && D.RoundedUp)
+      Fix.push_back(D.RoundUp);
+  Check.warn(L.Reported,
+             "this launch of " + quoted(L.Kernel->Name) + " is too small in " + axisName(F.Axis) +
+                 "; " + withInputs(F.At) + launchOf(F.At) +
+                 (volume(F.At.Grid) == 1 ? " leaves " : " leave ") +
+                 (F.Target ? elementOf(F.Missed, *F.Target) : indexValue(F.Index, F.Missed)) +
+                 " unreached",
+             Fix);
+  Check.noteShape(L, F.At, F.NeedsThreads, F.Axis);
+  if (F.Stated == Gap::Source::Guard)
+    Check.note(F.Loc, "this guard admits values up to " + toString(F.Admitted - 1));
+  else if (F.Stated == Gap::Source::Layout)
+    Check.note(F.Loc, "this index has room for " + counted(F.Admitted, "block"));
+  else
+    Check.note(F.Loc, "through this index, " + counted(F.Admitted, "block") +
+                          " would fill the buffer exactly");
 }
 
 } // namespace dimcheck

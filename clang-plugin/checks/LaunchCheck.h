@@ -7,7 +7,6 @@
 namespace dimcheck {
 
 inline constexpr llvm::StringRef CommaCheckName = "dimcheck-dim3-comma";
-llvm::StringRef nameOf(Check C);
 
 /// A check that runs once for each file, on the shared analysis.
 class FileCheck : public clang::tidy::ClangTidyCheck {
@@ -22,40 +21,47 @@ public:
   void registerMatchers(clang::ast_matchers::MatchFinder *Finder) override;
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) override;
 
-protected:
-  virtual void checkFile(FileAnalysis &File) = 0;
-
   void warn(Location Loc, const llvm::Twine &Message, llvm::ArrayRef<Edit> Fix = {});
   /// Does nothing for a location that is not in this translation unit.
   void note(Location Loc, const llvm::Twine &Message);
+
+protected:
+  virtual void checkFile(FileAnalysis &File) = 0;
 };
 
 /// A check that reports one kind of finding, once for each place that a launch is written.
 class LaunchCheck : public FileCheck {
 public:
-  LaunchCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context, Check Kind)
-      : FileCheck(Name, Context), Context(Context), Kind(Kind) {}
-
-protected:
-  void checkFile(FileAnalysis &File) override;
-  /// Warns at L.Reported, and adds the notes that explain the finding.
-  virtual void report(const Launch &L, const Verdict &V) = 0;
+  LaunchCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context, const CheckInfo &Info);
 
   /// "'block' is (16, 1, 1) here", where \p Axis of the grid or block was chosen.
   void noteShape(const Launch &L, const Witness &At, bool Block, unsigned Axis);
   /// "'row' is computed here". An index that has no variable gets no note.
   void noteIndex(const Definition &Index);
+  /// Warns of a fault that shows once the data has \p DataBytes.
+  void warnAtSize(Location Loc, const std::string &Message, Integer DataBytes);
 
 private:
+  bool readEnable();
+  Settings readSettings();
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) override;
+  void checkFile(FileAnalysis &File) override;
+
   clang::tidy::ClangTidyContext *Context;
-  Check Kind;
+  const CheckInfo &Info;
+  /// A check that is off by default also needs its option Enable.
+  const bool Enabled;
+  const Settings Wanted;
+  FileAnalysis *Current = nullptr;
 };
 
-using CheckFactory = std::unique_ptr<clang::tidy::ClangTidyCheck>(llvm::StringRef,
-                                                                  clang::tidy::ClangTidyContext *);
-CheckFactory makeDim3CommaCheck, makeSwappedLaunchCheck, makeLaunchLimitsCheck,
-    makeMissingAxisCheck, makeUnusedAxisCheck, makeIndexFormulaCheck, makeSharedBoundsCheck,
-    makeGridCoverageCheck, makeBoundsGuardCheck, makeSizeLimitCheck;
+/// The words of each check. They warn at L.Reported, and add the notes that explain the finding.
+#define CHECK(Name, Text, Default, Summary)                                                        \
+  void word##Name(LaunchCheck &Check, const Launch &L, const Finding &Found);
+#include "analysis/rules/Checks.def"
+
+std::unique_ptr<clang::tidy::ClangTidyCheck>
+makeDim3CommaCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context);
 
 } // namespace dimcheck
 

@@ -9,21 +9,29 @@ namespace dimcheck {
 
 using Kind = CheckVerdict::Kind;
 
-/// Adds one caller's verdict. A finding outweighs a doubt, and a doubt outweighs silence.
-static void combine(CheckVerdict &All, bool Found, llvm::StringRef Doubt) {
-  if (Found)
-    All = {All.Check, Kind::Finding, ""};
-  else if (!Doubt.empty() && All.Result == Kind::Clean)
-    All = {All.Check, Kind::Undecided, Doubt.str()};
+static ReportedDoubt reported(const Doubt &Why, Location Site) {
+  return {Why.Why, Why.Text, decode(Why.Loc ? Why.Loc : Site), "", 0};
+}
+
+static Kind kindOf(const Outcome &O) {
+  static constexpr std::array Silent{Kind::NotApplicable, Kind::Proved, Kind::Sampled,
+                                     Kind::Undecided};
+  return O.found() ? Kind::Finding : Silent[static_cast<size_t>(O.Is)];
+}
+
+/// Adds one caller's outcome.
+static void combine(CheckVerdict &All, const Outcome &O, Location Site) {
+  if (kindOf(O) > All.Result)
+    All = {All.Check, kindOf(O), O.found() || !O.Why ? ReportedDoubt() : reported(O.Why, Site)};
 }
 
 static LaunchReport emptyReport(Location Site, const FileAnalysis &File) {
   LaunchReport Report;
   Report.Loc = decode(Site);
-  Report.Verdicts.push_back({CommaCheckName.str(), Kind::Clean, ""});
-  for (unsigned C = 0; C < NumChecks; ++C)
-    if (static_cast<Check>(C) != Check::SizeLimit || File.hasSizes())
-      Report.Verdicts.push_back({nameOf(static_cast<Check>(C)).str(), Kind::Clean, ""});
+  Report.Verdicts.push_back({CommaCheckName.str(), Kind::NotApplicable, {}});
+  for (const CheckInfo &Info : Checks)
+    if (File.hasJudged(Info))
+      Report.Verdicts.push_back({Info.Name.str(), Kind::NotApplicable, {}});
   return Report;
 }
 
@@ -31,9 +39,9 @@ static LaunchReport lostReport(const LostLaunch &Lost, const FileAnalysis &File)
   LaunchReport Report = emptyReport(Lost.Site, File);
   Report.Kernel = Lost.Kernel;
   Report.Grid = Report.Block = Report.Axes = "?";
-  Report.Reason = Lost.Why.Text;
+  Report.Doubt = reported(Lost.Why, Lost.Site);
   for (CheckVerdict &V : Report.Verdicts)
-    combine(V, false, Lost.Why.Text);
+    combine(V, Outcome::undecided(Lost.Why), Lost.Site);
   return Report;
 }
 
@@ -45,25 +53,41 @@ LaunchReport reportUnparsedLaunch(clang::ASTContext &Context, clang::SourceLocat
                     FileAnalysis::of(Context));
 }
 
-static void add(LaunchReport &Report, const Launch &L, const Verdict &V) {
-  // The first caller is shown, unless a later one is the reason that the launch is undecided.
-  if (Report.Kernel.empty() || (Report.Decided && !V.Undecided.empty())) {
+/// How much one caller's verdict says: a finding more than a doubt, and a doubt more than silence.
+static int weightOf(bool Found, bool Undecided) { return Found ? 2 : Undecided; }
+
+static void add(LaunchReport &Report, const Launch &L, const Verdict &V, const FileAnalysis &File) {
+  bool HasFinding = llvm::any_of(llvm::drop_begin(Report.Verdicts), [](const CheckVerdict &Own) {
+    return Own.Result == Kind::Finding;
+  });
+  Doubt Open = V.undecided();
+  if (Report.Kernel.empty() ||
+      weightOf(V.foundAny(), bool(Open)) > weightOf(HasFinding, !Report.Decided)) {
     Report.Kernel = L.Kernel->Name;
     Report.Grid = toString(L.Grid.sizes());
     Report.Block = toString(L.Block.sizes());
-    Report.Axes =
-        L.Kernel->Unmodelled.Text.empty() ? registerNames(L.Kernel->Reads & OnThread) : "?";
-    Report.Decided = V.Undecided.empty();
-    Report.Reason = V.Undecided;
+    Report.Axes = L.Kernel->Unmodelled ? "?" : registerNames(L.Kernel->Reads & OnThread);
+    Report.Decided = !Open;
+    Report.Doubt = Open ? reported(Open, L.Site) : ReportedDoubt();
   }
-  combine(Report.Verdicts.front(), !L.Commas.empty(), "");
+  auto Next = Report.Verdicts.begin();
+  if (!L.Commas.empty())
+    Next->Result = Kind::Finding;
+  // A launch that is wrong in one way has not been tried as it was meant.
+  Outcome Outweighed =
+      Outcome::undecided({Reason::OtherFinding, "another check reports this launch", L.Reported});
   bool Owned = false;
-  for (unsigned C = 0; C + 1 < Report.Verdicts.size(); ++C) {
-    bool Found = V.found(static_cast<Check>(C));
-    combine(Report.Verdicts[C + 1], Found && !Owned,
-            Found ? "another check reports this launch" : V.doubt(static_cast<Check>(C)));
-    Owned |= Found;
+  for (const CheckInfo &Info : Checks) {
+    if (!File.hasJudged(Info))
+      continue;
+    const Outcome &O = V[Info.Id];
+    combine(*++Next, Owned && (O.found() || O.Is == Basis::Sampled) ? Outweighed : O, L.Site);
+    Owned |= O.found();
   }
+}
+
+uint64_t dataBytesOf(clang::ASTContext &Context, llvm::StringRef Message) {
+  return FileAnalysis::of(Context).DataBytes.lookup(Message);
 }
 
 std::vector<LaunchReport> reportLaunches(clang::ASTContext &Context) {
@@ -78,7 +102,7 @@ std::vector<LaunchReport> reportLaunches(clang::ASTContext &Context) {
         continue;
       if (!BySite.count(At))
         BySite[At] = emptyReport(L.Reported, File);
-      add(BySite[At], L, V);
+      add(BySite[At], L, V, File);
     }
   }
 

@@ -2,6 +2,7 @@
 #define DIMCHECK_CHECKS_LAUNCHREPORT_H
 
 #include "extract/DefinitionFinder.h"
+#include "model/Reason.h"
 #include "clang/Basic/SourceLocation.h"
 #include <string>
 #include <vector>
@@ -12,11 +13,22 @@ class ASTContext;
 
 namespace dimcheck {
 
+/// Why something is undecided.
+struct ReportedDoubt {
+  Reason Why = Reason::None;
+  std::string Text;
+  /// Where the doubt arose, for as long as the parse lasts, and then by name.
+  clang::SourceLocation Loc;
+  std::string File;
+  unsigned Line = 0;
+};
+
 struct CheckVerdict {
-  enum class Kind { Clean, Finding, Undecided };
+  /// A later kind outweighs an earlier one, among the callers of a launch.
+  enum class Kind { NotApplicable, Proved, Sampled, Undecided, Finding };
   std::string Check; ///< The full name, such as "dimcheck-missing-axis".
-  Kind Result = Kind::Clean;
-  std::string Reason; ///< Why it is undecided.
+  Kind Result = Kind::NotApplicable;
+  ReportedDoubt Doubt;
 };
 
 /// One launch in the source, over all its callers and template instantiations.
@@ -27,7 +39,7 @@ struct LaunchReport {
   std::string Block; ///< Such as "(256, 1, 1)".
   std::string Axes;  ///< Such as "threadIdx.xy blockIdx.x".
   bool Decided = false;
-  std::string Reason; ///< Why it is undecided.
+  ReportedDoubt Doubt;
   std::vector<CheckVerdict> Verdicts;
 };
 
@@ -38,6 +50,9 @@ std::vector<LaunchReport> reportLaunches(clang::ASTContext &Context);
 /// An undecided launch of \p Kernel, which may be empty, for one that the AST has no trace of.
 LaunchReport reportUnparsedLaunch(clang::ASTContext &Context, clang::SourceLocation Loc,
                                   llvm::StringRef Kernel);
+
+/// The size of the data at which the warning \p Message applies. Zero if it applies at any size.
+uint64_t dataBytesOf(clang::ASTContext &Context, llvm::StringRef Message);
 
 /// Lets the analysis of \p Context see into other files. Call it before any check runs.
 void setDefinitionFinder(clang::ASTContext &Context, DefinitionFinder Finder);

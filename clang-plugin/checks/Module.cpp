@@ -8,30 +8,15 @@ namespace dimcheck {
 
 namespace {
 
-struct Registration {
-  llvm::StringRef Name;
-  CheckFactory *Make;
-};
-
-/// In the order of Check.
-constexpr std::array<Registration, NumChecks> LaunchChecks{{
-    {"dimcheck-swapped-launch", makeSwappedLaunchCheck},
-    {"dimcheck-launch-limits", makeLaunchLimitsCheck},
-    {"dimcheck-missing-axis", makeMissingAxisCheck},
-    {"dimcheck-unused-axis", makeUnusedAxisCheck},
-    {"dimcheck-index-formula", makeIndexFormulaCheck},
-    {"dimcheck-shared-bounds", makeSharedBoundsCheck},
-    {"dimcheck-grid-coverage", makeGridCoverageCheck},
-    {"dimcheck-bounds-guard", makeBoundsGuardCheck},
-    {"dimcheck-size-limit", makeSizeLimitCheck},
-}};
-
 class DimcheckModule : public ClangTidyModule {
 public:
   void addCheckFactories(ClangTidyCheckFactories &Factories) override {
     Factories.registerCheckFactory(CommaCheckName, makeDim3CommaCheck);
-    for (const Registration &R : LaunchChecks)
-      Factories.registerCheckFactory(R.Name, R.Make);
+    for (const CheckInfo &Info : Checks)
+      Factories.registerCheckFactory(Info.Name,
+                                     [&Info](llvm::StringRef Name, ClangTidyContext *Context) {
+                                       return std::make_unique<LaunchCheck>(Name, Context, Info);
+                                     });
   }
 };
 
@@ -39,7 +24,5 @@ const ClangTidyModuleRegistry::Add<DimcheckModule>
     Module("dimcheck-module", "Finds CUDA launches that do not fit their kernel or their data.");
 
 } // namespace
-
-llvm::StringRef nameOf(Check C) { return LaunchChecks[static_cast<size_t>(C)].Name; }
 
 } // namespace dimcheck

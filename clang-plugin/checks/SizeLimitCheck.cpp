@@ -1,59 +1,44 @@
 #include "checks/LaunchCheck.h"
 #include "checks/Wording.h"
-#include "llvm/Support/YAMLParser.h"
 
 namespace dimcheck {
 
-namespace {
-
-class SizeLimitCheck : public LaunchCheck {
-public:
-  using LaunchCheck::LaunchCheck;
-
-private:
-  // GCC and Clang mangle the options' bool overloads differently, so only text links everywhere.
-  bool isEnabled() {
-    llvm::StringRef Text = Options.get("Enable", llvm::StringRef("false"));
-    std::optional<bool> Value = llvm::yaml::parseBool(Text);
-    if (!Value && Text != "0" && Text != "1")
-      configurationDiag("dimcheck-size-limit.Enable must be true or false, not '%0'") << Text;
-    return Value.value_or(Text == "1");
+/// Rounded down, since it is a lower bound.
+static std::string dataSize(Integer Bytes) {
+  static constexpr std::array Units{" KiB", " MiB", " GiB", " TiB"};
+  std::string Text = counted(Bytes, "byte");
+  for (const char *Unit : Units) {
+    Bytes /= 1024;
+    Text = Bytes > 0 ? toString(Bytes) + Unit : Text;
   }
+  return Text;
+}
 
-  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) override {
-    Options.store(Stored, "Enable", llvm::StringRef(Enable ? "true" : "false"));
-  }
+static std::string faultOf(const SizeLimit &F) {
+  if (F.Refused)
+    return reasonFor(*F.Refused);
+  if (F.Class == LimitClass::HostOverflow)
+    return "the host's arithmetic overflows";
+  return "a 32-bit " + (F.Index.Name.empty() ? "index" : "index " + quoted(F.Index.Name)) +
+         " wraps";
+}
 
-  void checkFile(FileAnalysis &File) override {
-    if (!Enable)
-      return;
-    File.judgeSizes();
-    LaunchCheck::checkFile(File);
-  }
-
-  void report(const Launch &L, const Verdict &V) override {
-    const SizeFinding &F = V.Size.finding();
-    std::string When = F.IsUpperLimit ? "for large inputs" : "for small or empty input";
+void wordSizeLimit(LaunchCheck &Check, const Launch &L, const Finding &Found) {
+  for (const SizeLimit &F : std::get<SizeFinding>(Found).Limits) {
+    bool Grows = F.Class != LimitClass::EmptyGrid;
+    std::string When = Grows ? "for large inputs" : "for small or empty input";
     if (!F.Input.empty())
       When = "once " + F.Input.str() + " > " + toString(F.LastGood);
-    std::string Index = F.Index.Name.empty() ? "index" : "index " + quoted(F.Index.Name);
-    warn(L.Reported, "this launch of " + quoted(L.Kernel->Name) + " fails " + When + "; " +
-                         withInputs(F.At) +
-                         (F.Refused ? reasonFor(*F.Refused) : "a 32-bit " + Index + " wraps"));
-    if (F.Refused)
-      noteShape(L, F.At, F.Refused->InBlock, F.Refused->Axis);
-    noteIndex(F.Index);
-    note(F.Access, "it is used for this store");
+    Check.warnAtSize(L.Reported,
+                     "this launch of " + quoted(L.Kernel->Name) + " fails " + When + "; " +
+                         withInputs(F.At) + faultOf(F) +
+                         (Grows ? "; that takes " + dataSize(F.DataBytes) + " of data" : ""),
+                     F.DataBytes);
+    if (F.Refused && F.Class != LimitClass::SharedBytes)
+      Check.noteShape(L, F.At, F.Refused->InBlock, F.Refused->Axis);
+    Check.noteIndex(F.Index);
+    Check.note(F.Access, "it is used for this access");
   }
-
-  const bool Enable = isEnabled();
-};
-
-} // namespace
-
-std::unique_ptr<clang::tidy::ClangTidyCheck>
-makeSizeLimitCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context) {
-  return std::make_unique<SizeLimitCheck>(Name, Context, Check::SizeLimit);
 }
 
 } // namespace dimcheck

@@ -12,7 +12,7 @@ std::string withInputs(const Witness &At) {
   for (size_t I = 0; I < At.Inputs.size(); ++I) {
     if (I > 0)
       Text += I + 1 == At.Inputs.size() ? " and " : ", ";
-    Text += At.Inputs[I].first.str() + " = " + toString(At.Inputs[I].second);
+    Text += At.Inputs[I].first + " = " + toString(At.Inputs[I].second);
   }
   return Text.empty() ? "" : "with " + Text + ", ";
 }
@@ -48,6 +48,11 @@ std::string indexValue(const Definition &Index, Integer Value) {
   return (Index.Name.empty() ? "index " : quoted(Index.Name) + " = ") + toString(Value);
 }
 
+std::string elementOf(Integer Element, const Buffer &Target) {
+  return "element " + toString(Element) + " of " +
+         (Target.Name.empty() ? "a buffer" : quoted(Target.Name));
+}
+
 std::string reasonFor(const Refusal &Cause) {
   std::string Part = Cause.InBlock ? "the block" : "the grid";
   std::string Extent = Part + "'s " + axisName(Cause.Axis).str() + " extent is ";
@@ -59,19 +64,21 @@ std::string reasonFor(const Refusal &Cause) {
     return Extent + toString(Cause.Value) + ", and the limit is " + toString(Cause.Limit);
   case Refusal::Kind::Threads:
     return Threads + "the limit is " + toString(Cause.Limit);
+  case Refusal::Kind::SharedBytes:
+    return "it asks for " + toString(Cause.Value) + " bytes of shared memory, and the limit is " +
+           toString(Cause.Limit) + " unless cudaFuncSetAttribute raises it";
   case Refusal::Kind::LaunchBounds:
     break;
   }
   return Threads + "the kernel's launch bounds allow " + toString(Cause.Limit);
 }
 
-std::string overrunOf(const OverrunFinding &F) {
+std::string overrunOf(const Overrun &F) {
   std::string Access = threadOf(F.By, F.At) + (F.Writes ? " writes " : " reads ");
   if (F.InDimension)
     return Access + "index " + toString(F.Element) + " in a dimension of " +
            quoted(F.Target->Name) + " that has " + toString(F.Elements);
-  return Access + "element " + toString(F.Element) + " of " + quoted(F.Target->Name) +
-         ", which has " + toString(F.Elements);
+  return Access + elementOf(F.Element, *F.Target) + ", which has " + toString(F.Elements);
 }
 
 } // namespace dimcheck

@@ -1,7 +1,7 @@
 #ifndef DIMCHECK_CHECKS_WORDING_H
 #define DIMCHECK_CHECKS_WORDING_H
 
-#include "analysis/Findings.h"
+#include "analysis/rules/Findings.h"
 #include "model/Print.h"
 
 // The phrases that several checks' messages share.
@@ -18,12 +18,14 @@ std::string withInputs(const Witness &At);
 std::string launchOf(const Witness &At);
 /// "thread (0, 1) of block 2"
 std::string threadOf(const Thread &T, const Witness &At);
-/// "'i' = 128", or "element 128" for an index that has no variable.
+/// "'i' = 128", or "index 128" for an index that has no variable.
 std::string indexValue(const Definition &Index, Integer Value);
+/// "element 8 of 'tile'"
+std::string elementOf(Integer Element, const Buffer &Target);
 /// "the block has 4096 threads, and the limit is 1024"
 std::string reasonFor(const Refusal &Cause);
 /// "thread 8 of block 0 writes element 8 of 'tile', which has 8"
-std::string overrunOf(const OverrunFinding &F);
+std::string overrunOf(const Overrun &F);
 
 } // namespace dimcheck
 

@@ -89,7 +89,7 @@ private:
       add(Where, Bytes);
   }
   void add(const Access &A) {
-    add(A.How, *A.Target, A.Offset, A.Bytes, A.Order, A.Guards, A.Loops, A.Subscripts);
+    add(A.How, *A.Target, A.Offset, A.Bytes, A.Stored, A.Order, A.Guards, A.Loops, A.Subscripts);
   }
   void add(const Collective &C) {
     add(C.How, C.Block, C.Mask, C.SourceLane, C.Result, C.Order, C.Guards, C.Loops);
@@ -146,8 +146,8 @@ std::vector<Verdict> judgeChangedLaunches(const FileModel &Model, Judge &Judgeme
     uint64_t Key = Fingerprint(L, OfKernel).key();
     if (Quiet->contains(Key))
       continue;
-    V = Judgement.judge(L, Goal::Findings);
-    if (!V.foundAny() && !Judgement.usedPositions())
+    V = Judgement.judge(L);
+    if (!V.foundAny() && !V.LookedAround)
       Quiet->insert(Key);
   }
   return Verdicts;

@@ -62,6 +62,8 @@ struct Access : Event {
   const Buffer *Target = nullptr;
   Term Offset = nullptr; ///< In bytes.
   Integer Bytes = 1;
+  /// What a stored value comes from. Null if it is constant, or not followed.
+  Term Stored = nullptr;
   /// For an array with declared extents, outermost first.
   llvm::SmallVector<Subscript, 2> Subscripts;
 

@@ -23,6 +23,16 @@ TermSet leavesOf(llvm::ArrayRef<Term> Roots, Dependencies Kinds) {
   return Leaves;
 }
 
+TermSet directLeavesOf(llvm::ArrayRef<Term> Roots, Dependencies Kinds) {
+  TermSet Leaves;
+  walk(Roots, [&](Term T) {
+    if (T->isLeaf() && T->uses(Kinds))
+      Leaves.insert(T);
+    return !T->isLeaf() && T->uses(Kinds);
+  });
+  return Leaves;
+}
+
 bool anyNode(Term Root, llvm::function_ref<bool(Term)> Test) {
   bool Found = false;
   walk(Root, [&](Term T) {

@@ -17,6 +17,19 @@ TermSet leavesOf(llvm::ArrayRef<Term> Roots, Dependencies Kinds);
 
 inline TermSet inputsOf(llvm::ArrayRef<Term> Roots) { return leavesOf(Roots, OnInput); }
 
+/// The leaves of the kinds in \p Kinds that \p Roots are formulas of.
+TermSet directLeavesOf(llvm::ArrayRef<Term> Roots, Dependencies Kinds);
+
+inline TermSet directInputsOf(llvm::ArrayRef<Term> Roots) { return directLeavesOf(Roots, OnInput); }
+
+inline bool isSubset(const TermSet &Part, const TermSet &Whole) {
+  return llvm::all_of(Part, [&](Term T) { return Whole.contains(T); });
+}
+
+inline bool intersect(const TermSet &A, const TermSet &B) {
+  return llvm::any_of(A, [&](Term T) { return B.contains(T); });
+}
+
 /// Whether some node of the formula \p Root satisfies \p Test.
 bool anyNode(Term Root, llvm::function_ref<bool(Term)> Test);
 

@@ -24,6 +24,7 @@ add_library(dimcheck-tool STATIC
   report/PathNames.cpp
   report/Report.cpp
   report/SarifOutput.cpp
+  report/Tally.cpp
   report/TextOutput.cpp
   run/Definitions.cpp
   run/HeaderPlan.cpp

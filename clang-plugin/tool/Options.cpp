@@ -1,4 +1,5 @@
 #include "tool/Options.h"
+#include "analysis/facts/Settings.h"
 #include "dialect/ClangCommand.h"
 #include "tool/Messages.h"
 #include "llvm/Config/llvm-config.h"
@@ -37,6 +38,8 @@ cl::opt<bool> WithDependents("with-dependents", Ours,
                              cl::desc("Also check the files that depend on the named ones"));
 cl::opt<std::string> MinDecided("min-decided", cl::value_desc("PERCENT"), Ours,
                                 cl::desc("Fail if a smaller share of the launches is decided"));
+cl::opt<std::string> MaxData("max-data", cl::value_desc("SIZE"), Ours,
+                             cl::desc("Drop the size limits that take more data (default: 32GiB)"));
 cl::opt<bool> NoCache("no-cache", cl::desc("Neither use nor keep results between runs"), Ours);
 cl::opt<std::string> WriteCompileCommands(
     "write-compile-commands", cl::value_desc("DIR"), Ours,
@@ -76,6 +79,8 @@ std::string findMisuse() {
     return "--write-baseline with --changed-since would drop the entries of the unchanged files";
   if (MinDecided.getNumOccurrences() && !parsePercent(MinDecided))
     return "--min-decided needs a percentage from 0 to 100, not '" + MinDecided + "'";
+  if (MaxData.getNumOccurrences() && !parseDataSize(MaxData))
+    return "--max-data needs a size such as 512MiB or 32GiB, not '" + MaxData + "'";
   if (Inputs.empty() && BuildDir.empty() && ChangedSince.empty() && !ListChecks)
     return "give files, folders or -p BUILD_DIR; --help lists the options";
   if (NoToolkit && !CudaPath.empty())
@@ -113,6 +118,7 @@ std::optional<Options> parseOptions(int Argc, const char *const *Argv) {
   Result.WriteCompileCommands = WriteCompileCommands;
   Result.ChangedSince = ChangedSince;
   Result.MinDecided = parsePercent(MinDecided).value_or(0);
+  Result.MaxData = MaxData;
   Result.CudaPath = CudaPath;
   Result.SupportDir = dialect::findSupportDir(Argv[0]);
   Result.Output = Output;

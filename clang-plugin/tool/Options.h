@@ -25,6 +25,7 @@ struct Options {
   unsigned Jobs = 1;
   unsigned TimeLimit = 0;   ///< Seconds of CPU time for one file; 0 means none.
   unsigned MemoryLimit = 0; ///< MiB for one file; 0 means none.
+  std::string MaxData;      ///< As it was written; empty leaves it to the configuration.
   double MinDecided = 0;    ///< In percent of the launches.
   bool Fix = false;
   bool Launches = false;

@@ -39,7 +39,8 @@ struct Finding {
   Location Where;
   std::string Function; ///< The one that holds it, if any.
   std::string Message;
-  bool IsError = false; ///< By WarningsAsErrors.
+  bool IsError = false;   ///< By WarningsAsErrors.
+  uint64_t DataBytes = 0; ///< The least data that shows it, if it is a size limit.
   std::vector<Note> Notes;
   std::vector<Edit> Fix;
 };

@@ -72,6 +72,14 @@ struct Launch {
 using Program = void (*)(Pointer, Pointer);
 extern const Program programs[];
 
+inline void __stcs(Pointer To, float Value) { *To = Value; }
+inline void atomicAdd(Pointer To, float Value) { *To += Value; }
+#define memcpy(to, from, bytes) (*(to) = *(from))
+/// A sum that takes in an element counts as having written it.
+inline void atomicAdd(float *, const Pointer::Element &Part) {
+  Pointer{"out", Part.Place.Size}[Part.Place.Offset] = float(Part);
+}
+
 template <typename T> T min(T A, T B) { return A < B ? A : B; }
 inline double ceil(double Value) { return __builtin_ceil(Value); }
 

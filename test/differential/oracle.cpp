@@ -200,7 +200,7 @@ Pointer::Element Pointer::operator*() const { return {*this}; }
 
 Pointer::Element::operator float() const {
   touch("reads", Place.Name, Place.Offset, Place.Size);
-  return 0;
+  return static_cast<float>(Place.Offset);
 }
 
 void Pointer::Element::operator=(float) const {

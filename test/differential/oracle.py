@@ -22,6 +22,7 @@ REWRITES = [
     (r"__shared__ float (\w+)\[(.*)\]\[(.*)\];", r'Matrix \1{"\1", \2, \3};'),
     (r"__shared__ float (\w+)\[(.*)\];", r'Pointer \1{"\1", \2};'),
     (r"(const )?float \*", "Pointer "),
+    (r"throw 0", "throw Stopped()"),
 ]
 COMPILE = ["clang++-22", "-std=c++17", f"-I{HERE}"]
 PROGRAM_FLAGS = [
@@ -91,6 +92,8 @@ class Oracle:
         arguments = "o, i, inputs.w, inputs.h, inputs.d, inputs.threads, inputs.fast"
         table = [f"[](Pointer o, Pointer i) {{ {p.name}::run({arguments}); }}," for p in batch]
         lines = ['#include "host.h"', as_cpp(PRELUDE)]
+        lines += ["void fatalError(const char *) { throw Stopped(); }"]
+        lines += ["Fatal::~Fatal() noexcept(false) { throw Stopped(); }"]
         lines += [as_cpp(program.text, program.max_threads) for program in batch]
         lines += ["const Program programs[] = {", *table, "};"]
         source, built = stem.with_suffix(".cpp"), stem.with_suffix(".o")

@@ -17,6 +17,13 @@ __device__ unsigned globalId(unsigned block, unsigned width, unsigned thread) {
   return block * width + thread;
 }
 __device__ void put(float *to, size_t index, float value) { to[index] = value; }
+__device__ float total;
+void fatalError(const char *message);
+struct Fatal {
+  [[noreturn]] ~Fatal() noexcept(false);
+  Fatal &operator<<(const char *) { return *this; }
+};
+#define CHECK(condition) if (!(condition)) Fatal()
 """
 
 MISTAKES = {
@@ -147,7 +154,11 @@ class Builder:
             lines = [declaration, *lines, f"{slot} = {value};"]
             value = slot
         stores = ["out[i] = {};"] * 3 + ["out[i] += {};", "*(out + i) = {};", "put(out, i, {});"]
-        lines.append(c.pick(*stores).format(value))
+        # The oracle's `in` holds each element's own index, so that a scatter is a plain store.
+        others = ["out[(int)in[i]] = {};", "__stcs(out + i, {});", "atomicAdd(out + i, {});"]
+        others += ["{{ float v = {}; memcpy(out + i, &v, sizeof v); }}"]
+        others += [] if "tile" in value else ["atomicAdd(&total, in[i]);"]
+        lines.append(c.pick(*(others if c.chance(0.3) else stores)).format(value))
         return lines + ["}"] * sum(line.endswith("{") for line in lines)
 
     def shapes(self) -> tuple[list[str], list[str]]:
@@ -194,7 +205,9 @@ class Builder:
             tests.append(size + c.pick(" <= 4096", " >= 20", " % 8 == 0", " % 2 == 1", " != 33"))
         if self.rank > 1 and c.chance(0.15):
             tests.append(c.pick("w == h", "w >= h", "w < h"))
-        forms = ["if (!({})) return;", "assert({});", "if ({}) {{"]
+        forms = ["if (!({})) return;", "assert({});", "if ({}) {{"] * 3
+        forms += ['CHECK({}) << "sizes";', 'if (!({})) fatalError("sizes");']
+        forms += ["for (int pass = 0; pass < 2; ++pass) if (pass == 1 && !({})) throw 0;"]
         return [c.pick(*forms).format(test) for test in tests]
 
     def build(self, name: str) -> Program:

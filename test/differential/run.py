@@ -1,6 +1,7 @@
 """Compares dimcheck's findings on generated programs with what their threads really do.
 
-Exits 1 if a finding is false or its witness does not reproduce. See docs/differential-test.md.
+Exits 1 if a finding is false or its witness does not reproduce, or if a faulty program is proved
+right. See docs/differential-test.md.
 """
 
 import argparse
@@ -32,6 +33,16 @@ SIZES = {
 
 
 @dataclass
+class Said:
+    """What dimcheck makes of one program."""
+
+    findings: list[tuple[str, str]] = field(default_factory=list)
+    """Each as its check and message."""
+    undecided: set[str] = field(default_factory=set)
+    proved: set[str] = field(default_factory=set)
+
+
+@dataclass
 class Results:
     programs: Counter[str] = field(default_factory=Counter)
     """Faulty programs by mistake, and the others as "correct", "harmless" or "unreached"."""
@@ -39,6 +50,9 @@ class Results:
     by_owner: Counter[str] = field(default_factory=Counter)
     findings: int = 0
     errors: int = 0
+    called_clean: int = 0
+    proved: int = 0
+    wrongly_proved: int = 0
 
     def count(self, mistake: str, checks: set[str]) -> bool:
         """Records a faulty program and the checks that report it. Returns whether none does."""
@@ -53,22 +67,30 @@ class Results:
         print(program.text)
 
 
-def analyse(dimcheck: Path, batch: Sequence[Program], path: Path) -> list[list[tuple[str, str]]]:
-    """Each program's findings, as check and message."""
+def analyse(dimcheck: Path, batch: Sequence[Program], path: Path) -> list[Said]:
     texts = ["#include <assert.h>\n" + PRELUDE, *(program.text for program in batch)]
     path.write_text("".join(texts))
     ends = list(itertools.accumulate(text.count("\n") for text in texts))
     checks = "--checks=dimcheck-*,dimcheck-size-limit"
-    command = [str(dimcheck), checks, "--format=json", "--time-limit=0", str(path)]
+    command = [str(dimcheck), checks, "--format=json", "--launches", "--no-cache", "--time-limit=0", str(path)]
     done = subprocess.run(command, capture_output=True, text=True)
     output = json.loads(done.stdout) if done.returncode in (0, 1) else None
     if not output or output["summary"]["files_partial"]:
         sys.exit(f"dimcheck could not analyse {path}:\n{done.stderr}")
-    findings: list[list[tuple[str, str]]] = [[] for _ in batch]
+    said = [Said() for _ in batch]
     for finding in output["findings"]:
         check = finding["check"].removeprefix("dimcheck-")
-        findings[bisect.bisect_left(ends, finding["line"]) - 1].append((check, finding["message"]))
-    return findings
+        own = said[bisect.bisect_left(ends, finding["line"]) - 1]
+        own.findings.append((check, finding["message"]))
+    for launch in output["launches"]:
+        own = said[bisect.bisect_left(ends, launch["line"]) - 1]
+        for verdict in launch["verdicts"]:
+            check = verdict["check"].removeprefix("dimcheck-")
+            if verdict["verdict"] == "undecided":
+                own.undecided.add(check)
+            elif verdict.get("proved"):
+                own.proved.add(check)
+    return said
 
 
 def goes_wrong(oracle: Oracle, program: Program) -> bool | None:
@@ -85,6 +107,27 @@ def goes_wrong(oracle: Oracle, program: Program) -> bool | None:
     return verdict
 
 
+def leaves_gap(oracle: Oracle, program: Program) -> bool:
+    """Whether some coordinate of the data is taken by no thread, at some ordinary size."""
+    for sizes in SIZES[program.rank]:
+        launch = oracle.launch(program, dict(zip("whd", sizes, strict=True)) | USUAL)
+        if launch and not launch.refused and any(oracle.run_all().gaps):
+            return True
+    return False
+
+
+def judge_silence(oracle: Oracle, program: Program, said: Said, out: Results) -> bool:
+    """Tests what was said of a faulty program. Returns whether it was called clean."""
+    owner = next(check for check, kinds in MISTAKES.items() if program.mistake in kinds)
+    silent = all(check == "size-limit" for check, _ in said.findings)
+    if (silent and owner in said.proved) or (
+        "grid-coverage" in said.proved and leaves_gap(oracle, program)
+    ):
+        out.wrongly_proved += 1
+        print(f"PROVED {program.name} ({program.mistake})\n{program.text}")
+    return silent and owner not in said.undecided
+
+
 def has_size_limit(oracle: Oracle, program: Program) -> bool:
     """Whether the driver refuses the launch when one size is zero or very large."""
     for name, size in itertools.product("whd"[: program.rank], (0, 2**28)):
@@ -94,10 +137,10 @@ def has_size_limit(oracle: Oracle, program: Program) -> bool:
     return False
 
 
-def judge(oracle: Oracle, program: Program, found: list[tuple[str, str]], out: Results) -> bool:
+def judge(oracle: Oracle, program: Program, said: Said, out: Results) -> bool:
     """Records the outcome. Returns whether a faulty program was missed."""
     confirmed = set()
-    for check, message in found:
+    for check, message in said.findings:
         out.findings += 1
         if not program.mistake and check != "size-limit":
             out.fail(program, f"{check}: {message}", "the program is correct")
@@ -114,9 +157,11 @@ def judge(oracle: Oracle, program: Program, found: list[tuple[str, str]], out: R
         if faulty:
             sys.exit(f"the generator meant this program to be correct:\n{program.text}")
         out.programs["correct"] += 1
+        out.proved += "grid-coverage" in said.proved
         if has_size_limit(oracle, program):
             return out.count(SIZE_LIMIT, confirmed)
     elif faulty:
+        out.called_clean += judge_silence(oracle, program, said, out)
         return out.count(program.mistake, confirmed - {"size-limit"})
     else:
         out.programs["harmless"] += 1
@@ -135,6 +180,9 @@ def report(results: Results) -> float:
     others = ", ".join(f"{results.programs[k]} {k}" for k in ("correct", "harmless", "unreached"))
     print(f"\nprograms: {faulty} faulty, {others}")
     print(f"findings: {results.findings}, of which {results.errors} do not reproduce")
+    print(f"correct and proved to be covered: {results.proved}")
+    print(f"faulty but called clean: {results.called_clean}")
+    print(f"proved but faulty: {results.wrongly_proved}")
     print(f"recall: {reported} of {faulty} ({reported / max(faulty, 1):.1%})")
     return reported / max(faulty, 1)
 
@@ -162,7 +210,7 @@ def main() -> int:
                     if judge(oracle, program, found, results) and args.show_misses:
                         print(f"MISS {program.name} ({program.mistake})\n{program.text}")
     recall = report(results)
-    return int(results.errors > 0 or recall < args.min_recall)
+    return int(results.errors + results.wrongly_proved > 0 or recall < args.min_recall)
 
 
 if __name__ == "__main__":

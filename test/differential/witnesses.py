@@ -77,6 +77,20 @@ class Witness:
     def misses(self, name: str | None, value: str) -> bool:
         return any(self.is_unreached("xyz".index(axis), value) for axis in name or "xyz")
 
+    @claim(r"leaves? element (\d+) of '\w+' unreached")
+    def misses_element(self, index: str) -> bool:
+        width, height, _ = self.launch.extents
+        place = [int(index) % width, int(index) // width % height, int(index) // width // height]
+        return any(self.is_unreached(axis, str(value)) for axis, value in enumerate(place))
+
+    @claim(rf"{THREAD} writes element (\d+) of 'out', but the grid is sized for (\d+)")
+    def passes_limit(self, thread: str, block: str, index: str, limit: str) -> bool:
+        return any(
+            store.element == int(index) and int(limit) == coordinate == extent
+            for store in self.stores(thread, block)
+            for coordinate, extent in zip(store.coordinates, self.launch.extents, strict=True)
+        )
+
     @claim(r"has no ([yz]) extent")
     def lacks_axis(self, axis: str) -> bool:
         number = "xyz".index(axis)

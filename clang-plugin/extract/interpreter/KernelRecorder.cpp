@@ -11,7 +11,8 @@ void KernelRecorder::describe(Event &E, Location Loc) {
   llvm::append_range(E.Loops, Flow.loops());
 }
 
-void KernelRecorder::access(Access::Kind How, const Value &Pointer, Integer Bytes, const Expr *E) {
+void KernelRecorder::access(Access::Kind How, const Value &Pointer, Integer Bytes, const Expr *E,
+                            Term Stored) {
   if (!Pointer.isPointer() || !Pointer.Target->Device || !Flow.reachable())
     return;
   Pointer.Target->Version += How != Access::Kind::Load;
@@ -23,6 +24,7 @@ void KernelRecorder::access(Access::Kind How, const Value &Pointer, Integer Byte
   A.Target = Pointer.Target->Device;
   A.Offset = Pointer.Number;
   A.Bytes = Bytes;
+  A.Stored = Stored;
   for (const Chain<Subscript> *S = Pointer.Subscripts; S; S = S->Next)
     A.Subscripts.insert(A.Subscripts.begin(), S->Item);
 }

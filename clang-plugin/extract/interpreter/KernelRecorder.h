@@ -12,7 +12,8 @@ public:
       : Summary(Summary), Terms(Terms), At(At), Flow(Flow) {}
 
   /// Does nothing unless \p Pointer is to device memory.
-  void access(Access::Kind How, const Value &Pointer, Integer Bytes, const clang::Expr *E);
+  void access(Access::Kind How, const Value &Pointer, Integer Bytes, const clang::Expr *E,
+              Term Stored = nullptr);
   /// Code that is not understood runs here. It may touch any memory and read any register.
   void unseenCode(Reason Why, const llvm::Twine &Text);
   /// Code runs here that may store anywhere.

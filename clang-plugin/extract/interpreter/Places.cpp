@@ -96,7 +96,7 @@ void store(Machine &M, const Value &Place, Value V, QualType Type, const Expr *A
   if (M.Host)
     M.Host->use(Pointer);
   if (Pointer.Target->Device)
-    M.Kernel->access(Access::Kind::Store, Pointer, Bytes, At);
+    M.Kernel->access(Access::Kind::Store, Pointer, Bytes, At, M.Objects.summaryOf(V));
   else if (Region *Element = M.Objects.locate(Pointer, Bytes))
     M.Objects.write(Element, std::move(V));
   else

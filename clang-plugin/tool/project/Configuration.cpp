@@ -1,9 +1,9 @@
 #include "tool/project/Configuration.h"
+#include "analysis/rules/Check.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
 #include "dialect/DefaultChecks.h"
 #include "tool/Messages.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
@@ -12,8 +12,6 @@ using namespace clang::tidy;
 using namespace llvm;
 
 namespace dimcheck::tool {
-
-static constexpr StringLiteral SizeLimit = "dimcheck-size-limit";
 
 const std::vector<std::string> &allChecks() {
   static const std::vector<std::string> Names = [] {
@@ -30,18 +28,10 @@ const std::vector<std::string> &allChecks() {
 }
 
 StringRef describeCheck(StringRef Check) {
-  return StringSwitch<StringRef>(Check.substr(StringRef("dimcheck-").size()))
-      .Case("bounds-guard", "Spare threads run past a buffer of known size")
-      .Case("dim3-comma", "A comma operator stands where a dim3 or a launch size was meant")
-      .Case("grid-coverage", "No thread reaches some elements that the kernel's guard admits")
-      .Case("index-formula", "The thread numbering has collisions or gaps under this launch")
-      .Case("launch-limits", "The driver refuses this launch")
-      .Case("missing-axis", "The kernel relies on y or z, and the launch has no extent there")
-      .Case("shared-bounds", "An index runs past a __shared__ array or the dynamic shared bytes")
-      .Case("size-limit", "A working launch stops working at some input size (off by default)")
-      .Case("swapped-launch", "Grid and block are exchanged")
-      .Case("unused-axis", "The launch has an extent that the kernel never reads")
-      .Default(Check);
+  for (const CheckInfo &Info : Checks)
+    if (Info.Name == Check)
+      return Info.Summary;
+  return "A comma operator stands where a dim3 or a launch size was meant";
 }
 
 /// The first of \p Globs that is meant for us and matches no check, or empty.
@@ -87,8 +77,9 @@ static StringRef findExcess(StringRef Text) {
   return "";
 }
 
-Configuration::Configuration(StringRef CheckGlobs)
-    : FileOptionsProvider({}, ClangTidyOptions::getDefaults(), {}), CheckGlobs(CheckGlobs.trim()) {
+Configuration::Configuration(StringRef CheckGlobs, StringRef MaxData)
+    : FileOptionsProvider({}, ClangTidyOptions::getDefaults(), {}), CheckGlobs(CheckGlobs.trim()),
+      MaxData(MaxData) {
   // clang-tidy would go on without a file that it cannot parse.
   ConfigHandlers.front().second = [this](MemoryBufferRef Text) -> ErrorOr<ClangTidyOptions> {
     if (StringRef Excess = findExcess(Text.getBuffer()); !Excess.empty()) {
@@ -109,10 +100,11 @@ Configuration::Configuration(StringRef CheckGlobs)
   };
 }
 
-Expected<std::unique_ptr<Configuration>> Configuration::create(StringRef CheckGlobs) {
+Expected<std::unique_ptr<Configuration>> Configuration::create(StringRef CheckGlobs,
+                                                               StringRef MaxData) {
   if (StringRef Unknown = findUnknownCheck(CheckGlobs, /*MayNameOthers=*/false); !Unknown.empty())
     return createStringError("unknown check '" + Unknown + "'; --list-checks names them all");
-  return std::unique_ptr<Configuration>(new Configuration(CheckGlobs));
+  return std::unique_ptr<Configuration>(new Configuration(CheckGlobs, MaxData));
 }
 
 Expected<ClangTidyOptions> Configuration::optionsFor(StringRef File) {
@@ -130,8 +122,11 @@ Expected<ClangTidyOptions> Configuration::optionsFor(StringRef File) {
   for (const std::string &Check : allChecks())
     if (Wanted.contains(Check))
       *Options.Checks += "," + Check;
-  if (is_contained(dialect::splitGlobs(CheckGlobs), SizeLimit))
-    Options.CheckOptions[SizeLimit.str() + ".Enable"] = "true";
+  for (const CheckInfo &Info : Checks)
+    if (!Info.IsDefault && is_contained(dialect::splitGlobs(CheckGlobs), Info.Name))
+      Options.CheckOptions[Info.Name.str() + ".Enable"] = "true";
+  if (!MaxData.empty())
+    Options.CheckOptions[nameOf(Check::SizeLimit).str() + ".MaxData"] = MaxData;
   if (Options.HeaderFilterRegex.value_or("").empty())
     Options.HeaderFilterRegex = ".*";
   Options.SystemHeaders = false;

@@ -16,17 +16,19 @@ llvm::StringRef describeCheck(llvm::StringRef Check);
 class Configuration : clang::tidy::FileOptionsProvider {
 public:
   /// Fails if \p CheckGlobs, the value of --checks, names an unknown check.
-  static llvm::Expected<std::unique_ptr<Configuration>> create(llvm::StringRef CheckGlobs);
+  static llvm::Expected<std::unique_ptr<Configuration>> create(llvm::StringRef CheckGlobs,
+                                                               llvm::StringRef MaxData = "");
 
   /// The options for \p File, whose `Checks` lists each check to run by name, after "-*". Fails if
   /// a .clang-tidy file that applies is broken.
   llvm::Expected<clang::tidy::ClangTidyOptions> optionsFor(llvm::StringRef File);
 
 private:
-  explicit Configuration(llvm::StringRef CheckGlobs);
+  Configuration(llvm::StringRef CheckGlobs, llvm::StringRef MaxData);
 
   std::string CheckGlobs;
-  std::string Broken; ///< What is wrong with the first file that did not parse.
+  std::string MaxData; ///< The value of --max-data.
+  std::string Broken;  ///< What is wrong with the first file that did not parse.
 };
 
 /// The checks that options from optionsFor() run.

@@ -292,7 +292,8 @@ Expected<Project> loadProject(const Options &Opts) {
   if (!sys::fs::is_directory(Opts.SupportDir))
     return createStringError("the installation is incomplete: '" + Opts.SupportDir +
                              "' is missing");
-  Expected<std::unique_ptr<Configuration>> Config = Configuration::create(Opts.Checks);
+  Expected<std::unique_ptr<Configuration>> Config =
+      Configuration::create(Opts.Checks, Opts.MaxData);
   if (!Config)
     return Config.takeError();
   return Loader(Opts, **Config).load();

@@ -1,5 +1,6 @@
 #include "tool/Files.h"
 #include "tool/report/Output.h"
+#include "tool/report/Tally.h"
 
 using namespace llvm;
 
@@ -29,6 +30,7 @@ public:
         Json.attribute("launches_undecided", Results.countUndecided());
         Json.attribute("findings", Results.Findings.size());
         Json.attribute("findings_baselined", Results.Baselined.size());
+        list("checks", tallyChecks(Results));
       });
     });
   }
@@ -78,11 +80,33 @@ private:
     text("reason", explain(File, Names));
   }
 
+  void fields(const ReportedDoubt &Doubt) {
+    if (Doubt.Why == Reason::None)
+      return;
+    text("reason", Doubt.Text);
+    text("reason_code", describe(Doubt.Why).Code);
+    if (Doubt.File.empty())
+      return;
+    text("reason_file", Names.shown(Doubt.File));
+    Json.attribute("reason_line", Doubt.Line);
+  }
+
+  void fields(const CheckTally &Tally) {
+    using Kind = CheckVerdict::Kind;
+    text("check", Tally.Check);
+    Json.attribute("finding", Tally[Kind::Finding]);
+    Json.attribute("proved", Tally[Kind::Proved]);
+    Json.attribute("sampled", Tally[Kind::Sampled]);
+    Json.attribute("not_applicable", Tally[Kind::NotApplicable]);
+    Json.attribute("undecided", Tally[Kind::Undecided]);
+  }
+
   void fields(const CheckVerdict &Verdict) {
     text("check", Verdict.Check);
     text("verdict", nameOf(Verdict.Result));
-    if (!Verdict.Reason.empty())
-      text("reason", Verdict.Reason);
+    if (Verdict.Result == CheckVerdict::Kind::Proved)
+      Json.attribute("proved", true);
+    fields(Verdict.Doubt);
   }
 
   void fields(const Launch &Site) {
@@ -92,8 +116,7 @@ private:
     text("block", Site.Report.Block);
     text("axes", Site.Report.Axes);
     Json.attribute("decided", Site.Report.Decided);
-    if (!Site.Report.Decided)
-      text("reason", Site.Report.Reason);
+    fields(Site.Report.Doubt);
     list("verdicts", Site.Report.Verdicts);
   }
 

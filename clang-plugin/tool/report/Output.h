@@ -21,7 +21,7 @@ std::string explain(const FileResult &File, const PathNames &Names);
 /// Says on standard error what was not analysed, and why. Each missing header is named once.
 void printGaps(const Report &Results, const PathNames &Names, bool Verbose);
 
-/// The line that ends a run.
+/// The line that ends a run, after one on each check if some left launches undecided.
 std::string summarise(const Report &Results);
 
 llvm::StringRef nameOf(CheckVerdict::Kind Verdict);

@@ -105,6 +105,8 @@ Report mergeResults(std::vector<FileResult> Results) {
   }
   for (auto &Entry : Findings)
     Merged.Findings.push_back(std::move(Entry.second));
+  stable_sort(Merged.Findings,
+              [](const Finding &A, const Finding &B) { return A.DataBytes < B.DataBytes; });
   for (auto &Entry : Launches)
     Merged.Launches.push_back(std::move(Entry.second));
   return Merged;

@@ -1,5 +1,6 @@
 #include "tool/Messages.h"
 #include "tool/report/Output.h"
+#include "tool/report/Tally.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -57,11 +58,48 @@ std::string located(const Note &Error, const PathNames &Names) {
   return (Error.Where.File.empty() ? "" : Names.shown(Error.Where) + ": ") + Error.Message;
 }
 
+std::string located(const ReportedDoubt &Doubt, const PathNames &Names) {
+  std::string Place =
+      Doubt.File.empty() ? "" : " at " + Names.shown(Doubt.File) + ":" + std::to_string(Doubt.Line);
+  return Doubt.Text + " [" + describe(Doubt.Why).Code.str() + Place + "]";
+}
+
+std::string basisOf(const CheckVerdict &Verdict, const PathNames &Names) {
+  static constexpr std::array Clean{" (not applicable)", " (proved)", " (sampled)"};
+  if (Verdict.Result == CheckVerdict::Kind::Undecided)
+    return ": " + located(Verdict.Doubt, Names);
+  return Verdict.Result == CheckVerdict::Kind::Finding ? ""
+                                                       : Clean[static_cast<size_t>(Verdict.Result)];
+}
+
+/// How many launches each check could judge, if some could not judge them all.
+std::string judgedLine(const Report &Results) {
+  SmallVector<std::string> Counts;
+  bool Open = false;
+  for (const CheckTally &Tally : tallyChecks(Results)) {
+    Open |= Tally[CheckVerdict::Kind::Undecided] > 0;
+    Counts.push_back(StringRef(Tally.Check).split('-').second.str() + " " +
+                     std::to_string(Tally.judged()));
+  }
+  return Open ? "dimcheck: launches judged: " + join(Counts, ", ") + "\n" : "";
+}
+
+/// Checking nothing must not pass in silence.
+std::string adviceOn(const Report &Results) {
+  if (2 * Results.countUndecided() <= Results.Launches.size())
+    return "";
+  const ReasonText &Commonest = describe(commonestDoubt(Results));
+  return formatv("; most launches are undecided, most often because {0}: {1}", Commonest.Cause,
+                 Commonest.Remedy);
+}
+
 } // namespace
 
 StringRef nameOf(CheckVerdict::Kind Verdict) {
   switch (Verdict) {
-  case CheckVerdict::Kind::Clean:
+  case CheckVerdict::Kind::NotApplicable:
+  case CheckVerdict::Kind::Proved:
+  case CheckVerdict::Kind::Sampled:
     return "clean";
   case CheckVerdict::Kind::Finding:
     return "finding";
@@ -85,17 +123,17 @@ void writeText(const Report &Results, const PathNames &Names, raw_ostream &OS) {
 void writeLaunches(const Report &Results, const PathNames &Names, raw_ostream &OS) {
   for (const auto &[Where, Site] : Results.Launches) {
     auto Field = [&](StringRef Name, StringRef Value) {
-      OS << "  " << left_justify(Name, 16) << printable(Value) << '\n';
+      OS << "  " << left_justify(Name, 15) << ' ' << printable(Value) << '\n';
     };
     OS << printable(Names.shown(Where) + ": launch of '" + Site.Kernel +
-                    "': " + (Site.Decided ? "decided" : "undecided: " + Site.Reason))
+                    "': " + (Site.Decided ? "decided" : "undecided: " + located(Site.Doubt, Names)))
        << '\n';
     Field("grid", Site.Grid);
     Field("block", Site.Block);
     Field("kernel reads", Site.Axes);
     for (const CheckVerdict &Verdict : Site.Verdicts)
       Field(StringRef(Verdict.Check).split('-').second,
-            nameOf(Verdict.Result).str() + (Verdict.Reason.empty() ? "" : ": " + Verdict.Reason));
+            nameOf(Verdict.Result).str() + basisOf(Verdict, Names));
   }
 }
 
@@ -144,11 +182,14 @@ std::string summarise(const Report &Results) {
   std::string Findings = counted(Results.Findings.size(), "finding", "findings");
   if (!Results.Baselined.empty())
     Findings += " (and " + std::to_string(Results.Baselined.size()) + " in the baseline)";
-  return formatv("dimcheck: {0}; {1} ({2} whole, {3} partial, {4} failed); {5} ({6} undecided)",
+  return judgedLine(Results) +
+         formatv("dimcheck: {0}; {1} ({2} whole, {3} partial, {4} failed); {5} ({6} undecided)",
                  Findings, counted(Results.Files.size(), "file", "files"),
                  Results.countFiles(Status::Whole), Results.countFiles(Status::Partial),
                  Results.countFiles(Status::Failed),
-                 counted(Results.Launches.size(), "launch", "launches"), Results.countUndecided());
+                 counted(Results.Launches.size(), "launch", "launches"), Results.countUndecided())
+             .str() +
+         adviceOn(Results);
 }
 
 } // namespace dimcheck::tool

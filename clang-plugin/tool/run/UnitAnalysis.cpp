@@ -153,6 +153,7 @@ private:
       Found.Where = std::move(Where);
       Found.Function = Functions.nameAt(Loc);
       Found.Message = Error.Message.Message;
+      Found.DataBytes = dataBytesOf(Ast.compiler().getASTContext(), Found.Message);
       Found.IsError = Error.IsWarningAsError;
       for (const tooling::DiagnosticMessage &Note : Error.Notes)
         Found.Notes.push_back(
@@ -188,6 +189,16 @@ private:
       llvm::erase_if(Report.Verdicts, [&](const CheckVerdict &Verdict) {
         return !llvm::is_contained(Enabled, Verdict.Check);
       });
+      auto Locate = [&](ReportedDoubt &Doubt) {
+        if (Doubt.Why == Reason::None)
+          return;
+        Location Arose = Places.at(Doubt.Loc);
+        Doubt.File = std::move(Arose.File);
+        Doubt.Line = Arose.Line;
+      };
+      Locate(Report.Doubt);
+      for (CheckVerdict &Verdict : Report.Verdicts)
+        Locate(Verdict.Doubt);
       Location Where = Places.at(Report.Loc);
       Where.LineText.clear();
       Result.Launches.push_back({std::move(Where), std::move(Report)});

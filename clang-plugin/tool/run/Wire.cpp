@@ -8,11 +8,12 @@ auto fields(Location &V) { return std::tie(V.File, V.Line, V.Column, V.Character
 auto fields(Note &V) { return std::tie(V.Where, V.Message); }
 auto fields(Edit &V) { return std::tie(V.Begin, V.End, V.Offset, V.Length, V.Text, V.FileHash); }
 auto fields(Finding &V) {
-  return std::tie(V.Check, V.Where, V.Function, V.Message, V.IsError, V.Notes, V.Fix);
+  return std::tie(V.Check, V.Where, V.Function, V.Message, V.IsError, V.DataBytes, V.Notes, V.Fix);
 }
-auto fields(CheckVerdict &V) { return std::tie(V.Check, V.Result, V.Reason); }
+auto fields(ReportedDoubt &V) { return std::tie(V.Why, V.Text, V.File, V.Line); }
+auto fields(CheckVerdict &V) { return std::tie(V.Check, V.Result, V.Doubt); }
 auto fields(LaunchReport &V) {
-  return std::tie(V.Kernel, V.Grid, V.Block, V.Axes, V.Decided, V.Reason, V.Verdicts);
+  return std::tie(V.Kernel, V.Grid, V.Block, V.Axes, V.Decided, V.Doubt, V.Verdicts);
 }
 auto fields(Launch &V) { return std::tie(V.Where, V.Report); }
 auto fields(FileResult &V) {

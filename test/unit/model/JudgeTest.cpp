@@ -1,4 +1,4 @@
-#include "analysis/Verdict.h"
+#include "analysis/rules/Judge.h"
 #include "gmock/gmock.h"
 
 namespace dimcheck {
@@ -53,15 +53,22 @@ struct JudgeTest : testing::Test {
     Kernel.Reads = Index->Reach & (OnThread | OnShape);
   }
 
-  Verdict judge() { return Judge(Terms).judge(L); }
+  Verdict judge() { return Judge(Model).judge(L); }
 
   /// An empty finding, and a failure, if there is none.
-  template <typename Finding> static Finding found(const Outcome<Finding> &O) {
-    EXPECT_TRUE(O.Found) << O.Doubt;
-    return O.Found.value_or(Finding());
+  template <typename Fault> static Fault found(const Outcome &O) {
+    const auto *Found = O.get<Fault>();
+    EXPECT_TRUE(Found) << O.Why.Text;
+    return Found ? *Found : Fault();
   }
 
-  TermPool Terms;
+  /// What a function that is out of sight makes of n.
+  Term unknown(NumberType Type, llvm::StringRef Function) {
+    return Terms.unknown(Type, Reason::OpaqueCall, Function + " is out of sight", 0, N);
+  }
+
+  FileModel Model;
+  TermPool &Terms = Model.Terms;
   Term N = Terms.input(IntType, "n");
   Term Count = Terms.leaf(Op::Parameter, IntType, "count");
   Term Blocks = with(Op::Div, with(Op::Add, N, 127), 128);
@@ -69,25 +76,39 @@ struct JudgeTest : testing::Test {
   Launch L;
 };
 
-TEST_F(JudgeTest, ACorrectLaunchIsDecidedAndClean) {
+TEST_F(JudgeTest, ARoundedUpGridIsProved) {
   Verdict V = judge();
   EXPECT_FALSE(V.foundAny());
-  for (unsigned C = 0; C < NumChecks; ++C)
-    EXPECT_EQ(V.doubt(static_cast<Check>(C)), "") << "check " << C;
+  EXPECT_FALSE(V.undecided());
+  EXPECT_EQ(V[Check::GridCoverage].Is, Basis::Proved);
+  EXPECT_EQ(V[Check::IndexFormula].Is, Basis::Proved);
+  EXPECT_EQ(V[Check::SharedBounds].Is, Basis::NotApplicable);
+  EXPECT_EQ(V[Check::BoundsGuard].Why.Why, Reason::UnknownBufferSize);
+}
+
+TEST_F(JudgeTest, AKernelWithNoGuardIsNeverClean) {
+  Kernel.Accesses.front().Guards.clear();
+  EXPECT_EQ(judge()[Check::GridCoverage].Why.Why, Reason::NoGuard);
+}
+
+TEST_F(JudgeTest, AGridThatIsShortAtEverySizeOutweighsAnUnseenCheck) {
+  L.Conditions = {unknown(BoolType, "isPadded")};
+  L.Grid = shape(with(Op::Div, with(Op::Add, N, 255), 256));
+  EXPECT_EQ(found<TailFinding>(judge()[Check::GridCoverage]).Missed, 128);
 }
 
 TEST_F(JudgeTest, ATruncatedGridGetsTheSmallestWitness) {
   L.Grid = shape(with(Op::Div, N, 128));
-  GapFinding Gap = found(judge().Tail);
-  EXPECT_THAT(Gap.At.Inputs, ElementsAre(Pair("n", 129)));
-  EXPECT_EQ(Gap.Missed, 128);
+  Gap Missed = found<TailFinding>(judge()[Check::GridCoverage]);
+  EXPECT_THAT(Missed.At.Inputs, ElementsAre(Pair("n", 129)));
+  EXPECT_EQ(Missed.Missed, 128);
 }
 
 TEST_F(JudgeTest, AWitnessPassesTheConditionsOnTheWay) {
   L.Grid = shape(with(Op::Div, N, 128));
   L.Conditions = {Terms.binary(Op::Less, number(1024), N)};
-  GapFinding Gap = found(judge().Tail);
-  EXPECT_THAT(Gap.At.Inputs, ElementsAre(Pair("n", 1025)));
+  Gap Missed = found<TailFinding>(judge()[Check::GridCoverage]);
+  EXPECT_THAT(Missed.At.Inputs, ElementsAre(Pair("n", 1025)));
 
   L.Conditions = {with(Op::Equal, with(Op::Rem, N, 128), 0)};
   EXPECT_FALSE(judge().foundAny());
@@ -103,44 +124,45 @@ TEST_F(JudgeTest, ALaunchThatNoInputReachesHasNoFinding) {
 
 TEST_F(JudgeTest, NoFindingRestsOnAnUnknown) {
   L.Grid = shape(with(Op::Div, N, 128));
-  L.Conditions = {Terms.unknown(BoolType, Reason::OpaqueCall, "'isPadded' is out of sight", 0, N)};
+  L.Conditions = {unknown(BoolType, "isPadded")};
   Verdict V = judge();
   EXPECT_FALSE(V.foundAny());
-  EXPECT_THAT(V.Undecided, HasSubstr("isPadded"));
+  EXPECT_THAT(V.undecided().Text, HasSubstr("isPadded"));
 
   L.Conditions.clear();
-  L.Grid = shape(Terms.unknown(IntType, Reason::OpaqueCall, "'plan' is out of sight", 0, N));
+  L.Grid = shape(unknown(IntType, "plan"));
   V = judge();
   EXPECT_FALSE(V.foundAny());
-  EXPECT_THAT(V.Undecided, HasSubstr("plan"));
+  EXPECT_THAT(V.undecided().Text, HasSubstr("plan"));
 }
 
 TEST_F(JudgeTest, LaunchBoundsLowerTheLimit) {
   Kernel.MaxThreads = 128;
   EXPECT_FALSE(judge().foundAny());
   Kernel.MaxThreads = 127;
-  EXPECT_EQ(found(judge().Limit).Cause.Why, Refusal::Kind::LaunchBounds);
+  EXPECT_EQ(found<LimitFinding>(judge()[Check::LaunchLimits]).Cause.Why,
+            Refusal::Kind::LaunchBounds);
 }
 
 TEST_F(JudgeTest, ExchangedShapesAreASwap) {
   std::swap(L.Grid, L.Block);
-  EXPECT_GT(found(judge().Swap).At.Block[0], 1024);
+  EXPECT_GT(found<SwapFinding>(judge()[Check::SwappedLaunch]).At.Block[0], 1024);
 }
 
 TEST_F(JudgeTest, AnAxisMustBeBothReadAndLaunched) {
   L.Block = shape(number(128), number(2));
-  UnusedAxisFinding Unused = found(judge().UnusedAxis);
+  Repeat Unused = found<Repeat>(judge()[Check::UnusedAxis]);
   EXPECT_TRUE(Unused.InBlock);
   EXPECT_EQ(Unused.Axis, 1U);
 
   L.Block = shape(number(128));
   storeAt(globalIndex(1));
-  EXPECT_EQ(found(judge().MissingAxis).Axis, 1U);
+  EXPECT_EQ(found<MissingAxisFinding>(judge()[Check::MissingAxis]).Axis, 1U);
 }
 
 TEST_F(JudgeTest, CollidingThreadsReallyCollide) {
   storeAt(globalIndex(0, Register::GridDim));
-  CollisionFinding F = found(judge().Collision);
+  Collision F = found<Collision>(judge()[Check::IndexFormula]);
   EXPECT_FALSE(F.First == F.Second);
   for (const Thread &T : {F.First, F.Second})
     EXPECT_EQ(T.BlockIdx[0] * F.At.Grid[0] + T.ThreadIdx[0], F.Value);
@@ -149,8 +171,8 @@ TEST_F(JudgeTest, CollidingThreadsReallyCollide) {
 TEST_F(JudgeTest, AnOverrunNeedsABufferOfKnownSize) {
   Kernel.Accesses.front().Guards.clear();
   EXPECT_FALSE(judge().foundAny());
-  L.Buffers[&Kernel.Buffers.front()] = {Terms.wide(Op::Mul, N, number(4)), 0};
-  OverrunFinding F = found(judge().GlobalOverrun);
+  L.Buffers[&Kernel.Buffers.front()].Bytes = Terms.wide(Op::Mul, N, number(4));
+  Overrun F = found<Overrun>(judge()[Check::BoundsGuard]);
   EXPECT_THAT(F.At.Inputs, ElementsAre(Pair("n", F.Elements)));
   EXPECT_EQ(F.By.BlockIdx[0] * 128 + F.By.ThreadIdx[0], F.Element);
   EXPECT_GE(F.Element, F.Elements);
@@ -161,7 +183,12 @@ TEST_F(JudgeTest, TheSizeLimitIsExact) {
   L.Grid = shape(number(1), Blocks);
   L.Block = shape(number(1), number(128));
   EXPECT_FALSE(judge().foundAny());
-  SizeFinding F = found(Judge(Terms).judgeSize(L));
+  Settings Wanted;
+  Wanted.Ignored.set(static_cast<size_t>(LimitClass::EmptyGrid));
+  auto Limits = found<SizeFinding>(Judge(Model).judge(L, Check::SizeLimit, Wanted)).Limits;
+  ASSERT_EQ(Limits.size(), 1U);
+  const SizeLimit &F = Limits.front();
+  EXPECT_EQ(F.DataBytes, (65535 * 128 + 1) * 4);
   EXPECT_EQ(F.Input, "n");
   EXPECT_EQ(F.LastGood, 65535 * 128);
 }
@@ -179,7 +206,7 @@ TEST_F(JudgeTest, ALaunchThatUsesUpItsStepsIsUndecided) {
   L.Grid = shape(with(Op::Div, N, 128));
   Verdict V = judge();
   EXPECT_FALSE(V.foundAny());
-  EXPECT_THAT(V.Undecided, HasSubstr("steps"));
+  EXPECT_EQ(V.undecided().Why, Reason::TooComplex);
 }
 
 } // namespace

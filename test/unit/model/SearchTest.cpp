@@ -1,5 +1,5 @@
 #include "Formula.h"
-#include "analysis/InputSpace.h"
+#include "analysis/search/InputSpace.h"
 #include "model/Print.h"
 #include "gmock/gmock.h"
 

@@ -1,5 +1,5 @@
 #include "Formula.h"
-#include "analysis/Valuation.h"
+#include "analysis/search/Valuation.h"
 #include "model/Print.h"
 #include "model/Traversal.h"
 #include "gmock/gmock.h"

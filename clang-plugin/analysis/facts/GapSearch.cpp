@@ -1,0 +1,366 @@
+// Finds gaps by asking what one more block, or one more thread, would do. If it would pass every
+// guard of an access, and reach something that no real thread does, the launch misses that.
+
+#include "analysis/facts/GapSearch.h"
+#include "analysis/facts/Facts.h"
+#include "analysis/facts/IndexForm.h"
+#include "analysis/facts/Neighbours.h"
+#include "analysis/facts/Sizing.h"
+
+namespace dimcheck {
+
+bool boundsTail(const Claim &Asked) {
+  return Asked.Along == Register::BlockIdx ||
+         (Asked.Stated.Passed &&
+          !Asked.Stated.Coordinate->uses(on(Register::BlockIdx) | OnCounter));
+}
+
+namespace {
+
+enum class Cause { None, MissingAxis, Hole, Tail };
+
+/// What the extra block or thread reaches at one sample.
+struct Miss : Stop {
+  bool IsHole = false;
+  /// Real threads have the same coordinate, and only the element is new.
+  bool ByElement = false;
+  Cause Why = Cause::None;
+  /// Why the kernel or the host may not be at fault, even if the sample can occur.
+  Doubt Excuse;
+};
+
+class GapSearch {
+public:
+  GapSearch(Facts &F, const Claim &Asked)
+      : F(F), Values(F.Values), Asked(Asked), A(Asked.Access), E(Asked.Stated), C(E.Coordinate),
+        R(Asked.Along), Axis(Asked.Axis), Extra(F.Terms.special(R, Axis)),
+        Guards(knownGuards(A, on(R, Axis), DataGuards::Ignore)) {}
+
+  void run(Coverage &Result);
+
+private:
+  Answer passesAt(const Sample &S, Integer Index) {
+    return F.Search.findAt(S, A, Guards.Modelled, Extra, Index);
+  }
+  Answer takes(const Sample &S, Op Relation, Integer Value) {
+    return F.Search.takes(S, A, C, Relation, Value);
+  }
+  Answer findMiss(const Sample &S, Miss &M);
+  Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
+  Answer isTouchedAnyway(const Sample &S, Miss &M);
+  bool ignoresLimit() const;
+  bool lacksAxis(const Miss &M) const;
+  bool isPartOfItem(const Miss &M) const;
+  void explain(const Sample &S, Miss &M);
+  /// The miss at \p S with its cause, which is None if there is no miss.
+  Miss missAt(const Sample &S);
+  Doubt doubtAboutInputs(Cause Why) const;
+  bool isSystematic(bool MustBeNear);
+  void report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result);
+
+  Facts &F;
+  Valuation &Values;
+  const Claim &Asked;
+  const BoundAccess &A;
+  const Extent &E;
+  Term C;
+  Register R;
+  unsigned Axis;
+  Term Extra;
+  KnownGuards Guards;
+  bool GaveUp = false;
+};
+
+} // namespace
+
+/// Whether neither the number of blocks nor what each does follows the guard's limit, so that no
+/// code can be there to take what the grid leaves of it.
+bool GapSearch::ignoresLimit() const {
+  TermSet Limit = inputsOf(E.Limit);
+  return R == Register::BlockIdx && !(F.Bound.Kernel.Reads & on(Register::GridDim)) &&
+         !C->uses(OnCounter) && !Limit.empty() && !intersect(inputsOf(F.Bound.Grid[Axis]), Limit);
+}
+
+Answer GapSearch::isTouchedAnyway(const Sample &S, Miss &M) {
+  for (const BoundAccess &Other : F.Bound.Accesses) {
+    bool MayAlias = Other.Target == A.Target ||
+                    (Other.How != Access::Kind::Escape && A.How != Access::Kind::Escape &&
+                     (Other.Target->Name.empty() || A.Target->Name.empty()));
+    if (!MayAlias || !Other.isGlobal() || Other.writesGlobal() != A.writesGlobal())
+      continue;
+    // Whatever stands under the same guard is part of the same item of work.
+    if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)))
+      continue;
+    bool Comparable = Other.Target == A.Target && M.Offset && Other.isLocated();
+    if (!Comparable && Other.Offset->reaches(on(R, Axis)) && ignoresLimit())
+      continue;
+    Answer Touched = Comparable ? F.Search.touches(S, Other, *M.Offset) : Answer::GaveUp;
+    if (Touched == Answer::Found)
+      return Touched;
+    if (Touched == Answer::GaveUp && !M.Excuse)
+      M.Excuse = {Reason::SharedWork, "another access may take what this guard leaves", Other.Loc};
+  }
+  return Answer::None;
+}
+
+/// Whether no real thread does what the extra one would.
+Answer GapSearch::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
+  Answer Reached = takes(S, Op::Equal, M.Missed);
+  bool Locates = M.Offset && A.Offset->uses(on(R, Axis));
+  // Blocks that share a coordinate, as in `blockIdx.x / heads`, differ in their elements.
+  if (Reached == Answer::Found && R == Register::BlockIdx && Locates &&
+      !isNumbering(C, on(R, Axis))) {
+    static constexpr Integer FarAway = 1 << 12;
+    M.ByElement = true;
+    if (F.Search.touches(S, A, *M.Offset) != Answer::None ||
+        passesAt(S, 2 * S.Grid[Axis] + FarAway) == Answer::Found)
+      return Answer::None;
+    Reached = Answer::None;
+  }
+  // A guard that lets one row run on into the next admits nothing new by that.
+  bool MayRunOn = A.Capacity && A.Extents.size() > 1 && Locates && isNumbering(A.Offset);
+  if (Reached == Answer::None && M.Offset && (OnlyLimit || MayRunOn))
+    Reached = F.Search.touches(S, A, *M.Offset);
+  if (Reached == Answer::None)
+    Reached = isTouchedAnyway(S, M);
+  if (Reached == Answer::GaveUp)
+    return Reached;
+  return Reached == Answer::Found ? Answer::None : Answer::Found;
+}
+
+Answer GapSearch::findMiss(const Sample &S, Miss &M) {
+  if (Answer Passes = passesAt(S, S.size(R, Axis)); Passes != Answer::Found)
+    return Passes;
+  Range Missed = Values.range(C);
+  Range Limit = Values.range(E.Limit);
+  M.Access = &A;
+  M.Axis = Axis;
+  M.Coordinate = C;
+  M.Missed = Missed.Low;
+  M.Admitted = Limit.Low + E.Inclusive;
+  if (A.isLocated())
+    M.Offset = Values.range(A.Offset).Low;
+  // A guard that is looser than the buffer describes nothing that is there to reach.
+  bool Sized = A.Capacity && M.Offset;
+  if (Sized && !A.Inferred && *M.Offset >= Values.range(A.Capacity).High)
+    return Answer::None;
+  // `i <= n` may be a guard that is off by one. Only a buffer sized by n + 1 shows that it is
+  // meant.
+  bool OnlyLimit = E.Inclusive && Missed.is(Limit.Low);
+  if (OnlyLimit &&
+      (!Sized || Missed.Low < 0 || Values.range(A.Capacity).Low / A.Bytes % (Missed.Low + 1) != 0))
+    return Answer::None;
+  Values.set(Extra, 0);
+  if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||
+      Missed.Low > Limit.Low || (isNumbering(C, on(R, Axis)) && Values.range(C).Low >= Missed.Low))
+    return Answer::None;
+  Answer New = isNew(S, M, OnlyLimit);
+  M.IsHole = New == Answer::Found && !M.ByElement && takes(S, Op::Less, M.Missed) == Answer::Found;
+  return New;
+}
+
+bool GapSearch::lacksAxis(const Miss &M) const {
+  const BoundLaunch &Bound = F.Bound;
+  // A coordinate that counts in blockDim.x is a column, whichever registers it is made of.
+  if (Axis == 0 || M.ByElement || C->uses(on(Register::BlockDim, 0)) ||
+      !isSubset(inputsOf(C), inputsOf({Bound.Block[0], Bound.Block[1], Bound.Block[2], E.Limit})))
+    return false;
+  auto UsesOnly = [&](Register Kind) {
+    return C->uses(on(Kind, Axis)) && !C->uses(on(Kind) & ~on(Kind, Axis));
+  };
+  const Dimension &Blocks = Bound.Grid.Axes[Axis];
+  bool FlatGrid = F.Roles.isFlat(Blocks);
+  bool FlatBlock = F.Roles.isFlat(Bound.Block.Axes[Axis]);
+  // `blockIdx.x * blockDim.y + threadIdx.y` is right for any number of rows in a block.
+  bool Adapts = C->uses(on(Register::BlockDim, Axis)) && C->uses(on(Register::BlockIdx, 0));
+  bool SizedForRows = Blocks.Divisor ? Values.range(Blocks.Divisor).Low > 1
+                                     : Blocks.Size->isConstant() || !Bound.L.Commas.empty();
+  if (FlatBlock && UsesOnly(Register::ThreadIdx) && !Adapts &&
+      (FlatGrid || SizedForRows || M.IsHole))
+    return true;
+  return FlatGrid && UsesOnly(Register::BlockIdx) && R == Register::BlockIdx &&
+         (FlatBlock || !F.Roles.isFlat(Bound.Grid.Axes[0]));
+}
+
+/// Whether each thread takes several elements under one guard, and fewer than that are left. Such
+/// a kernel is written for whole items only.
+bool GapSearch::isPartOfItem(const Miss &M) const {
+  if (C->uses(OnCounter) || !C->uses(on(Register::ThreadIdx, Axis)) || M.ByElement)
+    return false;
+  for (const BoundAccess &Other : F.Bound.Accesses)
+    for (const Extent &Also : Other.Extents)
+      if (Also.Limit == E.Limit && Also.Coordinate != C && Also.Coordinate->uses(on(R, Axis)) &&
+          Other.writesGlobal() == A.writesGlobal())
+        return false;
+  if (C->Kind == Op::Mul && C->rhs()->isConstant())
+    return M.Admitted - M.Missed < C->rhs()->Value;
+  for (Term Leaf : leavesOf(C, OnThread))
+    Values.set(Leaf, 0);
+  Integer First = Values.range(C).Low;
+  Values.set(F.Terms.special(Register::ThreadIdx, Axis), 1);
+  return M.Admitted - M.Missed < Values.range(C).Low - First;
+}
+
+void GapSearch::explain(const Sample &S, Miss &M) {
+  auto Excuse = [&](const Doubt &Why) { M.Excuse = M.Excuse ? M.Excuse : Why; };
+  if (A.writesGlobal() && lacksAxis(M)) {
+    M.Why = Cause::MissingAxis;
+  } else if (M.IsHole) {
+    // Loads may leave holes on purpose, as when they subsample, unless a loop deals them out.
+    M.Why = A.stores() || A.isPartition(E) ? Cause::Hole : Cause::None;
+    if (!fitsBlock(F, C) || F.Bound.Block.Axes[Axis].Given)
+      Excuse(unrelated(E.Loc));
+  } else if ((R == Register::BlockIdx || (E.Passed && !C->uses(on(Register::BlockIdx)))) &&
+             !isPartOfItem(M)) {
+    M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;
+    if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis))
+      Excuse(unrelated(E.Loc));
+  }
+  if (M.Why == Cause::None)
+    return;
+  Excuse(Asked.Weakness);
+  if (Guards.Unknown)
+    Excuse(doubtOf(Guards.Unknown->Condition, "a guard", Guards.Unknown->Loc));
+
+  Answer Continued = isContinued(F, S, M);
+  if (Continued == Answer::Found)
+    M.Why = Cause::None;
+  else if (Continued == Answer::GaveUp || isRepeatedInFull(F, S, M))
+    Excuse({Reason::SharedWork, "another launch may do the rest", F.Bound.L.Site});
+}
+
+Miss GapSearch::missAt(const Sample &S) {
+  F.Tried.enter(S);
+  Miss M;
+  Answer Found = findMiss(S, M);
+  GaveUp |= Found == Answer::GaveUp;
+  if (Found == Answer::Found)
+    explain(S, M);
+  return M;
+}
+
+Doubt GapSearch::doubtAboutInputs(Cause Why) const {
+  const BoundLaunch &Bound = F.Bound;
+  if (Why == Cause::Hole)
+    return F.Roles.doubtAbout({Bound.withShape(C), Bound.Block[Axis]});
+  return F.Roles.doubtAbout({C, E.Limit, Bound.Grid[Axis], Bound.Block[Axis]});
+}
+
+/// Whether the grid follows the limit and falls short of it at every size, round or not. No test
+/// of the sizes can mend that. If it always lacks just one block, it was evidently sized for this
+/// very guard, which outweighs an excuse too.
+bool GapSearch::isSystematic(bool MustBeNear) {
+  const Dimension &Blocks = F.Bound.Grid.Axes[Axis];
+  TermSet Limit = inputsOf(E.Limit);
+  TermSet Sizing = inputsOf(Blocks.Size);
+  if (R != Register::BlockIdx || Blocks.Given || F.Roles.doubtAboutHidden(F.Bound.withShape(C)) ||
+      C->uses(on(Register::GridDim, Axis)) || (!MustBeNear && !isSubset(Limit, Sizing)))
+    return false;
+  llvm::SmallSetVector<int64_t, 4> Grids;
+  for (const Sample &S : F.Tried.all()) {
+    if (!S.runs() || S.Huge)
+      continue;
+    Miss M = missAt(S);
+    Integer Count = S.Grid[Axis];
+    if (M.Why != Cause::Tail) {
+      if (Count > 1 && passesAt(S, Count - 1) != Answer::None)
+        return false;
+    } else if (M.Excuse.Why == Reason::SharedWork && M.Excuse.Loc == F.Bound.L.Site) {
+      return false;
+    } else if (MustBeNear && passesAt(S, Count + 1) != Answer::None) {
+      return false;
+    } else {
+      Grids.insert(static_cast<int64_t>(Count));
+    }
+  }
+  if (Sizing.empty() && Limit.empty())
+    return !Grids.empty() && Grids.front() > 1;
+  return Grids.size() > 1 && !F.Tried.shortfall();
+}
+
+void GapSearch::report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result) {
+  Sample Least = S;
+  Miss M = First;
+  if (M.Why != Cause::MissingAxis) {
+    Least = F.Tried.shrink(S, [&](const Sample &Smaller) {
+      Miss Other = missAt(Smaller);
+      return Other.Why == First.Why &&
+             (Systematic || !(Other.Excuse || doubtAboutInputs(Other.Why)));
+    });
+    M = missAt(Least);
+  } else if (takes(S, Op::Equal, 0) == Answer::None && !C->uses(on(Register::ThreadIdx))) {
+    M.IsHole = true; // It is a tile's far edge, which counts no rows.
+  } else if (!M.IsHole) {
+    // A block can span more rows than its threads take.
+    while (M.Missed > 1 && takes(S, Op::Equal, M.Missed - 1) == Answer::None)
+      --M.Missed;
+  }
+  Gap Found;
+  Found.Loc = E.Loc;
+  Found.At = F.Tried.witness(Least, Guards.Modelled);
+  Found.Axis = Axis;
+  Found.Index = F.Bound.definitionOf(C);
+  Found.Target = M.ByElement ? A.Target : nullptr;
+  Found.Missed = M.ByElement ? M.Offset.value_or(0) / A.elementBytes() : M.Missed;
+  Found.Admitted = M.Admitted;
+  Found.IsHole = M.IsHole;
+  Found.NeedsThreads = R == Register::ThreadIdx;
+  (First.Why == Cause::MissingAxis ? Result.Axes
+   : First.Why == Cause::Hole      ? Result.Holes
+                                   : Result.Tail)
+      .Found = std::move(Found);
+}
+
+void GapSearch::run(Coverage &Result) {
+  bool Tails = boundsTail(Asked);
+  bool Strides = stridesBy(C, on(Register::GridDim));
+  Standing &Own = Tails ? Result.Tail : Result.Holes;
+  Own.restOn(Basis::Sampled);
+  Result.Holes.restOn(Basis::Sampled);
+  if (Axis > 0)
+    Result.Axes.restOn(Basis::Sampled);
+
+  const Sample *Doubtful = nullptr;
+  Doubt TailDoubt;
+  bool Excused = false;
+  // A hole is there at any size, so a few samples show it.
+  for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {
+    if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge))
+      continue;
+    Miss M = missAt(S);
+    if (GaveUp)
+      break;
+    if (M.Why == Cause::None || (M.Why == Cause::Hole && Result.Holes.Found) ||
+        (M.Why == Cause::Tail && Result.Tail.Found))
+      continue;
+    Doubt Why = M.Excuse ? M.Excuse : doubtAboutInputs(M.Why);
+    if (!Why) {
+      report(S, M, /*Systematic=*/false, Result);
+      // A stride that is too long leaves only a tail until the data outgrows it.
+      if (M.Why != Cause::Tail || !Strides)
+        return;
+    } else if (M.Why == Cause::Tail) {
+      Doubtful = Doubtful ? Doubtful : &S;
+      TailDoubt = TailDoubt ? TailDoubt : Why;
+      Excused |= bool(M.Excuse);
+    } else {
+      (M.Why == Cause::Hole ? Result.Holes : Result.Axes).doubt(Why);
+      Result.Tail.doubt(Why);
+    }
+  }
+  if (Doubtful && !Result.Tail.Found && !GaveUp && isSystematic(Excused))
+    report(*Doubtful, missAt(*Doubtful), /*Systematic=*/true, Result);
+  Result.Tail.doubt(TailDoubt);
+  if (GaveUp)
+    Own.doubt(outOfSteps(E.Loc));
+  if (!Tails)
+    return;
+  Own.doubt(F.Roles.doubtAboutHidden({F.Bound.dimension(R, Axis).Size, F.Bound.withShape(C)}));
+  if (!Strides && !isTiedToShape(F, E.Limit))
+    Own.doubt(unrelated(E.Loc));
+  Own.doubt(F.Tried.shortfall());
+}
+
+void searchGaps(Facts &F, const Claim &Asked, Coverage &Result) { GapSearch(F, Asked).run(Result); }
+
+} // namespace dimcheck

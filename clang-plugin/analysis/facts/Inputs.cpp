@@ -1,0 +1,147 @@
+#include "analysis/facts/Inputs.h"
+#include "analysis/facts/Device.h"
+
+namespace dimcheck {
+
+Inputs::Inputs(const BoundLaunch &Bound, Valuation &Values) : Bound(Bound), Values(Values) {
+  Values.clear();
+  findHeld();
+  collect();
+  if (Space->inputs().size() > MaxInputs)
+    return;
+  if (!Space->conditions().empty())
+    for (Term Input : Space->inputs())
+      if (Space->isCapped(Input))
+        Capped.insert(Input);
+  findRounded();
+}
+
+/// Lets the axes that are known be judged, by holding each of the others at a harmless value.
+void Inputs::findHeld() {
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    Term Divisor = Bound.Grid.Axes[Axis].Divisor;
+    Term Threads = withoutCasts(Bound.Block[Axis]);
+    if (Threads->isSize() && Divisor && inputsOf(Divisor).contains(Threads))
+      Held.try_emplace(Threads, Bound.Block[1]->is(1) ? 256 : Axis < 2 ? 16 : 1);
+    for (const Shape *S : {&Bound.Grid, &Bound.Block}) {
+      Term Size = withoutCasts((*S)[Axis]);
+      if (S->Axes[Axis].Given && Size->Kind == Op::Input && Hidden.insert(Size))
+        Held.try_emplace(Size, Axis == 0 ? WarpSize : 1);
+    }
+  }
+}
+
+void Inputs::collect() {
+  llvm::SmallVector<Term> Sizes(Bound.sizes());
+  OfShape = inputsOf(Sizes);
+  Sizes.push_back(Bound.SharedBytes);
+  llvm::SmallVector<Term> Others;
+  for (const Collective &C : Bound.Collectives)
+    for (const Guard &G : C.Guards)
+      Others.push_back(G.Condition);
+  for (const BoundAccess &A : Bound.Accesses) {
+    if (A.Offset->uses(OnVarying))
+      Sizes.push_back(A.Capacity);
+    for (const Extent &E : A.Extents)
+      Sizes.push_back(E.Limit);
+    llvm::append_range(Others, A.terms());
+  }
+  for (const Buffer &B : Bound.Kernel.Buffers)
+    Others.push_back(Bound.bind(Bound.L.Buffers.lookup(&B).Offset));
+  OfSizes = directInputsOf(Sizes);
+  TermSet Relevant = OfSizes;
+  Relevant.set_union(directInputsOf(Others));
+  for (const Loop &Around : Bound.L.Loops)
+    if (Relevant.contains(Around.Counter))
+      OfSizes.insert(Around.Counter);
+  Space = std::make_unique<InputSpace>(Values, Relevant, Bound.Conditions);
+}
+
+void Inputs::hold(Assignment &Chosen) const {
+  for (const auto &[Input, Value] : Held)
+    Chosen[Space->indexOf(Input)] = Value;
+}
+
+void Inputs::findRounded() {
+  // No power of two, at which a choice of kernel might change too.
+  static constexpr Integer Round = 3 << 13;
+  // Odd, so that a product of sizes is rounded as each of them is.
+  Assignment Usual = Space->uniform(255);
+  hold(Usual);
+  for (Term Input : inputsOf(Bound.Grid.sizes())) {
+    if (!Input->isSize() || Input->Type.Float)
+      continue;
+    Space->apply(Usual);
+    auto GridAt = [&](Integer Size) {
+      Values.set(Input, Size);
+      return Dim3{Values.range(Bound.Grid[0]).Low, Values.range(Bound.Grid[1]).Low,
+                  Values.range(Bound.Grid[2]).Low};
+    };
+    if (GridAt(Round + 1) > GridAt(Round))
+      RoundedUp.insert(Input);
+  }
+}
+
+TermSet Inputs::active(llvm::ArrayRef<Term> Roots) const {
+  TermSet Found;
+  TermSet Pending(Roots.begin(), Roots.end());
+  for (size_t Next = 0; Next != Pending.size(); ++Next) {
+    Term T = Pending[Next];
+    if (T->Kind == Op::Input)
+      Found.insert(T);
+    if (T->isLeaf() || !T->uses(OnInput))
+      continue;
+    std::optional<Integer> Result = T->uses(OnVarying) ? std::nullopt : Values.value(T);
+    if (Result && T->Kind == Op::Select) {
+      Pending.insert(T->Operands[Values.holds(T->lhs()) ? 1 : 2]);
+    } else if (Result && (T->Kind == Op::Min || T->Kind == Op::Max)) {
+      Pending.insert(Values.value(T->lhs()) == Result ? T->lhs() : T->rhs());
+    } else {
+      for (Term Operand : T->Operands)
+        if (Operand)
+          Pending.insert(Operand);
+    }
+  }
+  return Found;
+}
+
+bool Inputs::isFlat(const Dimension &D) const {
+  return !D.Divisor && !D.Passed && Values.range(D.Size).is(1) && active(D.Size).empty() &&
+         withoutCasts(D.Size)->Kind != Op::Min && withoutCasts(D.Size)->Kind != Op::Max;
+}
+
+Doubt Inputs::doubtAboutHidden(llvm::ArrayRef<Term> Sizes) const {
+  for (Term Input : inputsOf(Sizes)) {
+    if (!isHidden(Input))
+      continue;
+    if (Term Unknown = Bound.Released.lookup(Input))
+      return doubtOf(Unknown,
+                     inputsOf(Bound.Grid.sizes()).contains(Input) ? "the grid" : "the block",
+                     Bound.L.Site);
+    return {Reason::UnseenCaller, "'" + Input->Name.str() + "' is chosen out of sight",
+            Bound.L.Site};
+  }
+  return {};
+}
+
+Doubt Inputs::doubtAbout(llvm::ArrayRef<Term> Roots) const {
+  TermSet About = directInputsOf(Roots);
+  About.remove_if([&](Term Input) { return !Space->has(Input); });
+  About.set_union(Space->neighbours(About));
+  for (Term Input : About)
+    if (Term Unknown = Bound.Released.lookup(Input))
+      return doubtOf(Unknown, OfShape.contains(Input) ? "the shape" : "a size", Bound.L.Site);
+
+  auto Concerns = [&](Term Tested) {
+    return About.contains(Tested) ||
+           (Tested->Origin == InputKind::Whole &&
+            llvm::any_of(About, [&](Term Input) { return Input->Owner == Tested->Owner; }));
+  };
+  for (Term Condition : llvm::concat<const Term>(Bound.L.Conditions, Bound.Conditions))
+    if (Condition->uses(OnOpaque) && llvm::any_of(inputsOf(Condition), Concerns) &&
+        !Values.holds(Condition))
+      return doubtOf(Condition, "a condition on the way to the launch", Bound.L.Site);
+  return {};
+}
+
+} // namespace dimcheck

@@ -1,0 +1,136 @@
+#include "analysis/facts/Neighbours.h"
+#include "analysis/facts/Facts.h"
+
+namespace dimcheck {
+
+/// Tries the iteration before and after the current one, in each host loop that moves the work.
+static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
+  const BoundAccess &A = *Left.Access;
+  Term Start = F.Bound.bind(F.Bound.L.Buffers.lookup(A.Target).Offset);
+  TermSet Moving = directInputsOf({Left.Coordinate, A.Offset, Start});
+  // Where the access is not located, any buffer may be the one that the loop steps through.
+  if (!Left.Offset)
+    for (const Buffer &B : F.Bound.Kernel.Buffers)
+      Moving.set_union(directInputsOf(F.Bound.bind(F.Bound.L.Buffers.lookup(&B).Offset)));
+  auto StartNow = [&] { return Start ? F.Values.range(Start).Low : 0; };
+  Integer From = StartNow();
+  Answer Result = Answer::None;
+  for (Term Counter : Moving) {
+    if (Counter->Origin != InputKind::Iteration || !F.Roles.space().has(Counter))
+      continue;
+    for (Integer Step : {1, -1}) {
+      Assignment Chosen = S.Chosen;
+      Integer Count = Chosen[F.Roles.space().indexOf(Counter)] += Step;
+      std::optional<Sample> Other = Count < 0 ? std::nullopt : F.Tried.at(Chosen);
+      if (!Other || !Other->runs() || Result == Answer::Found)
+        continue;
+      Answer Taken = Answer::GaveUp;
+      if (Left.Offset)
+        Taken = F.Search.touches(*Other, A, From + *Left.Offset - StartNow());
+      if (Taken != Answer::Found && directInputsOf(Left.Coordinate).contains(Counter))
+        Taken = F.Search.takes(*Other, A, Left.Coordinate, Op::Equal, Left.Missed);
+      Result = Taken == Answer::None ? Result : Taken;
+    }
+  }
+  F.Tried.enter(S);
+  return Result;
+}
+
+namespace {
+
+/// Tells the positions that other code starts from.
+class Resumption {
+public:
+  Resumption(Facts &F, const Stop &Left) : F(F), Left(Left) {
+    for (const auto &[Target, Passed] : F.Bound.L.Buffers)
+      if (Passed.Object && Passed.Offset)
+        Own.emplace_back(Target, Passed);
+  }
+
+  bool shares(unsigned Object) const {
+    return llvm::any_of(Own, [&](const auto &Entry) { return Entry.second.Object == Object; });
+  }
+
+  /// Whether a pointer into \p Object at \p Offset is at the first element that is left.
+  bool startsAt(unsigned Object, Term Offset) const {
+    return Offset && llvm::any_of(Own, [&](const auto &Entry) {
+             const auto &[Target, Passed] = Entry;
+             if (Passed.Object != Object || Passed.Offset == Offset)
+               return false;
+             Integer Distance = lowest(Offset) - lowest(Passed.Offset);
+             return Distance > 0 && ((Target == Left.Access->Target && Distance == Left.Offset) ||
+                                     Distance == Left.Missed * Target->ElementBytes);
+           });
+  }
+
+  /// Whether \p Number is the first value that is left, or the count of those that are.
+  bool marks(Term Number) const {
+    const Launch &L = F.Bound.L;
+    if (!Left.Coordinate || Left.Missed <= 1 || Number->Type.Float ||
+        llvm::is_contained(llvm::make_second_range(L.Arguments), Number) ||
+        withoutCasts(Number) == withoutCasts(L.Grid[Left.Axis]))
+      return false;
+    // Only a fixed number of blocks stops at a constant, and any other stops where a size rounds.
+    bool CanMark = Number->isConstant()
+                       ? F.Roles.active(F.Bound.Grid[Left.Axis]).empty()
+                       : anyNode(Number, [](Term Part) {
+                           return llvm::is_contained(
+                               {Op::Div, Op::Rem, Op::Shr, Op::BitAnd, Op::Min}, Part->Kind);
+                         });
+    return CanMark && (lowest(Number) == Left.Missed ||
+                       F.Values.range(F.Bound.bind(Number)).is(Left.Admitted - Left.Missed));
+  }
+
+private:
+  /// The first iteration of a loop over what is left starts at the position itself.
+  Integer lowest(Term T) const {
+    T = F.Bound.bind(T);
+    for (Term Input : directInputsOf(T))
+      if (Input->Origin == InputKind::Iteration && !F.Roles.space().has(Input))
+        F.Values.set(Input, 0);
+    return F.Values.range(T).Low;
+  }
+
+  Facts &F;
+  const Stop &Left;
+  llvm::SmallVector<std::pair<const Buffer *, BufferArgument>> Own;
+};
+
+} // namespace
+
+Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
+  const Launch &L = F.Bound.L;
+  Resumption Rest(F, Left);
+  auto Marks = [&](Term Number) { return Rest.marks(Number); };
+  for (const Launch &Other : F.neighbours())
+    if (&Other != &L &&
+        (llvm::any_of(llvm::make_second_range(Other.Arguments), Marks) ||
+         llvm::any_of(llvm::make_second_range(Other.Buffers), [&](const BufferArgument &Passed) {
+           return Rest.startsAt(Passed.Object, Passed.Offset);
+         })))
+      return Answer::Found;
+  if (L.Uses && llvm::any_of(*L.Uses, [&](const HostUse &Use) {
+        return Rest.shares(Use.Object) &&
+               (Rest.startsAt(Use.Object, Use.Offset) || llvm::any_of(Use.Numbers, Marks));
+      }))
+    return Answer::Found;
+  return isTakenByLoop(F, S, Left);
+}
+
+bool isRepeatedInFull(Facts &F, const Sample &S, const Stop &Left) {
+  const Launch &L = F.Bound.L;
+  return llvm::any_of(F.neighbours(), [&](const Launch &Other) {
+    if (&Other == &L || Other.Kernel != L.Kernel || Other.Arguments != L.Arguments ||
+        llvm::ArrayRef(Other.Conditions).take_front(L.Conditions.size()) !=
+            llvm::ArrayRef(L.Conditions) ||
+        llvm::any_of(L.Buffers, [&](const auto &Entry) {
+          return Other.Buffers.lookup(Entry.first).Object != Entry.second.Object;
+        }))
+      return false;
+    auto Count = [&](const Shape &Of) { return F.Values.range(F.Bound.bind(Of[Left.Axis])).Low; };
+    return Count(Other.Grid) * Count(Other.Block) * Left.Missed >=
+           S.Grid[Left.Axis] * S.Block[Left.Axis] * Left.Admitted;
+  });
+}
+
+} // namespace dimcheck

@@ -1,0 +1,100 @@
+#include "analysis/facts/Sizing.h"
+#include "analysis/facts/Facts.h"
+#include "analysis/facts/IndexForm.h"
+
+namespace dimcheck {
+
+bool fitsBlock(const Facts &F, Term Index) {
+  TermSet Scales = scalingInputs(Index);
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+    if (Index->uses(on(Register::ThreadIdx, Axis)) && !Index->uses(on(Register::BlockDim, Axis)) &&
+        !isSubset(F.Roles.active(F.Bound.Block[Axis]), Scales))
+      return false;
+  return isSubset(Scales, inputsOf(F.Bound.Block.sizes()));
+}
+
+/// Whether the blocks that the inputs \p Own call for are on another axis of the grid.
+static bool isSizedOnOtherAxis(const Facts &F, unsigned Axis, const TermSet &Own) {
+  if (Own.empty() || F.Bound.Grid.Axes[Axis].Divisor)
+    return false;
+  return llvm::any_of(F.Bound.Grid.Axes, [&](const Dimension &Other) {
+    return Other.Divisor && F.Values.range(Other.Divisor).Low >= WarpSize &&
+           isSubset(Own, inputsOf(Other.Size)) && isSubset(inputsOf(Other.Size), Own);
+  });
+}
+
+bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
+                unsigned Axis) {
+  const Dimension &Sized = F.Bound.dimension(R, Axis);
+  if (Sized.Given)
+    return false;
+  Term C = E.Coordinate;
+  TermSet Own = inputsOf({C, E.Limit});
+  TermSet Guarded = Own;
+  for (const Extent &Other : A.Extents)
+    Guarded.set_union(inputsOf(Other.Limit));
+
+  TermSet Sizing = inputsOf(Sized.Size);
+  TermSet Threads = inputsOf(F.Bound.Block[Axis]);
+  if (C->uses(on(Register::BlockDim, Axis)))
+    Sizing.remove_if(
+        [&](Term Input) { return Threads.contains(Input) && !Guarded.contains(Input); });
+  else if (!isSubset(Threads, Own) && C->uses(on(Register::ThreadIdx, Axis)))
+    return false;
+  // An input that only picks a branch, such as a flag, sizes nothing.
+  TermSet Chosen = F.Roles.active(Sized.Size);
+  Sizing.remove_if([&](Term Input) {
+    return !isDataSize(Input) || (!Guarded.contains(Input) && !Chosen.contains(Input) &&
+                                  (Input->Type == BoolType || !Chosen.empty()));
+  });
+  if (!isSubset(Sizing, Guarded))
+    return R == Register::BlockIdx && isSizedOnOtherAxis(F, Axis, Own);
+
+  if (llvm::all_of(Own, [&](Term Input) {
+        return F.Roles.ofShape().contains(Input) || F.Roles.isCapped(Input) || !isDataSize(Input);
+      }))
+    return true;
+  // The limit is free. That is a mistake if a fixed number of blocks numbers its threads as if it
+  // were enough, or if the axis was sized from another axis's limit or from one of its factors.
+  if (!inputsOf(C).empty() || R != Register::BlockIdx)
+    return false;
+  if (Sizing.empty())
+    return S.Grid[Axis] > 1 || (Axis > 0 && !C->uses(on(Register::BlockIdx, 0)));
+  return Own.size() == 1 ? A.Extents.size() > 1
+                         : isSubset(Sizing, Own) && Polynomial::of(E.Limit).products().size() == 1;
+}
+
+bool isTiedToShape(const Facts &F, Term Limit) {
+  TermSet Tied = F.Roles.ofShape();
+  Tied.set_union(F.Roles.space().neighbours(Tied));
+  return llvm::all_of(directInputsOf(Limit), [&](Term Input) {
+    return !Input->isSize() || Tied.contains(Input) || F.Roles.isCapped(Input);
+  });
+}
+
+bool isBlockOfProgram(const Facts &F) {
+  return llvm::all_of(F.Bound.Block.sizes(), [&](Term Threads) {
+    TermSet Sizes = F.Roles.active(Threads);
+    Sizes.remove_if([](Term Input) { return !Input->isSize(); });
+    auto Rounds = [](Term T) {
+      return (T->Kind == Op::Min && T->rhs()->isConstant()) ||
+             (T->Kind == Op::Mul && T->rhs()->isConstant() &&
+              withoutCasts(T->lhs())->Kind == Op::Div);
+    };
+    return Sizes.empty() || anyNode(Threads, Rounds);
+  });
+}
+
+bool catersFor(const Facts &F, const Sample &S, const BoundAccess &A) {
+  static constexpr Integer Round = 256;
+  if (volume(S.Block) < WarpSize && !inputsOf(F.Bound.Block.sizes()).empty())
+    return false;
+  // A cap says how large a size gets, but not that it may end within a vector.
+  bool Whole = A.Bytes <= 4 || F.Values.range(A.Capacity).Low % A.Bytes == 0;
+  return llvm::all_of(F.Roles.active(A.Capacity), [&](Term Input) {
+    return !Input->isSize() || (Whole && F.Roles.isCapped(Input)) || F.Roles.isHeld(Input) ||
+           F.Values.range(Input).is(Round) || (A.isGlobal() && F.Roles.roundsUp(Input));
+  });
+}
+
+} // namespace dimcheck

@@ -1,0 +1,90 @@
+#include "analysis/rules/Judge.h"
+#include "analysis/rules/Rules.h"
+
+namespace dimcheck {
+
+Outcome applyRule(Check C, Facts &F) {
+  static constexpr uint64_t StepsPerRule = 1000000;
+  static constexpr std::array Rules{
+#define CHECK(Name, Text, Default, Summary) judge##Name,
+#include "analysis/rules/Checks.def"
+  };
+  if (F.Tried.obstacle())
+    return Outcome::undecided(F.Tried.obstacle());
+  const Doubt &Unmodelled = F.Bound.Kernel.Unmodelled;
+  bool NeedsKernel = C != Check::LaunchLimits && C != Check::SizeLimit && C != Check::SwappedLaunch;
+  if (Unmodelled && NeedsKernel)
+    return Outcome::undecided(Unmodelled);
+  F.Values.grant(StepsPerRule);
+  Outcome Result = Rules[static_cast<size_t>(C)](F);
+  if (C != Check::LaunchLimits)
+    Result.doubt(Unmodelled);
+  return Result;
+}
+
+Verdict tryShape(Facts &F) {
+  Verdict V;
+  for (const CheckInfo &Info : Checks)
+    if (Info.IsDefault && Info.Id != Check::SwappedLaunch)
+      V[Info.Id] = applyRule(Info.Id, F);
+  return V;
+}
+
+llvm::ArrayRef<Launch> Judge::neighboursOf(const Launch &L) const {
+  static constexpr ptrdiff_t Window = 24;
+  llvm::ArrayRef<Launch> All = Model.Launches;
+  if (!L.Uses || std::less()(&L, All.begin()) || !std::less()(&L, All.end()))
+    return {};
+  const Launch *First = &L;
+  const Launch *End = &L;
+  while (First != All.begin() && &L - First < Window && First[-1].Uses == L.Uses)
+    --First;
+  while (End != All.end() && End - &L <= Window && End->Uses == L.Uses)
+    ++End;
+  return {First, End};
+}
+
+/// The facts only heed the conditions on a launch's sizes, but the others can rule it out too.
+static bool isContradictory(llvm::ArrayRef<Term> Conditions, Valuation &Values) {
+  Values.clear();
+  Assignment Found;
+  return InputSpace(Values, directInputsOf(Conditions), Conditions)
+             .search(LongType.max(), {}, Found) == Answer::None;
+}
+
+Verdict Judge::judge(const Launch &L) {
+  Facts F(L, neighboursOf(L), Model.Terms, Values);
+  Verdict V = tryShape(F);
+  V[Check::SwappedLaunch] = applyRule(Check::SwappedLaunch, F);
+  V.LookedAround = F.lookedAround();
+  V.Unreachable = F.Tried.isUnreachable();
+  if (V.foundAny() && isContradictory(L.Conditions, Values)) {
+    V.Unreachable = true;
+    V.Outcomes.fill(
+        Outcome::undecided({Reason::NotReached, "no input reaches the launch", L.Site}));
+  }
+  return V;
+}
+
+Outcome Judge::judge(const Launch &L, Check C, const Settings &Wanted) {
+  Facts F(L, neighboursOf(L), Model.Terms, Values);
+  F.Wanted = Wanted;
+  return applyRule(C, F);
+}
+
+Finding Judge::harmOf(const Launch &Before, const Launch &After) {
+  Verdict Old = judge(Before);
+  Facts F(After, {}, Model.Terms, Values);
+  Verdict New = tryShape(F);
+  if (const auto *Limit = New[Check::LaunchLimits].get<LimitFinding>();
+      Limit && Limit->Cause.Why != Refusal::Kind::Empty)
+    return *Limit;
+  for (Check C : {Check::SharedBounds, Check::BoundsGuard})
+    if (New[C].found() && !Old[C].found())
+      return New[C].Found;
+  if (F.Tried.obstacle() || F.Bound.Kernel.Unmodelled)
+    return {};
+  return Outcome(findRepeat(F, Repeats::AtomicsToo)).Found;
+}
+
+} // namespace dimcheck

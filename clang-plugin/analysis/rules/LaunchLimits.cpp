@@ -1,0 +1,110 @@
+// A launch that is refused whatever the sizes are.
+
+#include "analysis/rules/Rules.h"
+
+namespace dimcheck {
+
+/// Whether \p T clamps a size, or doubles until it is reached.
+static bool followsData(Term T) {
+  return T->Kind == Op::Min ||
+         (T->Kind == Op::Shl &&
+          llvm::any_of(inputsOf(T->rhs()), [](Term Input) { return Input->isSize(); }));
+}
+
+/// Whether \p S is refused even on a device that offers a small part of what a usual one does.
+static bool isRefusedOnAnyDevice(const Facts &F, const Sample &S, const TermSet &Queried) {
+  static constexpr Integer Part = 16;
+  Assignment Modest = S.Chosen;
+  for (Term Input : Queried) {
+    Integer &Value = Modest[F.Roles.space().indexOf(Input)];
+    Value = std::max<Integer>(Value / Part, 1);
+  }
+  std::optional<Sample> Other = F.Tried.at(Modest);
+  F.Tried.enter(S);
+  return Other && Other->Refused && Other->Refused->Why == S.Refused->Why;
+}
+
+/// Whether \p Sizes are constants on the branches taken, sweep a fixed range in a loop, or are too
+/// large on any device.
+static bool isChosenByProgram(const Facts &F, const Sample &S, llvm::ArrayRef<Term> Sizes) {
+  TermSet Inputs = F.Roles.active(Sizes);
+  if (!Inputs.empty() &&
+      llvm::all_of(Inputs, [](Term Input) { return Input->Origin == InputKind::Device; }))
+    return isRefusedOnAnyDevice(F, S, Inputs);
+  Inputs.set_union(F.Roles.space().neighbours(Inputs));
+  return llvm::all_of(Inputs, [&](Term Input) {
+    return Input->Origin == InputKind::Iteration && F.Roles.isCapped(Input);
+  });
+}
+
+static std::optional<LimitFinding> findSharedRefusal(Facts &F) {
+  Term Bytes = F.Bound.SharedBytes;
+  if (F.Bound.L.MayRaiseSharedLimit || Bytes->is(0))
+    return std::nullopt;
+  for (const Sample &S : F.Tried.all()) {
+    F.Tried.enter(S);
+    Range Asked = F.Values.range(Bytes);
+    std::optional<Refusal> Cause = refusalOfShared(Asked.Low, F.Bound.L);
+    if (Cause && !Asked.Wrapped && F.Roles.active(Bytes).empty() && !anyNode(Bytes, followsData) &&
+        !F.Roles.doubtAbout(Bytes))
+      return LimitFinding{F.Tried.witness(S, Bytes), *Cause};
+  }
+  return std::nullopt;
+}
+
+Outcome judgeLaunchLimits(Facts &F) {
+  if (std::optional<LimitFinding> Shared = findSharedRefusal(F))
+    return Outcome::finding(*Shared);
+  const BoundLaunch &Bound = F.Bound;
+  // Only a branch can give a size that the usual samples do not show to be legal.
+  bool Branches = llvm::any_of(Bound.sizes(), [](Term Size) {
+    return anyNode(
+        Size, [](Term T) { return T->Kind == Op::Select || T->Origin == InputKind::Iteration; });
+  });
+  auto Accepted = [](const Sample &S) { return !S.Refused; };
+  llvm::ArrayRef<Sample> Tried =
+      Branches || llvm::none_of(F.Tried.usual(), Accepted) ? F.Tried.all() : F.Tried.usual();
+  bool Runs = llvm::any_of(Tried, Accepted);
+  Outcome Result = Outcome::clean(F.Roles.ofShape().empty() ? Basis::Proved : Basis::Sampled);
+  Result.doubt(F.Roles.doubtAboutHidden(Bound.sizes()));
+  const Sample *Candidate = nullptr;
+  for (const Sample &S : Tried) {
+    if (!S.Refused)
+      continue;
+    F.Tried.enter(S);
+    llvm::SmallVector<Term, 3> Blamed = culprits(Bound.Grid, Bound.Block, *S.Refused);
+    // The host may choose a block for each architecture, and only one is parsed.
+    if (S.Refused->Why == Refusal::Kind::LaunchBounds && Bound.Kernel.MaxThreadsMayVary &&
+        !inputsOf(Blamed).empty())
+      continue;
+    bool Clamped = llvm::any_of(Blamed, [](Term T) { return anyNode(T, followsData); });
+    // A branch that chooses an oversized constant is wrong whenever it is taken. One that
+    // chooses an empty launch is how programs treat empty input.
+    bool Oversized = S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped && !Clamped;
+    Doubt Why = F.Roles.doubtAbout(Blamed);
+    if ((!Runs || Oversized) && isChosenByProgram(F, S, Blamed)) {
+      if (!Why)
+        return Outcome::finding(LimitFinding{F.Tried.witness(S), *S.Refused});
+      Result.doubt(Why);
+    }
+    bool Visible = !Why && llvm::all_of(inputsOf(Blamed), [&](Term Input) {
+      return !F.Roles.isHidden(Input) && Input->Origin != InputKind::Device;
+    });
+    if (Visible && (!Candidate || S.Chosen < Candidate->Chosen))
+      Candidate = &S;
+  }
+  if (Runs)
+    return Result;
+  // Sizes beyond this could only make the launch legal by wrapping.
+  static constexpr Integer LargestSize = 1 << 24;
+  Assignment Legal;
+  if (Candidate && Candidate->Refused && Candidate->Refused->Why != Refusal::Kind::Empty &&
+      F.Roles.space().search(LargestSize,
+                             acceptance(Bound.Grid, Bound.Block, Bound.Kernel, F.Terms),
+                             Legal) == Answer::None)
+    return Outcome::finding(LimitFinding{F.Tried.witness(*Candidate), *Candidate->Refused});
+  Result.doubt({Reason::NotReached, "no input was found that the driver accepts", Bound.L.Site});
+  return Result;
+}
+
+} // namespace dimcheck
