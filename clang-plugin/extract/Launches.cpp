@@ -262,6 +262,8 @@ static void recordKernels(Machine &M, Operands Given, const Region *Target, Laun
   L.MayRaiseSharedLimit = !Target->Function || M.File.index().mayRaiseSharedLimit(Target->Function);
   Given.Cluster = applyAttributes(M, Kernel, Given.Cluster, L);
   bindArguments(M, Given, Kernel, L);
+  if (!M.Host->tensors().empty())
+    relateTensors(M, L);
   if (Kernel.DependsOnArchitecture)
     assumeParsedArchitecture(M, L);
   L.OwnEnd = M.Host->positions()->size();

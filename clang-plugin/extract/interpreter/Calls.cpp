@@ -271,6 +271,10 @@ Value construct(Machine &M, const CXXConstructExpr *E) {
   if (Constructor->isCopyOrMoveConstructor() &&
       (Constructor->isDefaulted() || isSystem(Constructor) || isStandIn(Constructor)))
     return read(M, E->getArg(0));
+  // One stand-in converts to another as a view of the same thing.
+  if (isStandIn(Constructor) && E->getNumArgs() == 1 && isStandIn(E->getArg(0)->getType()) &&
+      E->getArg(0)->getType()->isRecordType())
+    return read(M, E->getArg(0));
   if (isDim3(E->getType()) && E->getNumArgs() > 0)
     return constructDim3(M, E);
   Value Initial = E->requiresZeroInitialization() ? M.Objects.zero() : Value();
@@ -288,6 +292,16 @@ Value construct(Machine &M, const CXXConstructExpr *E) {
   for (const Expr *Argument : Call.Written)
     Call.Arguments.push_back(Argument->isGLValue() ? M.Objects.asPointer(evaluate(M, Argument))
                                                    : read(M, Argument));
+  invoke(M, Call);
+  return M.Objects.read(Call.This.Target);
+}
+
+Value constructInherited(Machine &M, const CXXInheritedCtorInitExpr *E) {
+  if (!M.Scope.frame().Call)
+    return unsupported(M, E, "an inherited constructor");
+  Invocation Call = *M.Scope.frame().Call;
+  Call.Callee = E->getConstructor();
+  Call.This = M.Objects.temporary({});
   invoke(M, Call);
   return M.Objects.read(Call.This.Target);
 }

@@ -22,6 +22,8 @@ void ControlFlow::assume(Term Condition, Location Loc) {
 
 static bool marksCall(const Guard &G) { return G.Condition->isConstant() && G.Loc; }
 
+static bool marksWork(const Guard &G) { return G.Condition->isConstant() && !G.Loc; }
+
 void ControlFlow::mayFail(Location Loc) {
   if (Reachable && !Conditions.empty() && !marksCall(Conditions.back()))
     Conditions.push_back({Terms.boolean(true), Loc});
@@ -31,6 +33,8 @@ void ControlFlow::trustCalls() {
   for (Guard &G : Conditions)
     if (marksCall(G))
       G.Loc = 0;
+  if (Reachable && !Conditions.empty() && !marksWork(Conditions.back()))
+    Conditions.push_back({Terms.boolean(true), 0});
 }
 
 void ControlFlow::rewind(Point To) {
@@ -58,7 +62,8 @@ Term ControlFlow::conjunction(llvm::ArrayRef<Guard> Guards) {
   llvm::SmallVector<Term> Parts;
   for (const Guard &G : Guards.drop_front())
     Parts.push_back(G.Condition);
-  if (const Guard *Call = llvm::find_if(Guards, marksCall); Call != Guards.end()) {
+  if (const Guard *Call = llvm::find_if(Guards, marksCall);
+      Call != Guards.end() && llvm::none_of(Guards, marksWork)) {
     llvm::SmallVector<Term> Tested(Branches);
     for (const Guard &G : llvm::make_range(Guards.begin(), Call))
       Tested.push_back(G.Condition);
@@ -89,6 +94,8 @@ ControlFlow::Arrival ControlFlow::merge(const Arrival &First, const Arrival &Sec
   Term Either = Terms.binary(Op::Or, TakesFirst, conjunction(B));
   if (!Either->is(1))
     Merged.Conditions.push_back({Either, A[0].Loc});
+  if (llvm::any_of(A, marksWork) || llvm::any_of(B, marksWork))
+    Merged.Conditions.push_back({Terms.boolean(true), 0});
   if (!A.empty() && !B.empty() && Terms.negation(A[0].Condition) == B[0].Condition)
     TakesFirst = A[0].Condition;
 

@@ -42,7 +42,7 @@ public:
   /// A call here may not return. That is only held against the branches that lead to it, when they
   /// meet the others.
   void mayFail(Location Loc);
-  /// The path goes on to do its work, so the calls on it were expected to return.
+  /// The path does its work, so it is not one that only reports a failure.
   void trustCalls();
   /// Counts the paths that have failed, or may have.
   unsigned failures() const { return Failures; }
@@ -75,7 +75,7 @@ private:
 
   TermPool &Terms;
   Memory &Objects;
-  /// One that is constant marks a call that may not return, for as long as it has a location.
+  /// One that is constant marks a call that may not return or, with no location, work that is done.
   std::vector<Guard> Conditions;
   /// The conditions of the branches in progress.
   llvm::SmallVector<Term> Branches;

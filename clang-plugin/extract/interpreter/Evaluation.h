@@ -86,6 +86,7 @@ void mayReturn(Machine &M, Reason Why, const llvm::Twine &Text, Term Tested);
 
 Value evaluateCall(Machine &M, const clang::CallExpr *Call);
 Value construct(Machine &M, const clang::CXXConstructExpr *E);
+Value constructInherited(Machine &M, const clang::CXXInheritedCtorInitExpr *E);
 /// Binds the parameters and captures of the current frame, and runs its body.
 void enter(Machine &M, const Invocation &Call);
 /// Evaluates the body of \p Definition. Empty, with no effect, if that costs too much.

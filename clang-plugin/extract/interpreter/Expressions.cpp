@@ -209,6 +209,8 @@ static Value dispatch(Machine &M, const Expr *E) {
   }
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
     return construct(M, Construct);
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E))
+    return constructInherited(M, Inherited);
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
     return M.Objects.temporary(read(M, Temporary->getSubExpr()));
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))

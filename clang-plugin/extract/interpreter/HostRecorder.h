@@ -3,6 +3,7 @@
 
 #include "extract/interpreter/ControlFlow.h"
 #include "model/Launch.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace dimcheck {
 
@@ -21,6 +22,10 @@ public:
   /// \p Fact holds of \p Input wherever that is used.
   void constrain(Term Input, Term Fact) { Facts.emplace_back(Input, Fact); }
 
+  /// The tensors whose shapes were made out of sight.
+  void noteTensor(Source *Tensor) { Tensors.insert(Tensor); }
+  llvm::ArrayRef<Source *> tensors() const { return Tensors.getArrayRef(); }
+
   /// The launches, completed by what came after them.
   std::vector<Launch> finish();
 
@@ -34,6 +39,7 @@ private:
   const ControlFlow &Flow;
   std::vector<Launch> Launches;
   std::vector<HostUse> Uses;
+  llvm::SetVector<Source *> Tensors;
   llvm::DenseMap<unsigned, std::pair<Term, Location>> Touched;
   std::vector<std::pair<Term, Term>> Facts;
   std::shared_ptr<std::vector<Term>> Positions = std::make_shared<std::vector<Term>>();

@@ -90,6 +90,10 @@ void Memory::write(Region *R, Value V) {
 }
 
 Value Memory::forgotten(const Value &V, Source *Fresh) {
+  // What the evaluation made itself, such as a string, is not the same before and after.
+  if (V.Rest && V.Rest->Replaces && !V.Rest->Parent && !V.Rest->IsPointee &&
+      V.Rest->Children.empty())
+    return Value::lazy(Fresh);
   if (!V.isRecord() || !V.Rest || V.Rest->Kind != Op::Input || Fresh->Kind != Op::Input)
     return Value::lazy(Fresh);
   // Inputs are already free. Keeping them keeps the conditions that they were tested by.

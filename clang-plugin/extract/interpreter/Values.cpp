@@ -58,7 +58,7 @@ Source *Memory::child(Source *Parent, llvm::StringRef Key) {
   } else if (Key.starts_with("#")) {
     S->Prefix = Parent->Prefix;
   } else if (isNamed(S->Kind) && Parent->IsPointee && Key == "[0]") {
-    S->Name = Terms.save("*" + Parent->Name);
+    S->Name = Terms.save(Parent->Name + Key);
     S->Prefix = Terms.save(Parent->Name + "->");
   } else if (isNamed(S->Kind) && Key.starts_with("[")) {
     S->Name = Terms.save(Parent->Name + Key.split('#').first);

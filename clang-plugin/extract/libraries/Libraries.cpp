@@ -79,7 +79,10 @@ static bool isWorthReading(Machine &M, const FunctionDecl *Definition) {
   } else if (Library.empty() && isInToolkit(Definition)) {
     return false;
   }
-  if (M.Kernel || isSystem(M.Scope.frame().Function))
+  // PyTorch's functions that test their arguments are conditions, like its macros.
+  if (M.Kernel || isSystem(M.Scope.frame().Function) ||
+      (Library == "at" && (nameOf(Definition).starts_with("check") ||
+                           (Method && nameOf(Method->getParent()) == "TensorArg"))))
     return true;
   // On the host, only helpers that compute a size, and the views that are handed to kernels.
   if (Method && Method->isInstance()) {
@@ -96,8 +99,8 @@ static bool isWorthReading(Machine &M, const FunctionDecl *Definition) {
 
 Meaning callLibrary(Machine &M, const Invocation &Call) {
   using Library = Meaning (*)(Machine &, const Invocation &);
-  static constexpr Library OnHost[] = {callArithmetic, callStandardLibrary, callHandle,
-                                       callContainer, callCudaRuntime};
+  static constexpr Library OnHost[] = {callTorch,  callArithmetic, callStandardLibrary,
+                                       callHandle, callContainer,  callCudaRuntime};
   static constexpr Library OnDevice[] = {callArithmetic, callGroup,           callBlockPrimitive,
                                          callIntrinsic,  callStandardLibrary, callHandle,
                                          callContainer};

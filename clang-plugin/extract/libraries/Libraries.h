@@ -21,6 +21,7 @@ Meaning callStandardLibrary(Machine &M, const Invocation &Call);
 Meaning callContainer(Machine &M, const Invocation &Call);
 Meaning callHandle(Machine &M, const Invocation &Call);
 Meaning callCudaRuntime(Machine &M, const Invocation &Call);
+Meaning callTorch(Machine &M, const Invocation &Call);
 Meaning callIntrinsic(Machine &M, const Invocation &Call);
 Meaning callGroup(Machine &M, const Invocation &Call);
 Meaning callBlockPrimitive(Machine &M, const Invocation &Call);
@@ -55,6 +56,10 @@ Meaning deviceProperty(Machine &M, llvm::StringRef Field);
 Value copiedToSymbol(Machine &M, const clang::VarDecl *Symbol);
 /// Makes \p L hold only on the architecture for which its kernel was parsed.
 void assumeParsedArchitecture(Machine &M, Launch &L);
+
+// TensorShapes.cpp
+/// Relates the sizes, strides and counts of the tensors in \p L, as far as its conditions tell.
+void relateTensors(Machine &M, Launch &L);
 
 // CooperativeGroups.cpp
 /// The linear number of a thread in its block. It counts as no use of the registers.

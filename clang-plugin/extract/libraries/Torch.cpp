@@ -1,0 +1,343 @@
+// PyTorch's tensors and lists of sizes.
+
+#include "extract/libraries/TensorShapes.h"
+#include "model/Print.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace dimcheck {
+
+static bool isTensor(QualType Type) {
+  return llvm::is_contained({"Tensor", "TensorBase"}, recordName(Type));
+}
+
+/// The tensor that a method is called on, or that a function is given first.
+static Tensor self(Machine &M, const Invocation &Call) {
+  if (!Call.This.isPointer())
+    return {M, argumentValue(M, Call, 0)};
+  QualType Type = cast<CXXMemberCallExpr>(Call.Call)
+                      ->getImplicitObjectArgument()
+                      ->IgnoreParenImpCasts()
+                      ->getType();
+  return {M, load(M, Call.This, Type->isPointerType() ? Type->getPointeeType() : Type, Call.Call)};
+}
+
+/// The index of the first argument after the tensor.
+static unsigned second(const Invocation &Call) { return !Call.This.isPointer(); }
+
+static Meaning tensorResult(Machine &M, const Invocation &Call, const Tensor &Result) {
+  return resultOf(M, Call.Call, Result.value());
+}
+
+static Value listOf(Machine &M, ArrayRef<Term> Numbers) {
+  Members Elements;
+  for (Term Number : Numbers)
+    Elements.emplace_back(M.Objects.indexKey(Elements.size()), Value::number(Number));
+  Value Data = M.Objects.temporary(Value::record(std::move(Elements), M.Objects.zero().Rest));
+  Data.Target->IsArray = true;
+  return sequence(Value::number(M.Terms.constant(Numbers.size())), Data);
+}
+
+/// Empty unless it is known how long \p List is.
+static std::optional<Extents> numbersIn(Machine &M, const Value &List) {
+  Term Count = M.Objects.field(List, "size()").Number;
+  Value Data = M.Objects.field(List, "#data");
+  if (!Count || !Count->isConstant() || Count->Value > 16 || !Data.isPointer() ||
+      !Data.Number->is(0))
+    return std::nullopt;
+  Extents Numbers;
+  Value Elements = M.Objects.read(Data.Target);
+  for (Integer Index = 0; Index < Count->Value; ++Index)
+    Numbers.push_back(
+        M.Objects.asNumber(M.Objects.field(Elements, M.Objects.indexKey(Index)), LongType));
+  return Numbers;
+}
+
+/// The tensor whose sizes() \p List is, if it is not known how many they are. Otherwise None.
+static Value ownerOf(Machine &M, const Value &List) {
+  return List.Rest ? Value() : M.Objects.field(List, "#sizes");
+}
+
+/// A new tensor with the sizes in argument \p Index.
+static Tensor shapedBy(Machine &M, const Invocation &Call, unsigned Index) {
+  Value List = argumentValue(M, Call, Index);
+  if (std::optional<Extents> Sizes = numbersIn(M, List))
+    return Tensor::ofShape(M, *Sizes);
+  Value Owner = ownerOf(M, List);
+  return Owner.isRecord() ? Tensor(M, Owner).copy() : Tensor::ofUnknownShape(M, Call);
+}
+
+/// \p Of the axis that \p Axis names, which may count from the tensor's dim().
+static Term along(Machine &M, const Tensor &T, Term Axis, Term (Tensor::*Of)(Integer) const) {
+  if (Axis->isConstant())
+    return (T.*Of)(Axis->Value);
+  if (Term Sum = withoutCasts(Axis);
+      Sum->Kind == Op::Sub && Sum->rhs()->isConstant() && withoutCasts(Sum->lhs()) == T.dim())
+    return (T.*Of)(-Sum->rhs()->Value);
+  bool Size = Of == &Tensor::size;
+  return M.Known
+      .ask(Question(T.value().Rest).add(withoutCasts(Axis)).add(Size),
+           [&] {
+             Value Extent = M.Objects.unknown(Reason::UntrackedMemory,
+                                              "a tensor's axis is chosen at run time");
+             Extent.Rest->Name = M.Terms.save(
+                 T.value().Rest->Name + (Size ? ".size(" : ".stride(") + toString(Axis) + ")");
+             return Value::number(M.Objects.asNumber(Extent, LongType));
+           })
+      .Number;
+}
+
+template <Term (Tensor::*Of)() const> static Meaning ask(Machine &M, const Invocation &Call) {
+  return numberResult(M, Call, (self(M, Call).*Of)());
+}
+
+template <Term (Tensor::*Of)(Integer) const>
+static Meaning askAxis(Machine &M, const Invocation &Call) {
+  return numberResult(
+      M, Call, along(M, self(M, Call), numberArgument(M, Call, Call.Written.size() - 1), Of));
+}
+
+static Meaning sizes(Machine &M, const Invocation &Call) {
+  Tensor T = self(M, Call);
+  std::optional<Extents> Sizes = T.sizes();
+  return resultOf(M, Call.Call, Sizes ? listOf(M, *Sizes) : Value::record({{"#sizes", T.value()}}));
+}
+
+static Meaning data(Machine &M, const Invocation &Call) {
+  QualType Type = Call.Call->getType();
+  return Type->isPointerType()
+             ? self(M, Call).data(elementBytes(Type->getPointeeType(), M.At.context()))
+             : self(M, Call).value();
+}
+
+static Meaning accessor(Machine &M, const Invocation &Call) {
+  const auto *Class =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Call.Call->getType()->getAsCXXRecordDecl());
+  std::optional<Integer> Rank = templateValue(Class, "N");
+  if (!Rank || !nameOf(Class).contains("Packed"))
+    return std::nullopt;
+  Tensor T = self(M, Call);
+  require(M, M.Terms.binary(Op::Equal, T.dim(), M.Terms.constant(*Rank)));
+  Members Sizes, Strides;
+  for (Integer Axis = 0; Axis < *Rank; ++Axis) {
+    Sizes.emplace_back(M.Objects.indexKey(Axis), Value::number(T.size(Axis)));
+    Strides.emplace_back(M.Objects.indexKey(Axis), Value::number(T.stride(Axis)));
+  }
+  return Value::record(
+      {{"data_", T.data(elementBytes(Class->getTemplateArgs()[0].getAsType(), M.At.context()))},
+       {"sizes_", Value::record(std::move(Sizes))},
+       {"strides_", Value::record(std::move(Strides))}});
+}
+
+static Meaning same(Machine &M, const Invocation &Call) {
+  return tensorResult(M, Call, self(M, Call));
+}
+static Meaning alike(Machine &M, const Invocation &Call) {
+  return tensorResult(M, Call, self(M, Call).copy());
+}
+static Meaning likeOther(Machine &M, const Invocation &Call) {
+  return tensorResult(M, Call, Tensor(M, argumentValue(M, Call, 0)).copy());
+}
+static Meaning create(Machine &M, const Invocation &Call) {
+  return tensorResult(M, Call, shapedBy(M, Call, 0));
+}
+
+static Meaning sameSize(Machine &M, const Invocation &Call) {
+  return Value::number(self(M, Call).hasShapeOf({M, argumentValue(M, Call, second(Call))}));
+}
+
+static Meaning reshape(Machine &M, const Invocation &Call) {
+  Tensor T = self(M, Call);
+  std::optional<Extents> Sizes = numbersIn(M, argumentValue(M, Call, Call.Written.size() - 1));
+  if (!Sizes)
+    return tensorResult(M, Call, shapedBy(M, Call, Call.Written.size() - 1));
+  Term Others = M.Terms.constant(1);
+  for (Term Size : *Sizes)
+    Others = Size->is(-1) ? Others : M.Terms.wide(Op::Mul, Others, Size);
+  if (Term *Free = llvm::find_if(*Sizes, [](Term Size) { return Size->is(-1); });
+      Free != Sizes->end()) {
+    require(M, M.Terms.negation(M.Terms.wide(Op::Rem, T.numel(), Others)));
+    *Free = M.Terms.wide(Op::Div, T.numel(), Others);
+  }
+  return tensorResult(M, Call, Tensor::ofShape(M, *Sizes));
+}
+
+static Meaning flatten(Machine &M, const Invocation &Call) {
+  bool Whole = llvm::all_of(Call.Written.drop_front(second(Call)),
+                            [](const Expr *E) { return E->isDefaultArgument(); });
+  return Whole ? tensorResult(M, Call, Tensor::ofShape(M, self(M, Call).numel())) : std::nullopt;
+}
+
+/// transpose, unsqueeze and select, of a tensor whose sizes are known.
+static Meaning changeAxes(Machine &M, const Invocation &Call) {
+  std::optional<Extents> Sizes = self(M, Call).sizes();
+  StringRef Name = nameOf(Call.Callee);
+  SmallVector<size_t, 2> Axes;
+  for (unsigned Index = second(Call);
+       Sizes && Index < Call.Written.size() && Axes.size() < 1U + (Name == "transpose"); ++Index) {
+    Term Axis = numberArgument(M, Call, Index);
+    Integer Count = Sizes->size() + (Name == "unsqueeze");
+    if (!Axis->isConstant() || Axis->Value >= Count || Axis->Value < -Count)
+      return std::nullopt;
+    Axes.push_back((Axis->Value + Count) % Count);
+  }
+  if (Axes.empty())
+    return std::nullopt;
+  if (Name == "unsqueeze") {
+    Sizes->insert(Sizes->begin() + Axes[0], M.Terms.constant(1));
+    return tensorResult(M, Call, Tensor::ofShape(M, *Sizes));
+  }
+  if (Name == "select")
+    Sizes->erase(Sizes->begin() + Axes[0]);
+  else
+    std::swap((*Sizes)[Axes.front()], (*Sizes)[Axes.back()]);
+  return tensorResult(M, Call, Tensor::ofShape(M, *Sizes).strided());
+}
+
+static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
+  static constexpr Model Table[] = {
+      {"dim", 0, ask<&Tensor::dim>},
+      {"ndimension", 0, ask<&Tensor::dim>},
+      {"numel", 0, ask<&Tensor::numel>},
+      {"size", 1, askAxis<&Tensor::size>},
+      {"stride", 1, askAxis<&Tensor::stride>},
+      {"sizes", 0, sizes},
+      {"is_same_size", 1, sameSize},
+      {"data", 0, data},
+      {"data_ptr", 0, data},
+      {"mutable_data_ptr", 0, data},
+      {"const_data_ptr", 0, data},
+      {"packed_accessor*", 0, accessor},
+      {"generic_packed_accessor", 0, accessor},
+      {"detach", 0, same},
+      {"view", 1, reshape},
+      {"reshape", 1, reshape},
+      {"flatten", 0, flatten},
+      {"view_as", 1, likeOther},
+      {"reshape_as", 1, likeOther},
+      {"transpose", 2, changeAxes},
+      {"unsqueeze", 1, changeAxes},
+      {"select", 2, changeAxes},
+      {"new_empty", 1, create},
+      {"new_zeros", 1, create},
+      {"new_ones", 1, create},
+      {"new_full", 1, create},
+  };
+  static constexpr llvm::StringLiteral KeepShape =
+      "contiguous clone to toType type_as cpu cuda pin_memory abs ceil clamp cos cumsum exp floor "
+      "log neg relu round sigmoid sin softmax sqrt tanh";
+  StringRef Name = nameOf(Call.Callee);
+  if (isTensor(Call.Call->getType()) &&
+      (Name.ends_with("_like") || llvm::is_contained(llvm::split(KeepShape, ' '), Name)))
+    return alike(M, Call);
+  if (Meaning Result = applyModel(Table, M, Call))
+    return Result;
+  if (Call.This.isPointer() && Call.Call->isGLValue() && isTensor(Call.Call->getType())) {
+    if (Name.starts_with("resize") || Name.contains("squeeze") || Name.starts_with("transpose"))
+      store(M, Call.This,
+            Name == "resize_"      ? shapedBy(M, Call, 0).value()
+            : Name == "resize_as_" ? Tensor(M, argumentValue(M, Call, 0)).copy().value()
+                                   : Tensor::ofUnknownShape(M, Call).value(),
+            Call.Call->getType(), Call.Call);
+    if (Name.ends_with("_"))
+      return Call.This;
+  }
+  if (!Call.This.isPointer() ||
+      !llvm::all_of(Call.Written, [](const Expr *E) { return E->isDefaultArgument(); }) ||
+      isTensor(Call.Call->getType()) || Name == "item")
+    return std::nullopt;
+  // Its type, device and layout say nothing of its shape, and are as free as an argument's.
+  return M.Known.ask(Question(Call.Callee).add(self(M, Call).value().Rest), [&] {
+    bool Size = Call.Call->getType()->isIntegerType() && !Call.Call->getType()->isBooleanType() &&
+                !Call.Call->getType()->isEnumeralType();
+    Value Answer =
+        Size || Name == "strides"
+            ? M.Objects.unknown(Reason::OpaqueCall, "the result of '" + Name + "' has no model")
+            : M.Objects.anyInput();
+    Answer.Rest->Name = M.Terms.save(M.Scope.nameFor(Call.Call));
+    return resultOf(M, Call.Call, Answer);
+  });
+}
+
+static bool isList(QualType Type) { return recordName(Type).ends_with("ArrayRef"); }
+
+static Meaning constructList(Machine &M, const Invocation &Call) {
+  if (Call.Written.size() != 1)
+    return std::nullopt;
+  QualType Type = Call.Written[0]->getType();
+  if (Type->isIntegerType())
+    M.Objects.write(Call.This.Target, listOf(M, numberArgument(M, Call, 0)));
+  else if (recordName(Type) == "vector" || recordName(Type) == "initializer_list")
+    M.Objects.write(Call.This.Target, argumentValue(M, Call, 0));
+  else
+    M.Objects.write(Call.This.Target, M.Objects.untracked(nullptr));
+  return Value();
+}
+
+static Meaning callList(Machine &M, const Invocation &Call) {
+  StringRef Name = nameOf(Call.Callee);
+  OverloadedOperatorKind Operator = Call.Callee->getOverloadedOperator();
+  Value List = Call.This.isPointer() ? M.Objects.read(Call.This.Target) : argumentValue(M, Call, 0);
+  auto AsTensor = [&](const Value &Sizes) -> std::optional<Tensor> {
+    if (std::optional<Extents> Known = numbersIn(M, Sizes))
+      return Tensor::ofShape(M, *Known);
+    Value Owner = ownerOf(M, Sizes);
+    return Owner.isRecord() ? std::optional(Tensor(M, Owner)) : std::nullopt;
+  };
+  if (Name == "equals" || Operator == OO_EqualEqual || Operator == OO_ExclaimEqual) {
+    std::optional<Tensor> A = AsTensor(List);
+    std::optional<Tensor> B = AsTensor(argumentValue(M, Call, Call.Written.size() - 1));
+    Term Same = A && B ? A->hasShapeOf(*B)
+                       : M.Objects.unknownCondition(Reason::UnseenCheck, "two shapes are compared",
+                                                    M.Objects.contentsOf(Call.Arguments));
+    return Value::number(Operator == OO_ExclaimEqual ? M.Terms.negation(Same) : Same);
+  }
+  Value Owner = ownerOf(M, List);
+  if (!Owner.isRecord()) {
+    std::optional<Extents> Known = Name == "vec" ? numbersIn(M, List) : std::nullopt;
+    return Known ? Meaning(listOf(M, *Known)) : std::nullopt;
+  }
+  Tensor T(M, Owner);
+  if (Name == "size")
+    return numberResult(M, Call, T.dim());
+  if (Name == "front" || Name == "back")
+    return numberResult(M, Call, T.size(Name == "front" ? 0 : -1));
+  if (Name == "at" || Operator == OO_Subscript)
+    return numberResult(M, Call, along(M, T, numberArgument(M, Call, 0), &Tensor::size));
+  return resultOf(M, Call.Call, M.Objects.untracked(nullptr));
+}
+
+Meaning callTorch(Machine &M, const Invocation &Call) {
+  if (!llvm::is_contained({"at", "torch", "c10"}, libraryOf(Call.Callee)))
+    return std::nullopt;
+  StringRef Name = nameOf(Call.Callee);
+  QualType Result = Call.Call->getType();
+  if (isa<CXXConstructorDecl>(Call.Callee)) {
+    if (isTensor(Result))
+      M.Objects.write(Call.This.Target, Tensor::ofUnknownShape(M, Call).value());
+    return isTensor(Result) ? Value() : isList(Result) ? constructList(M, Call) : std::nullopt;
+  }
+  // A kernel can only be given tensors that are on the device.
+  if (Name == "is_cuda")
+    return Value::number(M.Terms.boolean(true));
+  StringRef Class = nameOf(classOfObject(Call));
+  bool Free = !Call.This.isPointer();
+  if (Class.ends_with("ArrayRef") && Free &&
+      llvm::is_contained({"empty", "zeros", "ones", "full", "rand", "randn"}, Name))
+    return create(M, Call);
+  Meaning Known;
+  if (Class.ends_with("ArrayRef")
+          ? !Free || Call.Callee->isOverloadedOperator()
+          : Call.Written.size() == 2 && isList(Call.Written[1]->getType()) &&
+                Call.Callee->isOverloadedOperator())
+    Known = Call.Callee->getOverloadedOperator() == OO_LessLess ? std::nullopt : callList(M, Call);
+  else if ((Class == "Tensor" || Class == "TensorBase") && !isa<CXXOperatorCallExpr>(Call.Call) &&
+           isa<CXXMemberCallExpr>(Call.Call) != Free)
+    Known = callTensorFunction(M, Call);
+  if (!Known && isTensor(Result) && !Class.ends_with("ArrayRef") && Class != "TensorArg")
+    return tensorResult(M, Call, Tensor::ofUnknownShape(M, Call));
+  return Known;
+}
+
+} // namespace dimcheck
