@@ -68,9 +68,9 @@ static const Expr *passedAs(Machine &M, const Frame &Wrapper, const Shape &S, co
   return nullptr;
 }
 
-static StringRef variableName(Machine &M, const Expr *E) {
+static StringRef variableName(Machine &M, const Expr *E, const ASTContext &Context) {
   E = E ? written(E) : nullptr;
-  return isa_and_nonnull<DeclRefExpr, MemberExpr>(E) ? M.Terms.save(textOf(E, M.At.context())) : "";
+  return isa_and_nonnull<DeclRefExpr, MemberExpr>(E) ? M.Terms.save(textOf(E, Context)) : "";
 }
 
 void attribute(Machine &M, const Expr *Grid, const Expr *Block, Launch &L) {
@@ -79,17 +79,18 @@ void attribute(Machine &M, const Expr *Grid, const Expr *Block, Launch &L) {
   for (; F->Caller && F->Call->Call; F = F->Caller) {
     const Expr *OuterGrid = passedAs(M, *F, L.Grid, Grid, nullptr);
     const Expr *OuterBlock = OuterGrid ? passedAs(M, *F, L.Block, Block, OuterGrid) : nullptr;
-    if (!OuterBlock && !passedTogether(M, *F, L))
+    if (!F->CalledAt || (!OuterBlock && !passedTogether(M, *F, L)))
       break;
     Grid = OuterBlock ? OuterGrid : nullptr;
     Block = OuterBlock;
-    L.Reported = encode(F->Call->Call->getBeginLoc());
+    L.Reported = F->CalledAt;
   }
+  const ASTContext &Context = F->Function->getASTContext();
   for (; F->Caller && F->Call->Call; F = F->Caller)
-    L.Callers.push_back(encode(F->Call->Call->getBeginLoc()));
-  L.Grid.Name = variableName(M, Grid);
-  L.Block.Name = variableName(M, Block);
-  if (!Grid)
+    L.Callers.push_back(F->CalledAt);
+  L.Grid.Name = variableName(M, Grid, Context);
+  L.Block.Name = variableName(M, Block, Context);
+  if (!Grid || &Context != &M.File.context())
     return;
   CharSourceRange First = fileRange(Grid, M.At.context());
   CharSourceRange Second = fileRange(Block, M.At.context());

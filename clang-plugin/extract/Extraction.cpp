@@ -1,5 +1,6 @@
 #include "extract/Extraction.h"
 #include "extract/interpreter/Evaluation.h"
+#include "model/Traversal.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -11,11 +12,13 @@ const FunctionDecl *Extraction::definitionOf(const FunctionDecl *Function, bool 
   if (isSystem(Function))
     return nullptr;
   if (!Function->hasBody(Definition)) {
-    if (!LookElsewhere || !Finder)
+    if (const FunctionDecl *Launcher = Caller ? Caller->launcher(*Function) : nullptr)
+      return Launcher;
+    if (!LookElsewhere || !Finder.Definition)
       return nullptr;
     auto [Entry, New] = Elsewhere.try_emplace(Function->getCanonicalDecl());
     if (New)
-      Entry->second = Finder(*Function);
+      Entry->second = Finder.Definition(*Function);
     Definition = Entry->second;
   }
   bool Usable = Definition && Definition->getBody() && !Definition->isInvalidDecl() &&
@@ -24,7 +27,29 @@ const FunctionDecl *Extraction::definitionOf(const FunctionDecl *Function, bool 
   return Usable ? Definition : nullptr;
 }
 
+SourceIndex *Extraction::indexOf(const Decl *D) {
+  if (Caller && Caller->holds(D->getASTContext()))
+    return &Caller->index();
+  return &D->getASTContext() == &Context ? &Index : nullptr;
+}
+
+bool Extraction::leadsToLaunch(const FunctionDecl *Definition) {
+  return Index.leadsToLaunch(Definition) || (Caller && Caller->index().leadsToLaunch(Definition));
+}
+
+bool Extraction::isModified(const ValueDecl *D) {
+  const SourceIndex *Own = indexOf(D);
+  return !Own || Own->writes().isModified(D);
+}
+
+bool Extraction::isConstrained(const ValueDecl *D) {
+  return Index.writes().areConstrained(D) || (Caller && Caller->index().writes().areConstrained(D));
+}
+
 const KernelInterface &Extraction::kernel(const FunctionDecl *Kernel) {
+  // The summary would outlive a calling file.
+  if (Kernel && &Kernel->getASTContext() != &Context)
+    Kernel = nullptr;
   std::unique_ptr<KernelInterface> &Known = Kernels[Kernel ? Kernel->getCanonicalDecl() : nullptr];
   if (!Known)
     Known =
@@ -51,10 +76,50 @@ static bool isExported(const FunctionDecl *Function) {
          !isLambdaCallOperator(Function);
 }
 
+/// Whether the grid of \p L is handed in as it is, with nothing to tie it to the kernel's sizes.
+static bool takesGridFromCaller(const Launch &L) {
+  TermSet Passed = inputsOf(llvm::to_vector(llvm::make_second_range(L.Arguments)));
+  return llvm::any_of(L.Grid.sizes(), [&](Term Size) { return withoutCasts(Size)->isSize(); }) &&
+         llvm::none_of(inputsOf(L.Grid.sizes()),
+                       [&](Term Input) { return Passed.contains(Input); });
+}
+
+std::vector<Launch> Extraction::evaluateCallers(ArrayRef<const FunctionDecl *> Wrappers) {
+  std::vector<Launch> Launches;
+  Finder.Callers(Wrappers, [&](ASTContext &Other, CallingFile::Lookup Launcher) {
+    CallingFile File(Other, Context.getSourceManager(), Launcher);
+    // What is learnt of the other file's declarations must not outlive them.
+    llvm::SaveAndRestore Inside(Caller, &File);
+    llvm::SaveAndRestore Costly(TooCostly);
+    llvm::SaveAndRestore Loops(LoopVariables);
+    llvm::SaveAndRestore Found(Elsewhere);
+    for (const FunctionDecl *Entry : File.index().entryPoints())
+      llvm::move(evaluate(Entry), std::back_inserter(Launches));
+  });
+  return Launches;
+}
+
 std::vector<Launch> Extraction::evaluateLaunches() {
   std::vector<Launch> Launches;
-  for (const FunctionDecl *Entry : Index.entryPoints())
-    llvm::move(evaluate(Entry), std::back_inserter(Launches));
+  SmallVector<const FunctionDecl *> Wrappers;
+  llvm::DenseSet<const void *> WrapperRuns;
+  for (const FunctionDecl *Entry : Index.entryPoints()) {
+    std::vector<Launch> Own = evaluate(Entry);
+    if (Finder.Callers && !RepairCommas && isExported(Entry) && Entry->getIdentifier() &&
+        !Entry->isInlined() && llvm::any_of(Own, takesGridFromCaller)) {
+      Wrappers.push_back(Entry);
+      WrapperRuns.insert(Own.front().Uses.get());
+    }
+    llvm::move(Own, std::back_inserter(Launches));
+  }
+  if (!Wrappers.empty()) {
+    std::vector<Launch> Called = evaluateCallers(Wrappers);
+    llvm::DenseSet<Location> Sites = sitesOf(Called);
+    llvm::erase_if(Launches, [&](const Launch &L) {
+      return WrapperRuns.contains(L.Uses.get()) && Sites.contains(L.Site);
+    });
+    llvm::move(Called, std::back_inserter(Launches));
+  }
 
   // Callers in other files may reach what those in this one do not, and so may one that was too
   // costly to follow.

@@ -1,9 +1,8 @@
 #ifndef DIMCHECK_EXTRACT_EXTRACTION_H
 #define DIMCHECK_EXTRACT_EXTRACTION_H
 
-#include "extract/DefinitionFinder.h"
+#include "extract/CallingFile.h"
 #include "extract/KernelInterface.h"
-#include "extract/SourceIndex.h"
 
 namespace dimcheck {
 
@@ -18,6 +17,10 @@ public:
   const clang::ASTContext &context() const { return Context; }
   TermPool &terms() const { return Model.Terms; }
   SourceIndex &index() { return Index; }
+  /// The index of the file that declares \p D. Null if that file has none.
+  SourceIndex *indexOf(const clang::Decl *D);
+  /// Null unless the evaluation starts in another file.
+  const CallingFile *caller() const { return Caller; }
   /// Evaluate as if each comma's fix were applied.
   bool repairsCommas() const { return RepairCommas; }
 
@@ -25,9 +28,11 @@ public:
   const KernelInterface &kernel(const clang::FunctionDecl *Kernel);
   /// The body of a function of the user's, here or in another file. Null if there is none.
   const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *Function, bool LookElsewhere);
-  bool leadsToLaunch(const clang::FunctionDecl *Definition) const {
-    return Index.leadsToLaunch(Definition);
-  }
+  bool leadsToLaunch(const clang::FunctionDecl *Definition);
+  /// Whether \p D may be changed after its initialisation.
+  bool isModified(const clang::ValueDecl *D);
+  /// Whether visible code sets \p D, and only to values that it computes or tests.
+  bool isConstrained(const clang::ValueDecl *D);
 
   /// A function or loop ran out of steps. A function is not tried again.
   void noteTooCostly(const clang::FunctionDecl *Definition) { TooCostly.insert(Definition); }
@@ -42,11 +47,13 @@ public:
 private:
   std::vector<Launch> evaluate(const clang::FunctionDecl *Entry, Reason Lost = Reason::None);
   std::vector<Launch> evaluateLaunches();
+  std::vector<Launch> evaluateCallers(llvm::ArrayRef<const clang::FunctionDecl *> Wrappers);
 
   clang::ASTContext &Context;
   const DefinitionFinder &Finder;
   FileModel &Model;
   SourceIndex Index;
+  CallingFile *Caller = nullptr;
   bool RepairCommas = false;
   llvm::DenseSet<const clang::FunctionDecl *> TooCostly;
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::ValueDecl *, 2>> LoopVariables;

@@ -193,7 +193,6 @@ static void bindArguments(Machine &M, const Operands &Given, const KernelInterfa
       Term Number = V.isNumber() ? M.Terms.cast(V.Number, Slot.Number->Type)
                                  : M.Objects.asNumber(V, Slot.Number->Type);
       L.Arguments[Slot.Number] = Number;
-      notePosition(M, Number);
     }
     if (!Slot.Pointee)
       continue;
@@ -235,14 +234,6 @@ static Value applyAttributes(Machine &M, const KernelInterface &Kernel, const Va
   return triple(Cluster[0], Cluster[1], Cluster[2]);
 }
 
-static bool isOneBlock(const Launch &L) {
-  return llvm::all_of(L.Grid.sizes(), [](Term Size) { return Size->is(1); });
-}
-
-static bool isPrefix(ArrayRef<Term> Part, ArrayRef<Term> Whole) {
-  return Part == Whole.take_front(Part.size());
-}
-
 /// Records \p L once for each kernel that \p Target may be.
 static void recordKernels(Machine &M, Operands Given, const Region *Target, Launch L,
                           unsigned &Choices) {
@@ -266,12 +257,6 @@ static void recordKernels(Machine &M, Operands Given, const Region *Target, Laun
     relateTensors(M, L);
   if (Kernel.DependsOnArchitecture)
     assumeParsedArchitecture(M, L);
-  L.OwnEnd = M.Host->positions()->size();
-  static constexpr size_t LookBack = 8;
-  for (const Launch &Earlier : M.Host->launches().take_back(LookBack))
-    const_cast<Launch &>(Earlier).WarmsUp |= Earlier.Kernel == L.Kernel && isOneBlock(Earlier) &&
-                                             !isOneBlock(L) && Earlier.Arguments == L.Arguments &&
-                                             isPrefix(Earlier.Conditions, L.Conditions);
   M.Host->add(std::move(L));
 }
 
@@ -302,13 +287,13 @@ static void addConditions(Machine &M, const Operands &Given, Launch &L) {
 
 void recordLaunch(Machine &M, const CallExpr *Call) {
   Launch L;
-  L.OwnBegin = M.Host->positions()->size();
+
   Operands Given = evaluateLaunch(M, Call);
   M.Flow.trustCalls();
   if (!M.Flow.recording() || M.Steps.spent())
     return;
   L.Site = encode(Call->getBeginLoc());
-  L.Positions = M.Host->positions();
+
   L.Grid = shapeOf(M, Given.Grid, L.Commas);
   L.Block = shapeOf(M, Given.Block, L.Commas);
   L.SharedBytes = M.Objects.asNumber(Given.SharedBytes, LongType);

@@ -19,7 +19,9 @@ const Expr *kernelOperand(const CallExpr *Launch) {
   return Launch->getArg(Form == LaunchForm::ArgumentArray ? 0 : 1);
 }
 
-SourceIndex::SourceIndex(ASTContext &Context) : Context(Context), Commas(Context) {
+SourceIndex::SourceIndex(ASTContext &Context,
+                         llvm::function_ref<DefinitionFinder::Lookup> Elsewhere)
+    : Context(Context), Elsewhere(Elsewhere), Commas(Context) {
   for (const Decl *D : Context.getTraversalScope())
     scanDeclaration(D);
   // Scanning a function adds those that it calls.
@@ -152,17 +154,6 @@ void SourceIndex::visit(const Stmt *S, bool OnlyRead) {
         scanDeclaration(D);
       }
     }
-  } else if (const auto *Block = dyn_cast<CompoundStmt>(S); Block && hadErrors(Context)) {
-    for (unsigned I = 0; I <= Block->size() && Current && !Current->isTemplateInstantiation(); ++I)
-      if (std::optional<ParseGap> Gap = gapBefore(Block, I, Context))
-        for (SourceLocation Loc : Gap->Launches)
-          noteSite(Loc, "?", Reason::Unparsed);
-  } else if (const auto *Broken = dyn_cast<RecoveryExpr>(S)) {
-    if (!gapOver(Broken->getSourceRange(), Context).Launches.empty() &&
-        !Broken->subExpressions().empty() &&
-        llvm::none_of(Broken->subExpressions(), llvm::IsaPred<CUDAKernelCallExpr, RecoveryExpr>))
-      noteSite(Broken->getBeginLoc(), textOf(Broken->subExpressions().front(), Context),
-               Reason::Unparsed);
   }
 }
 
@@ -176,7 +167,7 @@ static Doubt doubtAt(SourceLocation Site, Reason Why) {
 }
 
 void SourceIndex::visitCall(const CallExpr *Call) {
-  if (launchForm(Call) == LaunchForm::None) {
+  if (launchForm(Call) == LaunchForm::None || Elsewhere) {
     noteCall(Call->getDirectCallee());
     return;
   }
@@ -217,6 +208,9 @@ void SourceIndex::noteCall(const FunctionDecl *Callee) {
   const FunctionDecl *Definition = nullptr;
   if (!Callee || (!Callee->hasBody(Definition) && !Callee->isImplicit() && !isSystem(Callee)))
     ChangingGlobals.insert(Current);
+  if (Elsewhere && Callee && !Definition && Current && !Current->isDependentContext() &&
+      Elsewhere(*Callee))
+    Launching.insert(Current);
   if (!Definition || Definition == Current || isSystem(Definition))
     return;
   Functions.insert(Definition);

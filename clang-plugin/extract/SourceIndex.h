@@ -2,6 +2,7 @@
 #define DIMCHECK_EXTRACT_SOURCEINDEX_H
 
 #include "extract/Commas.h"
+#include "extract/DefinitionFinder.h"
 #include "extract/SharedLimits.h"
 #include "extract/Writes.h"
 #include "llvm/ADT/DenseSet.h"
@@ -12,7 +13,10 @@ namespace dimcheck {
 /// One pass over the user's code: where the launches are, who calls whom, and what is written.
 class SourceIndex {
 public:
-  explicit SourceIndex(clang::ASTContext &Context);
+  /// \p Elsewhere finds the launchers that other files define. Only calls of them count as launches
+  /// then.
+  explicit SourceIndex(clang::ASTContext &Context,
+                       llvm::function_ref<DefinitionFinder::Lookup> Elsewhere = {});
 
   /// The functions that lead to a launch and that no visible code calls.
   std::vector<const clang::FunctionDecl *> entryPoints() const;
@@ -47,6 +51,7 @@ private:
   void addCallers(llvm::DenseSet<const clang::FunctionDecl *> &Set) const;
 
   clang::ASTContext &Context;
+  llvm::function_ref<DefinitionFinder::Lookup> Elsewhere;
   CommaFinder Commas;
   /// The function being scanned. Null in an initialiser outside functions.
   const clang::FunctionDecl *Current = nullptr;

@@ -86,17 +86,10 @@ struct Launch {
   bool MayRaiseSharedLimit = true;
   /// The blocks that form a cluster, of which the grid must be a multiple.
   std::array<Integer, NumAxes> Cluster{1, 1, 1};
-  /// Positions from which host code near the launch works: loop starts, pointer offsets, and the
-  /// arguments of other launches and calls. The launch's own are those from OwnBegin to OwnEnd.
-  std::shared_ptr<const std::vector<Term>> Positions;
-  size_t OwnBegin = 0;
-  size_t OwnEnd = 0;
   /// The comma operators that the grid and block came through.
   llvm::SmallVector<Location, 2> Commas;
   /// Exchanges the grid and block in the source. Empty where that is not possible.
   llvm::SmallVector<Edit, 2> Exchange;
-  /// It is a single block, and the same call follows with more: a warm-up.
-  bool WarmsUp = false;
   /// Why the launch cannot be judged at all.
   Doubt Unmodelled;
 };

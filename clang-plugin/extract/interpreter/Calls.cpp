@@ -86,6 +86,7 @@ std::optional<Value> inlineCall(Machine &M, const Invocation &Call,
     Frame Callee;
     Callee.Function = Definition;
     Callee.Call = &Call;
+    Callee.CalledAt = M.At.here();
     Callee.Return = &End;
     auto Inside = M.Scope.push(Callee);
     enter(M, Call);
@@ -121,7 +122,10 @@ static bool mayComputeShape(const Invocation &Call) {
   auto IsInteger = [](const ParmVarDecl *P) { return P->getType()->isIntegerType(); };
   ArrayRef<ParmVarDecl *> Parameters = Call.Callee->parameters();
   QualType Result = Call.Callee->getReturnType();
-  if (isDim3(Result))
+  if (isDim3(Result) || llvm::any_of(Parameters, [](const ParmVarDecl *P) {
+        QualType Output = P->getType()->getPointeeType();
+        return isDim3(Output) && !Output.isConstQualified();
+      }))
     return true;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee))
     return !Method->isConst() && Call.This.isPointer() && !Call.This.Target->Root->Preexisting &&
@@ -140,7 +144,7 @@ static bool changesNothing(Machine &M, const Invocation &Call, const FunctionDec
                                    !V.Target->IsArray && !V.NonNull->is(0));
   };
   return Definition->getReturnType()->isVoidType() && !Call.This.isPointer() &&
-         !M.File.index().mayChangeGlobals(Definition) &&
+         !M.File.indexOf(Definition)->mayChangeGlobals(Definition) &&
          llvm::none_of(llvm::zip(Definition->parameters(), Call.Arguments),
                        [&](auto Passed) { return std::apply(Exposes, Passed); });
 }
@@ -168,7 +172,7 @@ static Value invoke(Machine &M, const Invocation &Call) {
   const FunctionDecl *Callee = targetOf(Call);
   const FunctionDecl *Definition =
       Callee ? M.File.definitionOf(Callee, M.Kernel || mayComputeShape(Call)) : nullptr;
-  if (Definition && M.Flow.rehearsing() && M.Host && M.File.index().leadsToLaunch(Definition) &&
+  if (Definition && M.Flow.rehearsing() && M.Host && M.File.leadsToLaunch(Definition) &&
       changesNothing(M, Call, Definition))
     return {};
   std::optional<Value> Result;

@@ -43,8 +43,8 @@ static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
   });
   SmallVector<const FieldDecl *> Fixed;
   for (const FieldDecl *Field : Class->fields())
-    if (Field->getType().isConstQualified() || (AllVisible && Field->getAccess() == AS_private &&
-                                                !M.File.index().writes().isModified(Field)))
+    if (Field->getType().isConstQualified() ||
+        (AllVisible && Field->getAccess() == AS_private && !M.File.isModified(Field)))
       Fixed.push_back(Field);
 
   auto Quiet = M.Flow.rehearse();

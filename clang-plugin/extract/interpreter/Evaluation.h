@@ -51,10 +51,6 @@ Value advance(Machine &M, Value Pointer, Term Count, clang::QualType Element,
 Value member(Machine &M, const clang::MemberExpr *E);
 Value subscript(Machine &M, const clang::ArraySubscriptExpr *E);
 Value decay(Machine &M, const clang::Expr *E);
-inline void notePosition(Machine &M, Term T) {
-  if (M.Host)
-    M.Host->notePosition(T);
-}
 
 // Variables.cpp
 

@@ -35,11 +35,6 @@ void HostRecorder::touch(const Value &Pointer, Term Bytes, Location Loc) {
   Most = Terms.binary(Op::Max, Most, End);
 }
 
-void HostRecorder::notePosition(Term T) {
-  if (T && Flow.recording() && !T->is(0) && !T->is(1) && !T->Type.Float)
-    Positions->push_back(T);
-}
-
 void HostRecorder::addFacts(Launch &L) const {
   SmallVector<Term, 32> Roots;
   forEachTerm(L, [&](Term &T) { Roots.push_back(T); });

@@ -29,9 +29,6 @@ public:
   /// The launches, completed by what came after them.
   std::vector<Launch> finish();
 
-  void notePosition(Term T);
-  const std::shared_ptr<std::vector<Term>> &positions() const { return Positions; }
-
 private:
   void addFacts(Launch &L) const;
 
@@ -42,7 +39,6 @@ private:
   llvm::SetVector<Source *> Tensors;
   llvm::DenseMap<unsigned, std::pair<Term, Location>> Touched;
   std::vector<std::pair<Term, Term>> Facts;
-  std::shared_ptr<std::vector<Term>> Positions = std::make_shared<std::vector<Term>>();
 };
 
 /// Calls \p Visit on each term of \p L that is not null.

@@ -15,7 +15,7 @@ namespace dimcheck {
 struct Machine {
   /// \p Summary is null on the host.
   Machine(Extraction &File, KernelSummary *Summary)
-      : File(File), Terms(File.terms()), At(File.context()), Steps(Terms),
+      : File(File), Terms(File.terms()), At(File.context(), File.caller()), Steps(Terms),
         Objects(Terms, At, Summary), Flow(Terms, Objects) {
     if (Summary)
       Kernel = std::make_unique<KernelRecorder>(*Summary, Terms, At, Flow);

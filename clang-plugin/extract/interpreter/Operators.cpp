@@ -20,7 +20,8 @@ Term combine(Machine &M, Op Kind, Term A, Term B) {
     return M.Terms.binary(Kind, A, B);
   bool Compares = Kind == Op::Less || Kind == Op::LessEqual || Kind == Op::Equal;
   // Only what it comes from matters, so one leaf can stand for a long computation.
-  if (!Compares && A->Kind == Op::Data && (A->Reach | B->Reach) == A->Reach)
+  if (!Compares && A->Kind == Op::Data && (A->Reach | B->Reach) == A->Reach &&
+      !B->reaches(OnExchange))
     return A;
   return M.Terms.leaf(Op::Data, Compares ? BoolType : A->Type, "data", {A, B});
 }
@@ -144,7 +145,7 @@ static Value arithmetic(Machine &M, const BinaryOperator *E, BinaryOperatorKind 
 
   Value Result = Value::number(combine(M, Operation, A.Number, B.Number));
   if (Operation == Op::Div)
-    Result.From = {0, B.Number, E, A.Number, nullptr};
+    Result.From = {0, B.Number, M.At.isVisible() ? E : nullptr, A.Number, nullptr};
   else if (Operation == Op::Shr)
     Result.From.Divisor = M.Terms.binary(Op::Shl, M.Terms.constant(1), B.Number);
   else if (Operation == Op::Add || Operation == Op::Sub)

@@ -104,7 +104,7 @@ void store(Machine &M, const Value &Place, Value V, QualType Type, const Expr *A
 }
 
 Value advance(Machine &M, Value Pointer, Term Count, QualType Element, Op Direction) {
-  notePosition(M, Count);
+
   Term Bytes = M.Terms.wide(Op::Mul, Count, M.Terms.constant(sizeOf(Element, M.At.context())));
   Pointer.Number = Pointer.Number->is(0) && Direction == Op::Add
                        ? Bytes
@@ -199,7 +199,7 @@ Value member(Machine &M, const MemberExpr *E) {
     if (Record->isUnion())
       activate(M, Found, Field);
     Object = M.Objects.pointerTo(M.Objects.child(Found, keyOf(Field, M.Terms)));
-    if (M.Host && M.File.index().writes().areConstrained(Field))
+    if (M.Host && M.File.isConstrained(Field))
       doubtIfSetElsewhere(M, Object.Target, Field);
   } else if (Value Entry = M.Objects.lookUp(Object, sizeOf(Whole, M.At.context()));
              Entry.isRecord()) {

@@ -24,6 +24,7 @@ struct Frame {
   /// Both are null for an entry point.
   Frame *Caller = nullptr;
   const Invocation *Call = nullptr;
+  Location CalledAt = 0;
   Value This;
   /// A pointer to each local variable, or to what it refers to.
   llvm::SmallDenseMap<const clang::ValueDecl *, Value, 8> Variables;

@@ -175,9 +175,6 @@ static void noteUses(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
   for (auto [Argument, V] : llvm::zip(Call.Written, Operands))
     if (V.isNumber() && !V.Number->Type.Float && !Argument->getType()->isEnumeralType())
       Numbers.push_back(V.Number);
-  for (Term Number : Numbers)
-    if (!Number->isConstant())
-      notePosition(M, Number);
   for (const Value &V : Operands)
     M.Host->use(V, Numbers);
 }
@@ -240,13 +237,14 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
 }
 
 static void changeGlobals(Machine &M, const Invocation &Call) {
-  const Writes &Written = M.File.index().writes();
+
   for (const auto &[D, Place] : M.Scope.statics())
     if (const auto *Variable = dyn_cast<VarDecl>(D);
-        Variable && Written.isModified(Variable) && !isOnDevice(Variable) &&
+        Variable && !Variable->getType().isConstQualified() && M.File.isModified(Variable) &&
+        !isOnDevice(Variable) &&
         (Variable->isExternallyVisible() || !Call.Callee || Call.Callee->hasBody()))
       M.Objects.forget(Place.Target,
-                       Written.areConstrained(Variable)
+                       M.File.isConstrained(Variable)
                            ? M.Objects.unknown(Reason::SetElsewhere,
                                                "another function sets '" + nameOf(Variable) + "'")
                            : M.Objects.anyInput());

@@ -9,7 +9,7 @@ using namespace clang;
 
 namespace dimcheck {
 /// Whether the initialiser of \p D gives the value that it has whenever it is read.
-static bool keepsInitialValue(const VarDecl *D, const SourceIndex &Index, bool Indexed) {
+static bool keepsInitialValue(const VarDecl *D, Extraction &File) {
   if (D->getType().isConstant(D->getASTContext()) || D->getType()->isReferenceType())
     return true;
   const auto *Construct = dyn_cast<CXXConstructExpr>(D->getInit());
@@ -19,7 +19,7 @@ static bool keepsInitialValue(const VarDecl *D, const SourceIndex &Index, bool I
   if (D->isExternallyVisible() &&
       (Defaulted || constantValue(D->getInit(), D->getASTContext()) == 0))
     return false;
-  return Indexed && !Index.writes().isModified(D);
+  return !File.isModified(D);
 }
 
 static Value deviceVariable(Machine &M, const VarDecl *D) {
@@ -45,7 +45,7 @@ static Value initialContents(Machine &M, const VarDecl *D) {
   if (isStandIn(D))
     return M.Objects.unknown(Reason::Unparsed,
                              "'" + nameOf(D) + "' is declared in an absent header");
-  if (M.At.isHome() && M.File.index().writes().areConstrained(D))
+  if (M.File.isConstrained(D))
     return M.Objects.unknown(Reason::SetElsewhere, "another function sets '" + nameOf(D) + "'");
   return M.Objects.anyInput();
 }
@@ -59,7 +59,7 @@ static Value global(Machine &M, const VarDecl *D) {
   Place.Target->Name = Place.Target->Contents.Rest->Name = nameOf(D);
   Place.Target->Preexisting = true;
   M.Scope.bindStatic(D, Place);
-  if (Init && keepsInitialValue(Defined, M.File.index(), M.At.isHome())) {
+  if (Init && keepsInitialValue(Defined, M.File)) {
     llvm::SaveAndRestore Naming(M.Scope.frame().Declaring, D);
     Value V = evaluate(M, Init);
     if (D->getType()->isReferenceType())

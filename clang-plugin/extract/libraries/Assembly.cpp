@@ -80,7 +80,8 @@ static void accessMemory(Machine &M, const Instruction &Step, ArrayRef<Value> Op
     Value Pointer = Operands[Index];
     Pointer.Number = M.Terms.wide(Op::Add, Pointer.Number, M.Terms.constant(Offset));
     Access::Kind How = Exact ? kindOf(Step) : Access::Kind::Escape;
-    M.Kernel->access(How, Pointer, How == Access::Kind::Escape ? 1 : Step.bytes(), At);
+    M.Kernel->access(How, Pointer, How == Access::Kind::Escape ? 1 : Step.bytes(), At,
+                     M.Objects.summaryOf(Operands));
   }
 }
 

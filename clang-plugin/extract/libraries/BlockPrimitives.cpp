@@ -27,7 +27,7 @@ static void accessTile(Machine &M, const Invocation &Call, Access::Kind How,
   if (Call.Written.size() > 2)
     M.Flow.assume(Terms.binary(Op::Less, Item, numberArgument(M, Call, 2)), M.At.here());
   M.Kernel->access(How, advance(M, Call.Arguments[0], Item, Element),
-                   sizeOf(Element, M.At.context()), Call.Call);
+                   sizeOf(Element, M.At.context()), Call.Call, Item);
   M.Flow.leaveLoops(Depth);
   M.Flow.rewind(Start);
 }

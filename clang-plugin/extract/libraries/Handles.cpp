@@ -96,7 +96,7 @@ static Meaning applyToElement(Machine &M, const Invocation &Call, const Value &P
   }
   Value Result = M.Objects.lazy(Op::Exchange, "an atomic", From);
   M.Kernel->access(Reads ? Access::Kind::Load : Access::Kind::Atomic, Place,
-                   sizeOf(Element, M.At.context()), Call.Call);
+                   sizeOf(Element, M.At.context()), Call.Call, From);
   if (nameOf(Call.Callee).starts_with("compare_exchange"))
     M.Objects.forgetPointees(Call.Arguments[0], Result);
   return resultOf(M, Call.Call, Result);

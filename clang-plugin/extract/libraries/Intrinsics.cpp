@@ -126,7 +126,8 @@ static void accessImage(Machine &M, const Invocation &Call, Access::Kind How, un
         M.Terms.wide(Op::Add, Element.Number,
                      M.Terms.wide(Op::Mul, Index, M.Terms.constant(Integer(1) << (20 * Axis))));
   }
-  M.Kernel->access(How, Element, 1, Call.Call);
+  M.Kernel->access(How, Element, 1, Call.Call,
+                   How == Access::Kind::Store ? M.Objects.summaryOf(Call.Arguments[0]) : nullptr);
 }
 
 static Meaning useImage(Machine &M, const Invocation &Call) {
@@ -149,7 +150,8 @@ static Meaning atomic(Machine &M, const Invocation &Call) {
   if (pointeeOf(Call, 0).isNull())
     return std::nullopt;
   M.Kernel->access(Access::Kind::Atomic, Call.Arguments[0],
-                   sizeOf(pointeeOf(Call, 0), M.At.context()), Call.Call);
+                   sizeOf(pointeeOf(Call, 0), M.At.context()), Call.Call,
+                   M.Objects.summaryOf(ArrayRef(Call.Arguments).drop_front()));
   return exchange(M, Call);
 }
 
@@ -179,7 +181,8 @@ static Meaning copyBytes(Machine &M, const Invocation &Call) {
     return std::nullopt;
   const Value &From = Call.Arguments[1];
   M.Kernel->access(Access::Kind::Load, From, Bytes->Value, Call.Call);
-  M.Kernel->access(Access::Kind::Store, Call.Arguments[0], Bytes->Value, Call.Call);
+  M.Kernel->access(Access::Kind::Store, Call.Arguments[0], Bytes->Value, Call.Call,
+                   M.Objects.contentsOf(From));
   M.Objects.forgetPointees(Call.Arguments[0], M.Objects.untracked(M.Objects.summaryOf(From)));
   return Call.Arguments[0];
 }

@@ -1,7 +1,10 @@
 #include "tool/run/Definitions.h"
+#include "dialect/RawTokens.h"
 #include "tool/Files.h"
 #include "tool/cache/Observations.h"
+#include "tool/project/FileKinds.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -9,6 +12,9 @@ namespace dimcheck::tool {
 
 /// Bounds what one unit spends on others.
 static constexpr size_t MaxFilesParsed = 16;
+static constexpr size_t MaxFilesSearched = 2000;
+/// No function has this name, so the index answers with all of its sources.
+static constexpr llvm::StringLiteral AnySource = "*";
 
 /// Equal for two declarations in different ASTs when a linker would join them.
 static std::string signature(const FunctionDecl &Function) {
@@ -40,6 +46,7 @@ void DefinitionIndex::build() {
     if (auto Buffer = llvm::expectedToOptional(readFile(File)))
       for (StringRef Name : outlineDefinitions((*Buffer)->getBuffer()))
         Definers[Name].push_back(Source);
+  llvm::append_range(Definers[AnySource], llvm::make_second_range(Units));
   for (const Unit *Source : Definers.lookup("main"))
     Programs.insert(Source->File);
 }
@@ -85,17 +92,98 @@ std::vector<std::vector<const Unit *>> DefinitionIndex::candidates(StringRef Nam
   return {Groups.begin(), Groups.end()};
 }
 
+/// The functions in \p File whose bodies seem to call one of \p Names.
+static llvm::StringSet<> functionsCalling(StringRef File, const llvm::StringSet<> &Names) {
+  llvm::StringSet<> Found;
+  observeFile(File);
+  auto Buffer = llvm::expectedToOptional(readFile(File));
+  if (!Buffer)
+    return Found;
+  StringRef Previous, Called, Defined;
+  unsigned Parentheses = 0, Braces = 0;
+  dialect::forEachRawToken((*Buffer)->getBuffer(), [&](const Token &Tok, size_t) {
+    if (Tok.is(tok::raw_identifier) && Braces > 0 && Names.contains(Tok.getRawIdentifier()))
+      Found.insert(Defined);
+    if (Tok.is(tok::l_paren) && Parentheses++ == 0)
+      Called = Previous.empty() ? "operator" : Previous;
+    Parentheses -= Tok.is(tok::r_paren) && Parentheses > 0;
+    if (Tok.is(tok::l_brace) && (Braces > 0 || !Called.empty()) && Braces++ == 0)
+      Defined = Called;
+    Braces -= Tok.is(tok::r_brace) && Braces > 0;
+    if (Tok.isOneOf(tok::l_brace, tok::r_brace, tok::semi))
+      Called = "";
+    Previous = Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
+  });
+  return Found;
+}
+
+std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
+                                                   const Unit &User) const {
+  std::vector<const Unit *> Near;
+  for (const std::vector<const Unit *> &Group : candidates(AnySource, User))
+    llvm::append_range(Near, Group);
+  Near.resize(std::min(Near.size(), MaxFilesSearched));
+  if (Near.empty())
+    return Near;
+
+  // A header beside the file often wraps its functions, as in overloads for each type.
+  llvm::StringSet<> Wrappers;
+  std::error_code Failure;
+  auto Files = observedFiles();
+  for (auto Entry = Files->dir_begin(llvm::sys::path::parent_path(User.File), Failure);
+       !Failure && Entry != llvm::vfs::directory_iterator(); Entry.increment(Failure))
+    if (isHeader(Entry->path()))
+      for (const auto &Wrapper : functionsCalling(Entry->path(), Names))
+        Wrappers.insert(Wrapper.getKey());
+  for (const auto &Wrapper : Wrappers)
+    Names.insert(Wrapper.getKey());
+  llvm::erase_if(Near,
+                 [&](const Unit *Source) { return functionsCalling(Source->File, Names).empty(); });
+  return Near;
+}
+
+std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source) {
+  Unit Completed = completed(Source, Inference);
+  observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
+  auto Ast = std::make_unique<Parse>(Completed, SupportDir);
+  if (!Ast->begin())
+    return nullptr;
+  Ast->run();
+  return Ast;
+}
+
+void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
+                                    DefinitionFinder::Visitor Visit) {
+  llvm::StringSet<> Names;
+  llvm::StringMap<const FunctionDecl *> BySignature;
+  for (const FunctionDecl *Function : Called) {
+    Names.insert(Function->getName());
+    BySignature[signature(*Function)] = Function;
+  }
+  std::vector<const Unit *> Sources = Index.callers(Names, User);
+  for (const Unit *Source : ArrayRef(Sources).take_front(MaxFilesParsed)) {
+    std::unique_ptr<Parse> Ast = parse(*Source);
+    if (!Ast)
+      continue;
+    Ast->compiler().getFrontendOpts().DisableFree = false;
+    ASTContext &Context = Ast->compiler().getASTContext();
+    Context.setTraversalScope(Ast->userDecls());
+    Visit(Context, [&](const FunctionDecl &Declared) {
+      return Declared.getIdentifier() && Names.contains(Declared.getName())
+                 ? BySignature.lookup(signature(Declared))
+                 : nullptr;
+    });
+  }
+}
+
 const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source) {
   auto [Entry, IsNew] = Files.try_emplace(&Source);
   Parsed &Result = Entry->second;
   if (!IsNew)
     return Result;
-  Unit Completed = completed(Source, Inference);
-  observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
-  Result.Ast = std::make_unique<Parse>(Completed, SupportDir);
-  if (!Result.Ast->begin())
+  Result.Ast = parse(Source);
+  if (!Result.Ast)
     return Result;
-  Result.Ast->run();
   for (const FunctionDecl *Function : Result.Ast->userFunctions())
     if (!Function->isInvalidDecl() && !Function->isTemplated() && Function->isExternallyVisible())
       Result.BySignature[signature(*Function)] = Function;

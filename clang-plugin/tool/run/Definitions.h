@@ -1,6 +1,7 @@
 #ifndef DIMCHECK_TOOL_RUN_DEFINITIONS_H
 #define DIMCHECK_TOOL_RUN_DEFINITIONS_H
 
+#include "extract/DefinitionFinder.h"
 #include "tool/project/Project.h"
 #include "tool/run/Parse.h"
 #include "llvm/ADT/MapVector.h"
@@ -19,6 +20,9 @@ public:
   /// The sources that may define \p Name for \p User, nearest first, in groups that are equally
   /// near. Two files that both define main() belong to different programs.
   std::vector<std::vector<const Unit *>> candidates(llvm::StringRef Name, const Unit &User) const;
+
+  /// The sources that may call one of \p Names in \p User, nearest first. They are read for this.
+  std::vector<const Unit *> callers(llvm::StringSet<> Names, const Unit &User) const;
 
   // For the cache.
   /// Covers all that this index says about \p Name.
@@ -48,6 +52,9 @@ public:
 
   /// Null if there is no definition, or if the nearest sources have several.
   const clang::FunctionDecl *find(const clang::FunctionDecl &Declared);
+  /// Parses one source at a time, so that memory does not grow with their number.
+  void visitCallers(llvm::ArrayRef<const clang::FunctionDecl *> Called,
+                    DefinitionFinder::Visitor Visit);
 
 private:
   struct Parsed {
@@ -55,6 +62,8 @@ private:
     llvm::StringMap<const clang::FunctionDecl *> BySignature;
   };
   const Parsed &parsed(const Unit &Source);
+  /// Null if clang refuses it.
+  std::unique_ptr<Parse> parse(const Unit &Source);
 
   const Unit &User;
   const DefinitionIndex &Index;

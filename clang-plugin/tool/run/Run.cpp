@@ -152,7 +152,9 @@ private:
       observeFile(Source.File);
       auto Others =
           std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference, Opts.SupportDir);
-      auto Finder = [Others](const clang::FunctionDecl &Wanted) { return Others->find(Wanted); };
+      DefinitionFinder Finder{
+          [Others](const auto &Wanted) { return Others->find(Wanted); },
+          [Others](auto Called, auto Visit) { Others->visitCallers(Called, Visit); }};
       return encodeResult(analyseUnit(Source, Opts.SupportDir, Headers.at(Layer).Path, Finder));
     };
     auto Done = [this, &Source, &Headers, Layer, Number](Expected<StringRef> Outcome) {

@@ -1,0 +1,312 @@
+#include "extract/interpreter/LoopSummary.h"
+#include "model/Traversal.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+
+namespace dimcheck {
+static std::string reasonFor(const Region *R) { return ("a loop changes '" + R->Name + "'").str(); }
+
+Term LoopSummary::lost(const Region *R, NumberType Type, ArrayRef<Term> From) {
+  Term Unknown =
+      Terms.unknown(Type, Reason::LoopValue, reasonFor(R), M.At.locationOf(Statement), From);
+  if (Classified && M.Host && !R->Name.empty())
+    Terms.label(Unknown, R->Name);
+  return Unknown;
+}
+
+static bool contains(const Region *Whole, const Region *Part) {
+  while (Part && Part != Whole)
+    Part = Part->Parent;
+  return Part != nullptr;
+}
+
+/// Rewinds to \p Start, and adds what was written since to Changes. False if none of it is new.
+bool LoopSummary::addChanged(ControlFlow::Point Start) {
+  size_t Known = Changes.size();
+  SmallVector<Region *> Written = M.Objects.written(Start.Objects);
+  M.Flow.rewind(Start);
+  for (Region *R : Written) {
+    // Each round finds another object behind an unknown pointer, and knows nothing of it.
+    const Value &Before = R->Root->Contents;
+    if (R->Root->Id >= Start.Objects.Regions && Before.isLazy() && Before.Rest->Kind == Op::Unknown)
+      continue;
+    if (llvm::none_of(Changes, [&](const Carried &C) { return contains(C.Place, R); }))
+      Changes.emplace_back().Place = R;
+  }
+  return Changes.size() > Known;
+}
+
+void LoopSummary::assign(const Carried &C, Term Number) {
+  Value V = C.Entry;
+  if (!C.Placeholder && !M.Kernel && Classified &&
+      (C.TakesInput || (C.Next.Rest && C.Next.Rest->Kind == Op::Input))) {
+    M.Objects.forget(C.Place, M.Objects.anyInput());
+    return;
+  }
+  if (!C.Placeholder) {
+    Term From = M.Objects.summaryOf({C.Entry, C.Next});
+    Value Lost = M.Kernel ? M.Objects.untracked(From)
+                          : M.Objects.unknown(Reason::LoopValue, reasonFor(C.Place), From);
+    Lost.Rest->Name = M.Kernel ? Lost.Rest->Name : C.Place->Name;
+    Lost.Rest->IsPointee = C.Place->IsArray;
+    Lost.Rest->Replaces = true;
+    M.Objects.write(C.Place, Lost);
+    return;
+  }
+  if (V.isPointer() && C.Next.isPointer() && C.Next.Target != V.Target)
+    V = M.Objects.choose(lost(C.Place, BoolType), V, C.Next);
+  V.Number = Number;
+  V.From = {};
+  V.Subscripts = nullptr;
+  V.Copied = nullptr;
+  M.Objects.write(C.Place, V);
+}
+
+bool LoopSummary::rehearse() {
+  static constexpr uint64_t RehearsalSteps = 100000;
+  auto Limit = M.Steps.allow(RehearsalSteps);
+  static constexpr unsigned MaxRounds = 8;
+  auto Quiet = M.Flow.rehearse();
+  unsigned Failures = M.Flow.failures();
+  auto &Locals = M.Scope.frame().Variables;
+  for (const ValueDecl *D : M.File.variablesOf(Statement))
+    if (auto Found = Locals.find(D); Found != Locals.end() && !Found->second.Target->Device)
+      Changes.emplace_back().Place = Found->second.Target;
+
+  ControlFlow::Point Start = M.Flow.here();
+  unsigned FirstId = 0;
+  bool Grew = true;
+  for (unsigned Round = 0; Grew && Round < MaxRounds && !M.Steps.spent(); ++Round) {
+    FirstId = Terms.size();
+    for (Carried &C : Changes) {
+      C.Entry = M.Objects.read(C.Place);
+      C.Placeholder = C.Entry.Number ? lost(C.Place, C.Entry.Number->Type) : nullptr;
+    }
+    for (Carried &C : Changes) {
+      assign(C, C.Placeholder);
+      C.StandIn = M.Objects.read(C.Place).Rest;
+    }
+    size_t Entered = 0;
+    Repeats.assign(1, Terms.boolean(false));
+    Exits = Parts.iterate(
+        [&](Term Goes) {
+          Enters = Goes;
+          M.Flow.assume(Goes, 0);
+          Entered = M.Flow.conditions().size();
+        },
+        [&] {
+          Repeats.clear();
+          for (const Guard &G : M.Flow.conditions().drop_front(Entered))
+            appendConjuncts(Terms, G.Condition, Repeats);
+          for (Carried &C : Changes)
+            C.Next = M.Objects.read(C.Place);
+        });
+    Grew = addChanged(Start);
+  }
+  if (M.Steps.spent() || !Enters)
+    return false;
+
+  if (M.Host && M.Flow.failures() > Failures)
+    Checks = Repeats;
+  if (M.Host && !Exits.Breaks && Exits.Returns.empty() &&
+      !llvm::is_contained(Repeats, Terms.boolean(false)))
+    Checks = std::exchange(Repeats, {});
+
+  Substitution Unchanged;
+  for (Carried &C : Changes)
+    if (C.Placeholder && C.Next.Number == C.Placeholder)
+      Unchanged[C.Placeholder] = C.Entry.Number;
+  Classified = true;
+  auto &Remembered = M.File.variablesOf(Statement);
+  for (Carried &C : Changes) {
+    C.TakesInput = !M.Kernel && takesInput(C, FirstTerm);
+    classify(Terms, C, FirstId, Unchanged);
+    if (C.Step && Remembered.size() < Changes.size())
+      for (const auto &[D, Place] : Locals)
+        if (Place.Target == C.Place && !D->getType()->isReferenceType() &&
+            !llvm::is_contained(Remembered, D))
+          Remembered.push_back(D);
+  }
+  findRotations(Terms, Changes);
+  Enters = asBound(Enters, nullptr);
+  return true;
+}
+
+/// The value of \p C after \p Iteration iterations, which is null if that is not known.
+Term LoopSummary::valueAt(const Carried &C, Term Iteration) {
+  if (!C.Placeholder)
+    return nullptr;
+  NumberType Type = C.Placeholder->Type;
+  if (C.TakesInput)
+    return Terms.input(Type, C.Place->Name);
+  if (C.Step && C.Step->is(0))
+    return C.Entry.Number;
+  if (!C.Step || !Iteration) {
+    std::array<Term, 3> From{C.Entry.Number, C.Next.Number, C.Step ? Enters : nullptr};
+    bool Data = M.Kernel && (Type.Float || C.Entry.Number->uses(OnData));
+    return Data ? Terms.leaf(Op::Data, Type, "data", From) : lost(C.Place, Type, From);
+  }
+  Term Distance = Terms.wide(Op::Mul, Iteration, C.Step);
+  return Terms.cast(Terms.wide(C.Progress, C.Entry.Number, Distance), Type);
+}
+
+/// `i != n` ends a loop that counts up where `i < n` does. Without \p Counter, \p Goes is in terms
+/// of the placeholders.
+Term LoopSummary::asBound(Term Goes, Term Counter) {
+  if (Goes->Kind != Op::Not || Goes->lhs()->Kind != Op::Equal)
+    return Goes;
+  Term Index = Goes->lhs()->lhs();
+  bool CountsUp = Counter ? Enters->Kind == Op::Less : llvm::any_of(Changes, [&](const Carried &C) {
+    return C.Placeholder == withoutCasts(Index) && C.Progress == Op::Add && C.Step->isConstant() &&
+           (C.Step->is(1) || (C.Entry.isPointer() && C.Step->Value > 0));
+  });
+  return CountsUp ? Terms.binary(Op::Less, Index, Goes->lhs()->rhs()) : Goes;
+}
+
+/// An iteration runs only if the one before it did not leave the loop.
+void LoopSummary::assumeEarlierIterations(Term Counter) {
+  Substitution Previous;
+  for (const Carried &C : Changes)
+    if (C.Placeholder && !Repeats.empty())
+      Previous[C.Placeholder] = valueAt(C, Terms.wide(Op::Sub, Counter, Terms.constant(1)));
+  Term First = Terms.binary(Op::Equal, Counter, Terms.constant(0));
+  for (Term Went : Repeats)
+    M.Flow.assume(Terms.binary(Op::Or, First, Terms.substitute(Went, Previous)),
+                  M.At.locationOf(Statement));
+}
+
+void LoopSummary::nameInduction(const Carried &C, Term Now) {
+  Location Loc = C.Entry.From.Chosen ? C.Entry.From.Chosen : M.At.locationOf(Statement);
+  M.Kernel->define(Now, C.Place->Name, Loc);
+}
+
+/// A witness shows the variable that the loop tests, or else the first that it steps.
+void LoopSummary::labelCounter(Term Counter) {
+  for (bool MustTest : {true, false})
+    for (const Carried &C : Changes)
+      if (C.Step && !C.Step->is(0) && C.Entry.isNumber() && !C.Place->Name.empty() &&
+          !C.Place->Name.starts_with("__") &&
+          (!MustTest || anyNode(Enters, [&](Term T) { return T == C.Placeholder; })))
+        Terms.label(Counter, C.Place->Name, valueAt(C, Counter));
+}
+
+/// How many iterations a loop makes that only counts up to a fixed bound. Otherwise null.
+Term LoopSummary::countedIterations() {
+  if (!Repeats.empty() || !Exits.Returns.empty() ||
+      (Enters->Kind != Op::Less && Enters->Kind != Op::LessEqual) ||
+      Enters->rhs()->Newest >= FirstTerm || Enters->rhs()->Type.Float)
+    return nullptr;
+  for (const Carried &C : Changes) {
+    if (C.Placeholder != withoutCasts(Enters->lhs()) || C.Progress != Op::Add ||
+        !C.Step->isConstant() || C.Step->Value <= 0)
+      continue;
+    Term Spare = Terms.constant(C.Step->Value - (Enters->Kind == Op::Less));
+    Term Span = Terms.wide(Op::Add, Terms.wide(Op::Sub, Enters->rhs(), C.Entry.Number), Spare);
+    return Terms.wide(Op::Max, Terms.wide(Op::Div, Span, C.Step), Terms.constant(0));
+  }
+  return nullptr;
+}
+
+/// How many iterations a host loop makes that only doubles or halves. Otherwise null.
+Term LoopSummary::finalIteration() {
+  static constexpr int MaxShifts = 31;
+  auto Shifts = [&](const Carried &C) {
+    return C.Step && (C.Progress != Op::Add || anyNode(Enters, [&](Term T) {
+                        return T->Kind == Op::Shl && withoutCasts(T->rhs()) == C.Placeholder;
+                      }));
+  };
+  if (M.Kernel || !Repeats.empty() || !Exits.Returns.empty() || llvm::none_of(Changes, Shifts))
+    return nullptr;
+  Term Count = Terms.constant(MaxShifts);
+  for (int Iteration = MaxShifts - 1; Iteration >= 0; --Iteration) {
+    Substitution Values;
+    for (const Carried &C : Changes)
+      if (C.Placeholder)
+        Values[C.Placeholder] = valueAt(C, Terms.constant(Iteration));
+    Count = Terms.select(Terms.substitute(Enters, Values), Count, Terms.constant(Iteration));
+  }
+  return Count;
+}
+
+/// After the loop, each iteration has passed its tests, which may have looked at any element.
+void LoopSummary::assumeChecksPassed() {
+  if (Checks.empty())
+    return;
+  SmallVector<Term> Tested(Checks);
+  for (Term Leaf : leavesOf(Checks, OnInput | OnUnknown)) {
+    if (Leaf->Owner && Leaf->Id >= FirstTerm && Leaf->Name.contains('['))
+      Tested.push_back(M.Objects.whole(Leaf->Owner));
+    for (const Carried &C : Changes)
+      if (C.Placeholder == Leaf)
+        Tested.push_back(M.Objects.contentsOf(C.Entry));
+  }
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(Statement))
+    Tested.push_back(
+        M.Objects.contentsOf(M.Scope.find(cast<VarDecl>(Range->getRangeStmt()->getSingleDecl()))));
+  Term Passed = Terms.unknown(BoolType, Reason::UnseenCheck, "a loop tests them",
+                              M.At.locationOf(Statement), Tested);
+  if (Passed->reaches(OnInput))
+    M.Flow.assume(Passed, M.At.locationOf(Statement));
+}
+
+void LoopSummary::leave() {
+  Term Count = countedIterations();
+  if (!Count)
+    Count = finalIteration();
+  for (const Carried &C : Changes)
+    assign(C, valueAt(C, Count));
+  for (Region *R : Exits.Broken)
+    if (llvm::none_of(Changes, [&](const Carried &C) { return C.Place->Root == R; }))
+      M.Objects.write(
+          R, M.Objects.unknown(Reason::LoopValue, reasonFor(R),
+                               M.Objects.summaryOf(llvm::map_to_vector(Repeats, Value::number))));
+  assumeChecksPassed();
+  if (Exits.Returns.empty())
+    return;
+  Term Returned = M.Objects.unknownCondition(Reason::LoopValue, "a loop may return", Exits.Returns);
+  M.Flow.branch(
+      Returned, M.At.locationOf(Statement),
+      [&] {
+        leaveFunction(M, M.Objects.unknown(Reason::LoopValue, "a loop may return", Returned));
+        return Value();
+      },
+      [] { return Value(); });
+}
+
+void LoopSummary::runIteration(Term Counter) {
+  ControlFlow::Point Start = M.Flow.here();
+  for (const Carried &C : Changes) {
+    Term Now = valueAt(C, Counter);
+    assign(C, Now);
+    if (C.Step && M.Kernel && C.Entry.isNumber())
+      nameInduction(C, Now);
+  }
+  if (M.Host)
+    labelCounter(Counter);
+  assumeEarlierIterations(Counter);
+  size_t Depth = M.Flow.loops().size();
+  Exits = Parts.iterate(
+      [&](Term Goes) {
+        M.Flow.assume(asBound(Goes, Counter), Parts.testLocation());
+        SmallVector<Term> Conditions;
+        for (const Guard &G : M.Flow.conditions().drop_front(Start.Conditions))
+          Conditions.push_back(G.Condition);
+        M.Flow.enterLoop({Counter, Terms.all(Conditions)});
+      },
+      [] {});
+  M.Flow.leaveLoops(Depth);
+  M.Flow.rewind(Start);
+}
+
+std::optional<Integer> LoopSummary::fewIterations() {
+  static constexpr Integer Few = 16;
+  Term Count = countedIterations();
+  if (!Count || !Count->isConstant() || Count->Value > Few ||
+      (Checks.empty() &&
+       llvm::all_of(Changes, [](const Carried &C) { return C.Step || C.TakesInput; })))
+    return std::nullopt;
+  return Count->Value;
+}
+
+} // namespace dimcheck

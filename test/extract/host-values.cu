@@ -1,0 +1,114 @@
+// RUN: %outcomes %s
+
+// Which host values are free, and what the host knows of its buffers.
+
+#include "Inputs/clear.cuh"
+#include <cmath>
+#include <utility>
+#include <vector>
+
+enum class Width { Narrow = 64, Wide = 256 };
+
+void enumerators(float *x, Width width) {
+  int n = static_cast<int>(width);
+  clear<<<n / 64, 64>>>(x, n);   // grid-coverage: clean
+  clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
+}
+
+class Stage {
+  int checked = 0, plain = 0;
+
+public:
+  void check(int n) {
+    if (n % 128 == 0)
+      checked = n;
+  }
+  void set(int n) { plain = n; }
+  void run(float *x) {
+    clear<<<checked / 128, 128>>>(x, checked); // grid-coverage: undecided set-elsewhere
+    clear<<<plain / 128, 128>>>(x, plain);     // grid-coverage: finding
+  }
+};
+
+void blockFromLogarithm(float *x, int n) {
+  if (n < 1)
+    return;
+  int threads = std::min(1 << static_cast<int>(std::log(n) / std::log(2.0)), 512);
+  clear<<<(n + threads - 1) / threads, threads>>>(x, n); // grid-coverage: clean
+}
+
+void firstValueStays(float *x, int n) {
+  static int blocks = (n + 127) / 128;
+  clear<<<blocks, 128>>>(x, n); // grid-coverage: finding
+}
+
+void graphNode(cudaGraph_t graph, float *x, int n) {
+  void *arguments[] = {&x, &n};
+  cudaKernelNodeParams node = {};
+  node.func = (void *)clear;
+  node.gridDim = n / 128;
+  node.blockDim = 128;
+  node.kernelParams = arguments;
+  cudaGraphNode_t added;
+  cudaGraphAddKernelNode(&added, graph, nullptr, 0, &node); // grid-coverage: finding
+}
+
+__global__ void copyAll(float *to, const float *from) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  to[i] = from[i];
+}
+
+void swapped(int steps) {
+  float *a, *b;
+  cudaMalloc(&a, 1000 * sizeof(float));
+  cudaMalloc(&b, 1000 * sizeof(float));
+  for (int step = 0; step < steps; ++step) {
+    copyAll<<<4, 256>>>(a, b); // bounds-guard: finding
+    std::swap(a, b);
+  }
+}
+
+struct Domain {
+  int cells;
+  float *values;
+};
+__constant__ Domain domain;
+
+__global__ void clearDomain() {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < domain.cells)
+    domain.values[i] = 0;
+}
+
+void throughSymbol(Domain given) {
+  cudaMemcpyToSymbol(domain, &given, sizeof given);
+  clearDomain<<<(given.cells + 127) / 128, 128>>>(); // grid-coverage: clean
+  clearDomain<<<given.cells / 128, 128>>>();         // grid-coverage: finding
+}
+
+void symbolSetElsewhere(int n) {
+  clearDomain<<<n / 128, 128>>>(); // grid-coverage: undecided
+}
+
+__global__ void clearThrough(const Domain *d) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < d->cells)
+    d->values[i] = 0;
+}
+
+void throughCopy(Domain *onDevice, float *x, int n) {
+  Domain local{n, x};
+  cudaMemcpy(onDevice, &local, sizeof local, cudaMemcpyHostToDevice);
+  clearThrough<<<n / 128, 128>>>(onDevice); // grid-coverage: finding
+}
+
+struct Step {
+  virtual void run(float *x, int n) const {
+    clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
+  }
+};
+
+void afterVirtualCall(const Step &step, float *x, int n, int m) {
+  step.run(x, m);
+  clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
+}

@@ -1,0 +1,61 @@
+// RUN: %outcomes %s
+
+// A tensor's sizes, count, strides and memory belong together.
+
+#include "Inputs/clear.cuh"
+#include <torch/extension.h>
+
+int blocks(int64_t n) { return (n + 127) / 128; }
+
+void countOfKnownRank(at::Tensor t) {
+  TORCH_CHECK(t.dim() == 2);
+  float *x = t.data_ptr<float>();
+  clear<<<blocks(t.size(0) * t.size(-1)), 128>>>(x, t.numel()); // grid-coverage: clean
+}
+
+void rowsForElements(at::Tensor t) {
+  TORCH_CHECK(t.dim() == 2);
+  clear<<<blocks(t.size(0)), 128>>>(t.data_ptr<float>(), t.numel()); // grid-coverage: finding
+}
+
+// It may always be a vector.
+void rankNotStated(at::Tensor t) {
+  clear<<<blocks(t.size(0)), 128>>>(t.data_ptr<float>(), t.numel()); // grid-coverage: undecided
+}
+
+void shapeIsCarried(const at::Tensor &t) {
+  at::Tensor out = torch::zeros_like(t.contiguous());
+  clear<<<blocks(t.numel()), 128>>>(out.data_ptr<float>(), out.numel()); // grid-coverage: clean
+}
+
+void viewed(const at::Tensor &t) {
+  at::Tensor v = t.view({-1, 4});
+  clear<<<blocks(v.size(0)), 128>>>(v.data_ptr<float>(), t.numel()); // grid-coverage: finding
+}
+
+void sameSizes(at::Tensor a, at::Tensor b) {
+  TORCH_CHECK(a.sizes() == b.sizes());
+  clear<<<blocks(a.numel()), 128>>>(b.data_ptr<float>(), b.numel()); // grid-coverage: clean
+}
+
+void checkedMultiple(at::Tensor t) {
+  TORCH_CHECK(t.numel() % 128 == 0);
+  clear<<<t.numel() / 128, 128>>>(t.data_ptr<float>(), t.numel()); // grid-coverage: clean
+}
+
+void tooSmall(int n, at::TensorOptions options) {
+  at::Tensor out = at::empty({n, 2}, options);
+  clear<<<blocks(3 * n), 128>>>(out.data_ptr<float>(), 3 * n); // bounds-guard: finding
+}
+
+__global__ void clearRows(at::PackedTensorAccessor32<float, 2> out) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (column < out.size(1))
+    out[blockIdx.y][column] = 0;
+}
+
+void accessors(at::Tensor a, at::Tensor b) {
+  dim3 whole(blocks(a.size(1)), a.size(0)), floored(b.size(1) / 128, b.size(0));
+  clearRows<<<whole, 128>>>(a.packed_accessor32<float, 2>());   // bounds-guard: clean
+  clearRows<<<floored, 128>>>(b.packed_accessor32<float, 2>()); // grid-coverage: finding
+}
