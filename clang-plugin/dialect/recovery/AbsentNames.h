@@ -36,9 +36,9 @@ struct ValueUses {
   bool AsNumber = false;
   bool AsObject = false;  ///< It has members, or is indexed, called or taken for a pointer.
   bool AsWhole = false;   ///< It is taken for a class or a dim3.
-  bool InFailure = false; ///< It is an operand of something that did not parse.
+  bool AsOperand = false; ///< Of arithmetic with another stand-in, or of what did not parse.
 
-  bool isNumber() const { return !AsObject && (AsNumber || (InFailure && !AsWhole)); }
+  bool isNumber() const { return !AsObject && (AsNumber || (AsOperand && !AsWhole)); }
 };
 
 struct AbsentName {
@@ -53,7 +53,7 @@ struct AbsentName {
 /// A name that follows `.` or `->`. Every stand-in class has all of them.
 struct AbsentMember {
   bool IsCalled = false;
-  bool MustBeField = false;           ///< It is called on something, but read on a stand-in.
+  bool MustBeField = false;           ///< It is called on something, but also read.
   bool IsStatement = false;           ///< A call's result is dropped, so it is made for its effect.
   std::set<size_t> TemplateArguments; ///< How many are given.
   ValueUses Uses;

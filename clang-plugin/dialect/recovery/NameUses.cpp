@@ -227,6 +227,8 @@ void readMembers(const TokenLog &Tokens, AbsentNames &Names) {
     if (Tokens.nameAt(Name).empty())
       continue;
     AbsentMember &Member = Names.Members[Tokens.nameAt(Name).str()];
+    // These are fields of CUDA's vectors, and often methods of a library's.
+    Member.MustBeField |= llvm::is_contained({"x", "y", "z", "w"}, Tokens.nameAt(Name));
     Index End = Name + 1;
     if (auto Arguments = Tokens.templateArguments(End);
         Arguments && Tokens[Arguments->End].is(tok::l_paren)) {

@@ -23,9 +23,13 @@ constexpr StringLiteral Preamble = R"(
   __DIMCHECK_BOTH __dimcheck_value &operator op(const __A &) const;
 #define __DIMCHECK_CHANGE(op) template <class __A> \
   __DIMCHECK_BOTH __dimcheck_value &operator op(const __A &);
-#define __DIMCHECK_CLASS(name) name() = default; using __dimcheck_object::operator=; \
+#define __DIMCHECK_ARITHMETIC(op) template <class __A, \
+  class = __dimcheck_if<__is_base_of(__dimcheck_object, __A)>> \
+  __DIMCHECK_BOTH __dimcheck_value &operator op(const __A &) const;
+#define __DIMCHECK_CLASS(name, ...) name() = default; using __dimcheck_object::operator=; \
   template <class __A, class... __B, class = __dimcheck_if<(sizeof...(__B) > 0 || \
-      !__is_base_of(__dimcheck_value, __A))>> __DIMCHECK_BOTH name(const __A &, const __B &...);
+      !__is_base_of(__dimcheck_value, __A))>> \
+  __VA_ARGS__ __DIMCHECK_BOTH name(const __A &, const __B &...);
 #define __DIMCHECK_COPY(name) __DIMCHECK_BOTH name(const __dimcheck_value &__other) { \
   *static_cast<__dimcheck_value *>(this) = __other; }
 template <bool> struct __dimcheck_enable {};
@@ -41,6 +45,8 @@ struct __DIMCHECK_MARK __dimcheck_object {
   template <class __A> __DIMCHECK_BOTH __dimcheck_value &operator>>(__A &) const;
   template <class __A, class = __dimcheck_if<!__is_base_of(__dimcheck_value, __A)>>
   __DIMCHECK_BOTH __dimcheck_value &operator=(const __A &);
+  __DIMCHECK_ARITHMETIC(+) __DIMCHECK_ARITHMETIC(-) __DIMCHECK_ARITHMETIC(*)
+  __DIMCHECK_ARITHMETIC(/)
   __DIMCHECK_CHANGE(+=) __DIMCHECK_CHANGE(-=) __DIMCHECK_CHANGE(*=) __DIMCHECK_CHANGE(/=)
   __DIMCHECK_CHANGE(%=) __DIMCHECK_CHANGE(&=) __DIMCHECK_CHANGE(|=) __DIMCHECK_CHANGE(^=)
   __DIMCHECK_CHANGE(<<=) __DIMCHECK_CHANGE(>>=)
@@ -62,7 +68,8 @@ std::vector<std::string> functionHeads(size_t Count) {
     std::string &Head = Heads.emplace_back("template <");
     for (size_t Position = 0; Position < Count; ++Position)
       Head += Values >> Position & 1 ? "auto, " : "class, ";
-    Head += "class... __A> ";
+    // No argument fits the pointer, so each head takes only its own number of them.
+    Head += "__dimcheck_object * = nullptr, class... __A> ";
   }
   return Heads;
 }
@@ -111,8 +118,9 @@ private:
   }
 
   void writeFields(const AbsentNames &Names, StringRef Class, StringRef Part) {
-    Out << formatv("struct __DIMCHECK_MARK {0} : __dimcheck_object {{ __DIMCHECK_CLASS({0})\n",
-                   Class);
+    Out << formatv(
+        "struct __DIMCHECK_MARK {0} : __dimcheck_object {{ __DIMCHECK_CLASS({0}, explicit)\n",
+        Class);
     for (const auto &[Name, Member] : Names.Members)
       if (isField(Member))
         Out << (Member.Uses.isNumber() ? "int" : Part) << " " << Name << ";\n";

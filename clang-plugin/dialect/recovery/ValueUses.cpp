@@ -109,7 +109,7 @@ private:
       visitMember(*Member);
     } else if (const auto *Failure = dyn_cast<RecoveryExpr>(S)) {
       for (const Expr *Operand : Failure->subExpressions())
-        note(Operand, isDim3(Failure->getType()) ? &ValueUses::AsWhole : &ValueUses::InFailure);
+        note(Operand, isDim3(Failure->getType()) ? &ValueUses::AsWhole : &ValueUses::AsOperand);
     } else if (isa<CXXMemberCallExpr>(S) && isa_and_nonnull<CXXConversionDecl>(Callee)) {
       visitConversion(*cast<CXXMemberCallExpr>(S), InIndex);
     } else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
@@ -123,6 +123,12 @@ private:
 
   void visitOperator(const CXXOperatorCallExpr &Call) {
     const Expr *Object = Call.getArg(0);
+    if (Call.getNumArgs() == 2 &&
+        llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash}, Call.getOperator())) {
+      for (const Expr *Operand : Call.arguments())
+        note(Operand, &ValueUses::AsOperand);
+      return;
+    }
     if (!Call.isAssignmentOp() &&
         !llvm::is_contained({OO_PlusPlus, OO_MinusMinus}, Call.getOperator()))
       noteObject(Object);
