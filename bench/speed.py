@@ -118,7 +118,9 @@ def builds(tools: Tools, old: Path, projects: Sequence[str], jobs: int, repeats:
         for _ in range(repeats):
             with tempfile.TemporaryDirectory() as cache:
                 folders = old, tools.build, tools.build
-                turns.append([run([at / "bin/dimcheck", f"-j{jobs}", path], cache) for at in folders])
+                turns.append(
+                    [run([at / "bin/dimcheck", f"-j{jobs}", path], cache) for at in folders]
+                )
         same &= all(cold.results() == warm.results() for _, cold, warm in turns)
         bests.append([min(each.cpu for each in column) for column in zip(*turns, strict=True)])
         row(Path(path).name, *bests[-1])
@@ -133,7 +135,7 @@ def builds(tools: Tools, old: Path, projects: Sequence[str], jobs: int, repeats:
 
 def each_file(tools: Tools, inputs: Sequence[str], repeats: int, every: int) -> bool:
     """Each file alone, with the flags that it has in the project. False if clang-tidy wins one."""
-    ratios = []
+    ratios: list[tuple[float, float, float, str]] = []
     for file in tools.cuda_files(inputs)[::every]:
         turns = [
             (tools.dimcheck("-p", tools.scratch, file).cpu, tools.tidy(file, "dimcheck-*").cpu)
@@ -221,7 +223,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         tools = Tools(args.build.resolve(), args.clang_tidy, Path(scratch))
         if args.measure == "builds":
-            return 0 if builds(tools, args.old.resolve(), args.paths, args.jobs, args.repeats) else 1
+            return (
+                0 if builds(tools, args.old.resolve(), args.paths, args.jobs, args.repeats) else 1
+            )
         if args.measure == "files":
             return 0 if each_file(tools, inputs, args.repeats, args.every) else 1
         if args.measure == "project":
