@@ -24,17 +24,46 @@ target_compile_options(dimcheck-llvm-headers INTERFACE
   # GCC reports these in LLVM's own code once it is inlined, although it is in system headers.
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull;-Wno-maybe-uninitialized>")
 
-# What the programs that embed Clang link with, and where they find its own headers.
+# What the programs that embed Clang link with: dimcheck-clang, or dimcheck-clang-static for the
+# command. That starts in a fifth of the time, which is most of a run that the cache answers, and
+# parses a tenth faster. The archives go by path, because Clang's targets lead to shared libraries.
 add_library(dimcheck-clang INTERFACE)
+add_library(dimcheck-clang-static INTERFACE)
+file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
+set(static_clang -Wl,--start-group ${archives} -Wl,--end-group)
 if(DIMCHECK_WHEEL)
-  # By path, because Clang's targets lead to the shared libraries. lld takes them in any order.
-  file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
-  target_link_libraries(dimcheck-clang INTERFACE
-    ${archives} ${LLVM_LIBRARY_DIR}/libz.a ${LLVM_LIBRARY_DIR}/libzstd.a rt dl m)
+  target_link_libraries(dimcheck-clang-static INTERFACE
+    ${static_clang} ${LLVM_LIBRARY_DIR}/libz.a ${LLVM_LIBRARY_DIR}/libzstd.a rt dl m)
+  target_link_libraries(dimcheck-clang INTERFACE dimcheck-clang-static)
   set(DIMCHECK_RESOURCE_DIR ../../share/dimcheck/clang) # From the program.
 else()
   target_link_libraries(dimcheck-clang INTERFACE clang-cpp LLVM)
   set(DIMCHECK_RESOURCE_DIR ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+  if(LLVM_VERSION_MAJOR GREATER_EQUAL 22 AND NOT DIMCHECK_SANITIZE)
+    # Distributions build LLVM with different libraries, and some ship no archives that link.
+    list(APPEND static_clang -Wl,--gc-sections,--as-needed -pthread rt dl)
+    foreach(name IN ITEMS libz.so.1 libzstd.so.1 libz3.so.4)
+      find_library(DIMCHECK_${name} ${name} HINTS ${LLVM_LIBRARY_DIR})
+      if(DIMCHECK_${name})
+        list(APPEND static_clang ${DIMCHECK_${name}})
+      endif()
+    endforeach()
+    include(CheckCXXSourceCompiles)
+    block()
+      set(CMAKE_REQUIRED_LIBRARIES ${static_clang})
+      # This function needs most of Clang, and each of those libraries that Clang uses.
+      check_cxx_source_compiles([[
+        namespace clang { class CompilerInstance; }
+        namespace clang::ento { void CreateAnalysisConsumer(CompilerInstance &); }
+        int main() { clang::ento::CreateAnalysisConsumer(*(clang::CompilerInstance *)1); }
+        ]] DIMCHECK_STATIC_CLANG)
+    endblock()
+  endif()
+  if(DIMCHECK_STATIC_CLANG)
+    target_link_libraries(dimcheck-clang-static INTERFACE ${static_clang})
+  else()
+    target_link_libraries(dimcheck-clang-static INTERFACE dimcheck-clang)
+  endif()
 endif()
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")

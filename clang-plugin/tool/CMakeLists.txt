@@ -39,9 +39,10 @@ add_library(dimcheck-tool STATIC
   run/Workers.cpp)
 dimcheck_use_clang(dimcheck-tool)
 target_compile_definitions(dimcheck-tool PUBLIC DIMCHECK_VERSION="${PROJECT_VERSION}")
+# A program that links this also links dimcheck-clang, or its static form.
 # By path, because the clangTidy target would add Clang's static libraries to the shared one.
 target_link_libraries(dimcheck-tool PRIVATE dimcheck-commands dimcheck-dialect dimcheck-recovery
-                                    PUBLIC $<TARGET_FILE:clangTidy> dimcheck-clang)
+                                    PUBLIC $<TARGET_FILE:clangTidy>)
 
 # SARIF describes each check with the paragraph that opens its page.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
@@ -62,7 +63,7 @@ set_property(SOURCE report/SarifOutput.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_
 
 add_executable(dimcheck Main.cpp Options.cpp)
 dimcheck_use_clang(dimcheck)
-target_link_libraries(dimcheck PRIVATE dimcheck-checks dimcheck-tool)
+target_link_libraries(dimcheck PRIVATE dimcheck-checks dimcheck-tool dimcheck-clang-static)
 # The cache tells builds apart by this.
 target_link_options(dimcheck PRIVATE LINKER:--build-id=sha1)
 install(TARGETS dimcheck EXPORT dimcheck-tools)

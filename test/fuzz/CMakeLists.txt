@@ -1,6 +1,6 @@
 function(dimcheck_add_fuzzer name source)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE dimcheck-tool)
+  target_link_libraries(${name} PRIVATE dimcheck-tool dimcheck-clang)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 

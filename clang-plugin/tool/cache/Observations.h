@@ -15,7 +15,8 @@ struct Observation {
     Contents, ///< The file's bytes, and the path that links lead to.
     Listing,  ///< The names in the folder.
     Sources,  ///< The project's sources that have to do with the function of that name.
-    Flags     ///< Those with which the project's source at that path is read.
+    Flags,    ///< Those with which the project's source at that path is read.
+    Shared    ///< 1 if all holds in the log that the cache keeps under that key.
   };
   Question Asked = Type;
   llvm::StringRef Subject;

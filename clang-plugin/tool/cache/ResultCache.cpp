@@ -42,41 +42,36 @@ bool ResultCache::holds(const Observation &Seen) {
     if (Now.Stamp == Seen.Stamp)
       return true;
   }
-  if (Now.Answer)
-    return Now.Answer == Seen.Answer;
-  if (Seen.Asked == Observation::Sources) {
-    Now.Answer = Index.hashOfSources(Seen.Subject);
-  } else if (Seen.Asked == Observation::Flags) {
-    const Unit *Other = Index.unitOf(Seen.Subject);
-    Now.Answer =
-        Other ? hashOf(clangFlags(completed(*Other, *Sources.Inference), Opts.SupportDir)) : 0;
-  } else {
-    Now.Answer = askFiles(Seen.Asked, Seen.Subject);
-  }
+  if (!Now.Answer)
+    Now.Answer = ask(Seen.Asked, Seen.Subject);
   return Now.Answer == Seen.Answer;
+}
+
+uint64_t ResultCache::ask(Observation::Question Asked, StringRef Subject) {
+  switch (Asked) {
+  case Observation::Sources:
+    return Index.hashOfSources(Subject);
+  case Observation::Flags:
+    if (const Unit *Other = Index.unitOf(Subject))
+      return hashOf(clangFlags(completed(*Other, *Sources.Inference), Opts.SupportDir));
+    return 0;
+  case Observation::Shared:
+    if (std::optional<std::string> Log = Entries.get(Subject))
+      return holds(*Log);
+    return 0;
+  default:
+    return askFiles(Asked, Subject);
+  }
 }
 
 bool ResultCache::holds(StringRef Log) {
   return all_of(readObservations(Log), [this](const Observation &Seen) { return holds(Seen); });
 }
 
-bool ResultCache::sharedHolds(StringRef Key) {
-  auto [Verdict, IsNew] = SharedVerdicts.try_emplace(Key);
-  if (IsNew)
-    if (std::optional<std::string> Log = Entries.get(Key))
-      Verdict->second = holds(*Log);
-  return Verdict->second;
-}
-
-// An entry's parts are the result, its own log, and the keys of the shared logs.
-
 std::optional<std::string> ResultCache::find(const Unit &Source) {
-  std::optional<std::string> Entry = Entries.get(keyOf(Source));
-  if (!Entry)
-    return std::nullopt;
-  std::vector<StringRef> Parts = unpack(*Entry);
-  if (!holds(Parts[1]) ||
-      !all_of(drop_begin(Parts, 2), [this](StringRef Key) { return sharedHolds(Key); }))
+  std::string Entry = Entries.get(keyOf(Source)).value_or("");
+  std::vector<StringRef> Parts = unpack(Entry);
+  if (Parts.empty() || !holds(Parts[1]))
     return std::nullopt;
   return Parts[0].str();
 }
@@ -87,11 +82,8 @@ std::string ResultCache::share(StringRef Log) {
   return Key;
 }
 
-void ResultCache::keep(const Unit &Source, StringRef Result, StringRef Log,
-                       ArrayRef<std::string> SharedLogs) {
-  std::vector<StringRef> Parts = {Result, Log};
-  append_range(Parts, SharedLogs);
-  Entries.put(keyOf(Source), pack(Parts));
+void ResultCache::keep(const Unit &Source, StringRef Result, StringRef Log) {
+  Entries.put(keyOf(Source), pack({Result, Log}));
 }
 
 } // namespace dimcheck::tool

@@ -19,8 +19,7 @@ public:
   /// Keeps a log that several units rest on, such as that of their precompiled headers, and returns
   /// its key.
   std::string share(llvm::StringRef Log);
-  void keep(const Unit &Source, llvm::StringRef Result, llvm::StringRef Log,
-            llvm::ArrayRef<std::string> SharedLogs);
+  void keep(const Unit &Source, llvm::StringRef Result, llvm::StringRef Log);
 
   const Store &store() const { return Entries; }
 
@@ -28,7 +27,7 @@ private:
   std::string keyOf(const Unit &Source) const;
   bool holds(const Observation &Seen);
   bool holds(llvm::StringRef Log);
-  bool sharedHolds(llvm::StringRef Key);
+  uint64_t ask(Observation::Question Asked, llvm::StringRef Subject);
 
   Store Entries;
   const Project &Sources;
@@ -41,8 +40,7 @@ private:
   struct Known {
     std::optional<uint64_t> Stamp, Answer;
   };
-  llvm::StringMap<Known> Today[Observation::Flags + 1];
-  llvm::StringMap<bool> SharedVerdicts;
+  llvm::StringMap<Known> Today[Observation::Shared + 1];
 };
 
 } // namespace dimcheck::tool

@@ -145,11 +145,15 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
 std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source) {
   Unit Completed = completed(Source, Inference);
   observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
-  auto Ast = std::make_unique<Parse>(Completed, SupportDir);
-  if (!Ast->begin())
-    return nullptr;
-  Ast->run();
-  return Ast;
+  // Precompiled headers come first and may be more than the file includes, which may not do.
+  for (std::string Headers = Precompiled(Source);; Headers.clear()) {
+    auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers);
+    if (!Ast->begin())
+      return nullptr;
+    Ast->run();
+    if (Headers.empty() || !Ast->MayBlameHeaders)
+      return Ast;
+  }
 }
 
 void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,

@@ -46,9 +46,13 @@ private:
 /// Finds the functions that one unit only declares, by parsing other sources on demand.
 class OtherDefinitions {
 public:
+  /// Gives the path of the headers precompiled for a source, or nothing.
+  using HeaderFinder = std::function<std::string(const Unit &)>;
+
   OtherDefinitions(const Unit &User, const DefinitionIndex &Index, FlagInference &Inference,
-                   llvm::StringRef SupportDir)
-      : User(User), Index(Index), Inference(Inference), SupportDir(SupportDir) {}
+                   llvm::StringRef SupportDir, HeaderFinder Precompiled)
+      : User(User), Index(Index), Inference(Inference), SupportDir(SupportDir),
+        Precompiled(std::move(Precompiled)) {}
 
   /// Null if there is no definition, or if the nearest sources have several.
   const clang::FunctionDecl *find(const clang::FunctionDecl &Declared);
@@ -69,6 +73,7 @@ private:
   const DefinitionIndex &Index;
   FlagInference &Inference;
   llvm::StringRef SupportDir;
+  HeaderFinder Precompiled;
   std::map<const Unit *, Parsed> Files;
 };
 

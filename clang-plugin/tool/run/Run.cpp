@@ -26,17 +26,18 @@ std::function<std::string()> observed(std::function<std::string()> Work) {
 /// The layers of a plan as they get built. A layer that fails to build is merely not used.
 class PrecompiledHeaders {
 public:
-  struct Built {
-    std::string Path;
-    std::vector<std::string> Logs; ///< The cache's keys for what it and its parents read.
-  };
-
   PrecompiledHeaders(const HeaderPlan &Plan, StringRef SupportDir, ResultCache *Cache)
       : Plan(Plan), SupportDir(SupportDir), Cache(Cache), Files(Plan.Layers.size()),
         Layers(Plan.Layers.size()) {}
 
-  /// \p Layer or else its nearest parent that was built. It has no path if there is none.
-  Built at(std::optional<size_t> Layer) const { return Layer ? Layers[*Layer] : Built(); }
+  /// The path of \p Layer or else of its nearest parent that was built, or empty. The worker that
+  /// asks then depends on all that was read to build it.
+  std::string use(std::optional<size_t> Layer) const {
+    if (!Layer || Layers[*Layer].Path.empty())
+      return "";
+    observe({Observation::Shared, Layers[*Layer].LogKey, /*Answer=*/1});
+    return Layers[*Layer].Path;
+  }
 
   Job jobFor(size_t Index) {
     const HeaderLayer &Layer = Plan.Layers[Index];
@@ -46,24 +47,27 @@ public:
         Text += "#include <" + Header + ">\n";
       Unit Source = Layer.Source;
       Source.File = SupportDir.str() + "/precompiled-" + std::to_string(Index) + ".cu";
-      auto Ast = std::make_unique<Parse>(Source, SupportDir, at(Layer.Parent).Path);
+      auto Ast = std::make_unique<Parse>(Source, SupportDir, use(Layer.Parent));
       std::string Bytes = Ast->precompile(Text);
       BuryPointer(std::move(Ast));
       return !Bytes.empty() && Files[Index].write(Bytes) ? Files[Index].path() : "";
     };
     auto Done = [this, Index, &Layer](Expected<StringRef> Outcome) {
       std::vector<StringRef> Parts = unpack(expectedToOptional(std::move(Outcome)).value_or(""));
-      Layers[Index] = at(Layer.Parent);
-      if (Parts.empty() || Parts[0].empty())
-        return;
-      Layers[Index].Path = Parts[0];
-      if (Cache)
-        Layers[Index].Logs.push_back(Cache->share(Parts[1]));
+      if (!Parts.empty() && !Parts[0].empty())
+        Layers[Index] = {Parts[0].str(), Cache ? Cache->share(Parts[1]) : ""};
+      else if (Layer.Parent)
+        Layers[Index] = Layers[*Layer.Parent];
     };
     return {observed(Work), Done, Layer.Parent};
   }
 
 private:
+  struct Built {
+    std::string Path;
+    std::string LogKey;
+  };
+
   const HeaderPlan &Plan;
   StringRef SupportDir;
   ResultCache *Cache;
@@ -123,8 +127,10 @@ public:
     Jobs.reserve(Plan.Layers.size() + Numbers.size());
     for (size_t Layer = 0; Layer < Plan.Layers.size(); ++Layer)
       Jobs.push_back(Headers.jobFor(Layer));
-    for (auto [Number, Layer] : zip_equal(Numbers, Plan.LayerOfUnit))
+    for (auto [Number, Layer] : zip_equal(Numbers, Plan.LayerOfUnit)) {
+      LayerOf[&Sources.Units[Number]] = Layer;
       Jobs.push_back(jobFor(Number, Headers, Layer));
+    }
     runJobs(Jobs, {Opts.Jobs, Opts.TimeLimit, Opts.MemoryLimit});
     if (Cache)
       Cache->store().prune();
@@ -150,19 +156,22 @@ private:
     auto Work = [this, &Source, &Headers, Layer] {
       // Its result depends on its text even if that is refused before it is parsed.
       observeFile(Source.File);
-      auto Others =
-          std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference, Opts.SupportDir);
+      auto Borrow = [this, &Headers](const Unit &Other) {
+        return Headers.use(LayerOf.lookup(&Other));
+      };
+      auto Others = std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference,
+                                                       Opts.SupportDir, Borrow);
       DefinitionFinder Finder{
           [Others](const auto &Wanted) { return Others->find(Wanted); },
           [Others](auto Called, auto Visit) { Others->visitCallers(Called, Visit); }};
-      return encodeResult(analyseUnit(Source, Opts.SupportDir, Headers.at(Layer).Path, Finder));
+      return encodeResult(analyseUnit(Source, Opts.SupportDir, Headers.use(Layer), Finder));
     };
-    auto Done = [this, &Source, &Headers, Layer, Number](Expected<StringRef> Outcome) {
+    auto Done = [this, &Source, Number](Expected<StringRef> Outcome) {
       if (!Outcome)
         return finish(Number, failed(Source, Outcome.takeError()));
       std::vector<StringRef> Parts = unpack(*Outcome);
       if (Cache)
-        Cache->keep(Source, Parts[0], Parts[1], Headers.at(Layer).Logs);
+        Cache->keep(Source, Parts[0], Parts[1]);
       finish(Number, decodeResult(Parts[0]));
     };
     return {observed(Work), Done, Layer};
@@ -173,6 +182,7 @@ private:
   DefinitionIndex Index;
   std::unique_ptr<ResultCache> Cache;
   std::vector<FileResult> Results;
+  DenseMap<const Unit *, std::optional<size_t>> LayerOf;
   Progress Bar;
 };
 

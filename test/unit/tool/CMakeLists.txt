@@ -1,1 +1,2 @@
-dimcheck_add_unit_test(tool-test SOURCES ReportTest.cpp RunTest.cpp LIBRARIES dimcheck-tool)
+dimcheck_add_unit_test(tool-test SOURCES ReportTest.cpp RunTest.cpp
+                       LIBRARIES dimcheck-tool dimcheck-clang)
