@@ -92,6 +92,7 @@ need_toolchain() {
   mapfile -t packages <"$root/packaging/toolchain.txt"
   need_conda toolchain "${packages[@]}" cmake ninja gtest gmock lit python=3.12 pip
   export CMAKE_PREFIX_PATH=$deps_dir/toolchain
+  export CMAKE_LIBRARY_PATH=$deps_dir/toolchain/x86_64-conda-linux-gnu/sysroot/usr/lib64
   # The machine's GCC may use a newer C library than the one that programs are linked with.
   export CUDAHOSTCXX=$deps_dir/toolchain/bin/x86_64-conda-linux-gnu-g++
   export NVCC_CCBIN=$CUDAHOSTCXX
