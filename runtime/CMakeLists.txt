@@ -27,12 +27,13 @@ endif()
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
-find_package(CUDAToolkit 13 REQUIRED)
+find_package(CUDAToolkit 12.4 REQUIRED)
 # In a conda environment CMake finds a link to nvcc, through which nvcc cannot find its own parts.
 file(REAL_PATH ${CUDAToolkit_NVCC_EXECUTABLE} CUDAToolkit_NVCC_EXECUTABLE)
 cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH CUDAToolkit_BIN_DIR)
 find_package(SanitizerAPI REQUIRED)
 find_package(LibBacktrace REQUIRED)
+include(cmake/Embed.cmake)
 
 add_library(dimcheck-headers INTERFACE)
 target_include_directories(dimcheck-headers INTERFACE
@@ -51,6 +52,15 @@ add_library(dimcheck-rt-core STATIC
   launch/LimitRules.cpp
   launch/Sass.cpp
   launch/Vendor.cpp
+  probe/Launch.cpp
+  probe/Prober.cpp
+  probe/Search.cpp
+  probe/Suspect.cpp
+  probe/replica/Assembler.cpp
+  probe/replica/Attributes.cpp
+  probe/replica/Replica.cpp
+  probe/replica/Rewrite.cpp
+  probe/replica/Treatment.cpp
   report/Demangle.cpp
   report/Json.cpp
   report/Ledger.cpp
@@ -72,9 +82,17 @@ target_link_libraries(dimcheck-rt-core
 add_library(dimcheck-rt SHARED
   hook/DriverCalls.cpp
   hook/LimitQuery.cpp
+  hook/RuntimeCalls.cpp
   hook/Subscriber.cpp
+  probe/cuda/Catalogue.cpp
+  probe/cuda/GpuMachine.cpp
+  probe/cuda/Idle.cpp
+  probe/cuda/Interceptor.cpp
+  probe/cuda/Readable.cpp
+  probe/cuda/Station.cpp
   session/Api.cpp
   session/Lifetime.cpp)
+dimcheck_embed(dimcheck-rt ProbePatch probe/device/Patch.cu --compile-as-tools-patch)
 target_link_libraries(dimcheck-rt
   PUBLIC dimcheck-headers
   PRIVATE dimcheck-rt-core SanitizerAPI::SanitizerAPI)

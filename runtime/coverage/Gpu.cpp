@@ -1,5 +1,7 @@
 #include "coverage/Gpu.h"
 
+#include "probe/cuda/Interceptor.h"
+
 #include <dimcheck/runtime.h>
 
 #include <atomic>
@@ -32,8 +34,8 @@ void check(CUresult result, const char *what) {
 }
 
 void initDriver() {
-  if (DIMCHECK_DRIVER(cuInit) == nullptr || DIMCHECK_DRIVER(cuCtxSynchronize_v2) == nullptr)
-    throw Error("dimcheck: coverage needs a GPU, and no CUDA 13 driver was found");
+  if (DIMCHECK_DRIVER(cuInit) == nullptr || DIMCHECK_DRIVER(cuFuncGetParamInfo) == nullptr)
+    throw Error("dimcheck: coverage needs a GPU, and no driver for CUDA 12.4 or later was found");
   check(DIMCHECK_DRIVER(cuInit)(0), "coverage needs a GPU");
 }
 
@@ -42,9 +44,13 @@ ExclusiveCall::ExclusiveCall() {
     throw Error("dimcheck: traceWrites and countVisits cannot be nested, or run on two threads at "
                 "once");
   }
+  ++probe::Interceptor::pauses;
 }
 
-ExclusiveCall::~ExclusiveCall() { callInProgress = false; }
+ExclusiveCall::~ExclusiveCall() {
+  --probe::Interceptor::pauses;
+  callInProgress = false;
+}
 
 Gpu::Gpu(int defaultDevice) {
   initDriver();

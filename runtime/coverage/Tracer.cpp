@@ -1,6 +1,7 @@
 #include "coverage/Tracer.h"
 
 #include "coverage/Images.h"
+#include "hook/LimitQuery.h"
 #include "report/Demangle.h"
 #include "session/Session.h"
 
@@ -12,6 +13,11 @@
 namespace dimcheck::coverage {
 namespace {
 
+// The headers of CUDA 12 lack these instructions, or have other names for them.
+constexpr bool canPatchBulkCopies = CUDA_VERSION >= 12090;
+constexpr int bulkCopyToGlobal = 35;
+constexpr int bulkReductionToGlobal = 37;
+
 void require(SanitizerResult result, const char *what) {
   if (result == SANITIZER_SUCCESS)
     return;
@@ -20,14 +26,9 @@ void require(SanitizerResult result, const char *what) {
   throw Error(std::string("the Sanitizer API could not ") + what + " (" + name + ')');
 }
 
-/// The CUDA runtime launches by CUkernel, and other programs by CUfunction.
-CUmodule moduleOf(CUfunction function) {
+CUmodule moduleOf(CUfunction handle) {
   CUmodule module = nullptr;
-  if (DIMCHECK_DRIVER(cuFuncGetModule)(&module, function) == CUDA_SUCCESS)
-    return module;
-  if (DIMCHECK_DRIVER(cuKernelGetFunction)(&function, reinterpret_cast<CUkernel>(function)) !=
-          CUDA_SUCCESS ||
-      DIMCHECK_DRIVER(cuFuncGetModule)(&module, function) != CUDA_SUCCESS)
+  if (DIMCHECK_DRIVER(cuFuncGetModule)(&module, hook::asFunction(handle)) != CUDA_SUCCESS)
     throw Error("its module could not be found");
   return module;
 }
@@ -103,6 +104,8 @@ void Tracer::trace(const hook::LaunchEvent &event) {
     throw Error("it launches kernels from device code; use countVisits");
   if (launch::hasAny(features, launch::TensorStore))
     throw Error("it stores through a tensor map, which cannot be patched; use countVisits");
+  if (!canPatchBulkCopies && launch::hasAny(features, launch::BulkCopy))
+    throw Error("it makes bulk copies, which need CUDA 12.9 to be patched; use countVisits");
   if (launches == kMaxTracedLaunches)
     throw Error("the call has more than " + std::to_string(kMaxTracedLaunches) + " launches");
   if (patched.count(event.module) == 0)
@@ -128,9 +131,9 @@ void Tracer::patch(CUmodule module) {
     require(sanitizerPatchInstructions(instruction, module, callback), "patch its stores");
   };
   route(SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "dimcheckGlobalAccess");
-  if (hasBulkCopies) {
-    route(SANITIZER_INSTRUCTION_BULK_COPY_SHARED_TO_GLOBAL, "dimcheckBulkCopy");
-    route(SANITIZER_INSTRUCTION_BULK_REDUCTION_SHARED_TO_GLOBAL, "dimcheckBulkReduction");
+  if (hasBulkCopies && canPatchBulkCopies) {
+    route(static_cast<Sanitizer_InstructionId>(bulkCopyToGlobal), "dimcheckBulkCopy");
+    route(static_cast<Sanitizer_InstructionId>(bulkReductionToGlobal), "dimcheckBulkReduction");
   }
   require(sanitizerPatchModule(module), "patch its module");
   const std::lock_guard lock(mutex);
@@ -176,8 +179,10 @@ void Tracer::unpatchAll() {
     const std::lock_guard lock(mutex);
     modules.swap(patched);
   }
-  if (!modules.empty())
-    DIMCHECK_DRIVER(cuCtxSynchronize_v2)(gpu.context());
+  if (!modules.empty() && DIMCHECK_DRIVER(cuCtxPushCurrent)(gpu.context()) == CUDA_SUCCESS) {
+    DIMCHECK_DRIVER(cuCtxSynchronize)();
+    DIMCHECK_DRIVER(cuCtxPopCurrent)(nullptr);
+  }
   for (CUmodule module : modules)
     sanitizerUnpatchModule(module);
 }

@@ -12,6 +12,12 @@ inline void *driverSymbol(const char *name) {
   return driver != nullptr ? dlsym(driver, name) : nullptr;
 }
 
+/// False also if the driver lacks the function.
+template <typename Function, typename... Arguments>
+bool succeeds(Function *function, Arguments... arguments) {
+  return function != nullptr && function(arguments...) == CUDA_SUCCESS;
+}
+
 } // namespace dimcheck::hook
 
 #define DIMCHECK_DRIVER_NAME(function) #function

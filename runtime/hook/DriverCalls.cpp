@@ -1,7 +1,8 @@
 #include "hook/DriverCalls.h"
 
-#include <sanitizer.h>
-// This one needs the types that sanitizer.h declares.
+#include "hook/CallRoles.h"
+
+// This needs the types that sanitizer.h declares.
 #include <generated_cuda_meta.h>
 
 #include <array>
@@ -17,16 +18,36 @@ template <typename Fields> Shape shapeOf(const Fields &f) {
           f.sharedMemBytes};
 }
 
-template <typename Call, bool Cooperative> Attempt plainLaunch(const void *parameters) {
-  const auto &call = *static_cast<const Call *>(parameters);
-  return {call.f, shapeOf(call), Cooperative, false};
+CUstream streamOf(CUstream stream, bool perThread) {
+  return stream == nullptr && perThread ? CU_STREAM_PER_THREAD : stream;
 }
 
-template <typename Call> Attempt configuredLaunch(const void *parameters) {
-  const auto &call = *static_cast<const Call *>(parameters);
+// A call's form for per-thread streams has the same parameters.
+
+template <bool PerThread> Attempt plainLaunch(const void *parameters) {
+  const auto &call = *static_cast<const cuLaunchKernel_params *>(parameters);
+  return {
+      call.f,    shapeOf(call), false, false, streamOf(call.hStream, PerThread), call.kernelParams,
+      call.extra};
+}
+
+template <bool PerThread> Attempt cooperativeLaunch(const void *parameters) {
+  const auto &call = *static_cast<const cuLaunchCooperativeKernel_params *>(parameters);
+  return {call.f, shapeOf(call), true, false, streamOf(call.hStream, PerThread), call.kernelParams,
+          nullptr};
+}
+
+template <bool PerThread> Attempt configuredLaunch(const void *parameters) {
+  const auto &call = *static_cast<const cuLaunchKernelEx_params *>(parameters);
   if (call.config == nullptr)
     return {};
-  Attempt attempt{call.f, shapeOf(*call.config), false, false};
+  Attempt attempt{call.f,
+                  shapeOf(*call.config),
+                  false,
+                  false,
+                  streamOf(call.config->hStream, PerThread),
+                  call.kernelParams,
+                  call.extra};
   for (unsigned i = 0; call.config->attrs != nullptr && i < call.config->numAttrs; ++i) {
     const CUlaunchAttribute &attribute = call.config->attrs[i];
     const auto &cluster = attribute.value.clusterDim;
@@ -38,19 +59,30 @@ template <typename Call> Attempt configuredLaunch(const void *parameters) {
   return attempt;
 }
 
-template <typename Node> Attempt attemptOfNode(const Node &node) {
-  return {node.func != nullptr ? node.func : reinterpret_cast<CUfunction>(node.kern), shapeOf(node),
-          false, true};
+/// The headers of each toolkit describe other graph calls, so these are read by position. Every
+/// parameter that is read, and each before it, takes eight bytes.
+template <typename T> T parameter(const void *parameters, unsigned position) {
+  return reinterpret_cast<T>(static_cast<void *const *>(parameters)[position]);
 }
 
-template <typename Call> Attempt kernelNode(const void *parameters) {
-  const auto *node = static_cast<const Call *>(parameters)->nodeParams;
-  return node != nullptr ? attemptOfNode(*node) : Attempt{};
+template <typename Node> Attempt nodeLaunch(const Node &node) {
+  return {node.func != nullptr ? node.func : reinterpret_cast<CUfunction>(node.kern),
+          shapeOf(node),
+          false,
+          true,
+          nullptr,
+          node.kernelParams,
+          node.extra};
 }
 
-template <typename Call> Attempt anyNode(const void *parameters) {
-  const CUgraphNodeParams *node = static_cast<const Call *>(parameters)->nodeParams;
-  return node != nullptr && node->type == CU_GRAPH_NODE_TYPE_KERNEL ? attemptOfNode(node->kernel)
+template <unsigned Position> Attempt kernelNode(const void *parameters) {
+  const auto *node = parameter<const CUDA_KERNEL_NODE_PARAMS *>(parameters, Position);
+  return node != nullptr ? nodeLaunch(*node) : Attempt{};
+}
+
+template <unsigned Position> Attempt anyNode(const void *parameters) {
+  const auto *node = parameter<const CUgraphNodeParams *>(parameters, Position);
+  return node != nullptr && node->type == CU_GRAPH_NODE_TYPE_KERNEL ? nodeLaunch(node->kernel)
                                                                     : Attempt{};
 }
 
@@ -59,24 +91,22 @@ struct Decoder {
   Attempt (*decode)(const void *parameters);
 };
 
-constexpr std::array<Decoder, 12> decoders = {{
-    {SANITIZER_CBID_DRIVER_API_cuLaunchKernel, plainLaunch<cuLaunchKernel_params, false>},
-    {SANITIZER_CBID_DRIVER_API_cuLaunchKernel_ptsz, plainLaunch<cuLaunchKernel_ptsz_params, false>},
-    {SANITIZER_CBID_DRIVER_API_cuLaunchKernelEx, configuredLaunch<cuLaunchKernelEx_params>},
-    {SANITIZER_CBID_DRIVER_API_cuLaunchKernelEx_ptsz,
-     configuredLaunch<cuLaunchKernelEx_ptsz_params>},
-    {SANITIZER_CBID_DRIVER_API_cuLaunchCooperativeKernel,
-     plainLaunch<cuLaunchCooperativeKernel_params, true>},
-    {SANITIZER_CBID_DRIVER_API_cuLaunchCooperativeKernel_ptsz,
-     plainLaunch<cuLaunchCooperativeKernel_ptsz_params, true>},
-    {SANITIZER_CBID_DRIVER_API_cuGraphAddKernelNode_v2, kernelNode<cuGraphAddKernelNode_v2_params>},
-    {SANITIZER_CBID_DRIVER_API_cuGraphKernelNodeSetParams_v2,
-     kernelNode<cuGraphKernelNodeSetParams_v2_params>},
-    {SANITIZER_CBID_DRIVER_API_cuGraphExecKernelNodeSetParams_v2,
-     kernelNode<cuGraphExecKernelNodeSetParams_v2_params>},
-    {SANITIZER_CBID_DRIVER_API_cuGraphAddNode_v2, anyNode<cuGraphAddNode_v2_params>},
-    {SANITIZER_CBID_DRIVER_API_cuGraphNodeSetParams, anyNode<cuGraphNodeSetParams_params>},
-    {SANITIZER_CBID_DRIVER_API_cuGraphExecNodeSetParams, anyNode<cuGraphExecNodeSetParams_params>},
+constexpr std::array<Decoder, 15> decoders = {{
+    {DIMCHECK_CALL(cuLaunchKernel), plainLaunch<false>},
+    {DIMCHECK_CALL(cuLaunchKernel_ptsz), plainLaunch<true>},
+    {DIMCHECK_CALL(cuLaunchKernelEx), configuredLaunch<false>},
+    {DIMCHECK_CALL(cuLaunchKernelEx_ptsz), configuredLaunch<true>},
+    {DIMCHECK_CALL(cuLaunchCooperativeKernel), cooperativeLaunch<false>},
+    {DIMCHECK_CALL(cuLaunchCooperativeKernel_ptsz), cooperativeLaunch<true>},
+    {DIMCHECK_CALL(cuGraphAddKernelNode_v2), kernelNode<4>},
+    {DIMCHECK_CALL(cuGraphKernelNodeSetParams_v2), kernelNode<1>},
+    {DIMCHECK_CALL(cuGraphExecKernelNodeSetParams_v2), kernelNode<2>},
+    {DIMCHECK_CALL(cuGraphAddNode), anyNode<4>},
+    {DIMCHECK_CALL(cuGraphAddNode_v2), anyNode<5>},
+    {GraphAddNodeV3, anyNode<5>},
+    {DIMCHECK_CALL(cuGraphNodeSetParams), anyNode<1>},
+    {GraphNodeSetParamsV2, anyNode<1>},
+    {DIMCHECK_CALL(cuGraphExecNodeSetParams), anyNode<2>},
 }};
 
 } // namespace
@@ -99,11 +129,36 @@ std::optional<Attempt> attemptOf(std::uint32_t callbackId, const void *parameter
   return std::nullopt;
 }
 
-std::uint32_t sharedBytesOf(std::uint32_t callbackId, const void *parameters) {
-  // What <<< >>> calls is worth a short cut.
-  if (callbackId == SANITIZER_CBID_DRIVER_API_cuLaunchKernel)
-    return static_cast<const cuLaunchKernel_params *>(parameters)->sharedMemBytes;
-  return attemptOf(callbackId, parameters).value_or(Attempt{}).shape.sharedBytes;
+Attempt attemptOfNode(const CUDA_KERNEL_NODE_PARAMS &node) { return nodeLaunch(node); }
+
+GraphChange graphChangeOf(std::uint32_t callbackId, const void *parameters) {
+  GraphChange change;
+  change.graph = parameter<CUgraphExec>(parameters, 0);
+  switch (callbackId) {
+  case DIMCHECK_CALL(cuGraphExecDestroy):
+  case DIMCHECK_CALL(cuGraphExecChildGraphNodeSetParams):
+    break;
+  case DIMCHECK_CALL(cuGraphNodeSetEnabled):
+    change.node = parameter<CUgraphNode>(parameters, 1);
+    change.enables = static_cast<const cuGraphNodeSetEnabled_params *>(parameters)->isEnabled != 0;
+    break;
+  case DIMCHECK_CALL(cuGraphExecKernelNodeSetParams_v2):
+  case DIMCHECK_CALL(cuGraphExecNodeSetParams):
+    change.node = parameter<CUgraphNode>(parameters, 1);
+    change.kernel = attemptOf(callbackId, parameters);
+    break;
+  default:
+    if (callbackId != DIMCHECK_CALL(cuGraphExecUpdate_v2))
+      change.graph = *parameter<CUgraphExec *>(parameters, 0);
+    change.source = parameter<CUgraph>(parameters, 1);
+  }
+  return change;
+}
+
+std::pair<CUgraphExec, CUstream> graphLaunchOf(std::uint32_t callbackId, const void *parameters) {
+  return {parameter<CUgraphExec>(parameters, 0),
+          streamOf(parameter<CUstream>(parameters, 1),
+                   callbackId == DIMCHECK_CALL(cuGraphLaunch_ptsz))};
 }
 
 const char *refusalName(CUresult result) {

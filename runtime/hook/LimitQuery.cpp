@@ -11,11 +11,6 @@ namespace {
 
 constexpr std::chrono::seconds patience(2);
 
-template <typename Function, typename... Arguments>
-bool succeeds(Function *function, Arguments... arguments) {
-  return function != nullptr && function(arguments...) == CUDA_SUCCESS;
-}
-
 std::optional<std::uint32_t> attribute(CUfunction function, CUfunction_attribute which) {
   int value = 0;
   if (!succeeds(DIMCHECK_DRIVER(cuFuncGetAttribute), &value, which, function))
@@ -29,14 +24,6 @@ std::uint32_t deviceAttribute(CUdevice_attribute which) {
   if (succeeds(DIMCHECK_DRIVER(cuCtxGetDevice), &device))
     succeeds(DIMCHECK_DRIVER(cuDeviceGetAttribute), &value, which, device);
   return value;
-}
-
-/// cudart launches by CUkernel, about which the cuFunc calls know nothing.
-CUfunction asFunction(CUfunction handle) {
-  CUfunction function = handle;
-  if (!attribute(handle, CU_FUNC_ATTRIBUTE_NUM_REGS))
-    succeeds(DIMCHECK_DRIVER(cuKernelGetFunction), &function, reinterpret_cast<CUkernel>(handle));
-  return function;
 }
 
 void addClusterLimits(CUfunction function, Limits &limits) {
@@ -83,6 +70,13 @@ KernelFacts askDriver(const Attempt &attempt, CUcontext context) {
 }
 
 } // namespace
+
+CUfunction asFunction(CUfunction handle) {
+  CUfunction function = handle;
+  if (!attribute(handle, CU_FUNC_ATTRIBUTE_NUM_REGS))
+    succeeds(DIMCHECK_DRIVER(cuKernelGetFunction), &function, reinterpret_cast<CUkernel>(handle));
+  return function;
+}
 
 KernelFacts queryKernel(const Attempt &attempt, CUcontext context) {
   std::packaged_task<KernelFacts()> task([=] { return askDriver(attempt, context); });

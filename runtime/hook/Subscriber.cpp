@@ -1,11 +1,14 @@
 #include "hook/Subscriber.h"
 
+#include "hook/CallRoles.h"
 #include "hook/Driver.h"
 #include "hook/DriverCalls.h"
-#include "hook/GraphCalls.h"
+#include "hook/Gate.h"
+#include "hook/Interceptor.h"
 #include "hook/LimitQuery.h"
 #include "hook/ObserverList.h"
 #include "hook/Observers.h"
+#include "hook/RuntimeCalls.h"
 #include "support/Strings.h"
 
 #include <sanitizer.h>
@@ -17,6 +20,7 @@ namespace {
 
 struct State {
   Listener *listener = nullptr;
+  Interceptor *interceptor = nullptr;
   std::string whyUnavailable = "dimcheck has not started";
   ObserverList observers;
   Sanitizer_SubscriberHandle subscriber = nullptr;
@@ -30,6 +34,9 @@ State &state() {
 
 struct ThreadState {
   unsigned internalDepth = 0;
+  unsigned gateDepth = 0;
+  bool isInInterceptor = false;
+  bool driverSawCall = false; ///< Since the start of the last launch call of cudart's.
   /// Only the driver call knows a launch's shared bytes, so they wait here for the launch callback.
   std::uint32_t sharedBytesOfCall = 0;
   RepeatCache repeats;
@@ -104,18 +111,25 @@ void onGraphNode(Sanitizer_CallbackId id, const Sanitizer_GraphNodeLaunchData &n
     tellObservers(&Observer::onLaunchEnd, eventOf(node.launchData, node.graphExec));
 }
 
+CUresult resultOf(const Sanitizer_CallbackData &data) {
+  return *static_cast<const CUresult *>(data.functionReturnValue);
+}
+
 std::optional<GraphEvent> graphEventOf(Sanitizer_CallbackId id,
                                        const Sanitizer_CallbackData &data) {
   const bool entering = data.callbackSite == SANITIZER_API_ENTER;
-  if (isAmong(captureBeginCalls, id)) {
+  if (hasRole(id, BeginsCapture)) {
     if (entering)
       return GraphEvent::CaptureBegin;
-    if (*static_cast<const CUresult *>(data.functionReturnValue) != CUDA_SUCCESS)
+    if (resultOf(data) != CUDA_SUCCESS)
       return GraphEvent::CaptureEnd;
   }
-  if (!entering && isAmong(captureEndCalls, id))
+  // Any other result leaves the capture open, or says that there was none.
+  if (!entering && hasRole(id, EndsCapture) &&
+      (resultOf(data) == CUDA_SUCCESS || resultOf(data) == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
+       resultOf(data) == CUDA_ERROR_STREAM_CAPTURE_UNJOINED))
     return GraphEvent::CaptureEnd;
-  if (entering && isAmong(graphCalls, id))
+  if (entering && hasRole(id, UsesGraph))
     return GraphEvent::Use;
   return std::nullopt;
 }
@@ -123,13 +137,20 @@ std::optional<GraphEvent> graphEventOf(Sanitizer_CallbackId id,
 /// Not hidden by ScopedInternal: one of dimcheck's calls may load a module of the program's.
 void onModule(Sanitizer_CallbackId id, const Sanitizer_ResourceModuleData &data) {
   ModuleEvent event = {data.context, data.module, {}};
+  Interceptor *interceptor = state().interceptor;
   if (id == SANITIZER_CBID_RESOURCE_MODULE_LOADED) {
     event.cubin = {data.pCubin, data.pCubin != nullptr ? data.cubinSize : 0};
+    if (thisThread.isInInterceptor && thisThread.internalDepth != 0)
+      return; // A replica.
     state().listener->onModuleLoad(event);
+    if (interceptor != nullptr)
+      interceptor->onModuleLoad(event);
     state().observers.send(&Observer::onModuleLoad, event);
   } else {
     RepeatCache::forgetAll(); // The driver reuses the handles of the module's functions.
     state().listener->onModuleUnload(event);
+    if (interceptor != nullptr)
+      interceptor->onModuleUnload(event);
     state().observers.send(&Observer::onModuleUnload, event);
   }
 }
@@ -158,13 +179,80 @@ void onFailedCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data, C
     tellObservers(&Observer::onLaunchCall, {data.context, attempt->function});
 }
 
+template <typename Work> void intercept(ThreadState &thread, Work work) {
+  if (thread.gateDepth != 0)
+    return;
+  thread.isInInterceptor = true;
+  discreetly([&] { work(*state().interceptor); });
+  thread.isInInterceptor = false;
+}
+
+void countCaptures(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data) {
+  if (!hasRole(id, BeginsCapture | EndsCapture))
+    return;
+  if (const std::optional<GraphEvent> event = graphEventOf(id, data))
+    gate.captures += *event == GraphEvent::CaptureBegin ? 1 : -1;
+}
+
+void interceptEntry(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data,
+                    const std::optional<Attempt> &launch, ThreadState &thread) {
+  if (launch)
+    intercept(thread, [&](Interceptor &to) { to.beforeLaunch(*launch, data.context); });
+  else if (hasRole(id, LaunchesGraph))
+    intercept(thread, [&](Interceptor &to) {
+      const auto [graph, stream] = graphLaunchOf(id, data.functionParams);
+      to.beforeGraphLaunch(graph, stream, data.context);
+    });
+  if (hasRole(id, Gated) && thread.gateDepth++ == 0)
+    gate.enter();
+  countCaptures(id, data);
+}
+
+void interceptExit(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data,
+                   ThreadState &thread) {
+  countCaptures(id, data);
+  if (hasRole(id, Gated) && thread.gateDepth != 0 && --thread.gateDepth == 0)
+    gate.leave();
+  const bool succeeded = resultOf(data) == CUDA_SUCCESS;
+  if (succeeded && hasRole(id, ChangesGraph))
+    intercept(thread, [&](Interceptor &to) {
+      to.afterGraphChange(graphChangeOf(id, data.functionParams), data.context);
+    });
+  else if (!succeeded && hasRole(id, Launches))
+    intercept(thread, [&](Interceptor &to) {
+      if (const std::optional<Attempt> launch = attemptOf(id, data.functionParams))
+        to.afterRefusal(*launch, data.context);
+    });
+}
+
 void onDriverCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data) {
+  ThreadState &thread = thisThread;
+  if (thread.isInInterceptor)
+    return;
+  const bool intercepts = state().interceptor != nullptr && thread.internalDepth == 0;
   if (!state().observers.isEmpty())
     tellObserversOfCall(id, data);
-  if (data.callbackSite == SANITIZER_API_ENTER)
-    thisThread.sharedBytesOfCall = sharedBytesOf(id, data.functionParams);
-  else if (const CUresult result = *static_cast<const CUresult *>(data.functionReturnValue))
+  if (data.callbackSite == SANITIZER_API_ENTER) {
+    const std::optional<Attempt> launch =
+        hasRole(id, Launches) ? attemptOf(id, data.functionParams) : std::nullopt;
+    thread.driverSawCall = true;
+    thread.sharedBytesOfCall = launch ? launch->shape.sharedBytes : 0;
+    if (intercepts)
+      interceptEntry(id, data, launch, thread);
+    return;
+  }
+  if (intercepts)
+    interceptExit(id, data, thread);
+  if (const CUresult result = resultOf(data))
     discreetly([&] { onFailedCall(id, data, result); });
+}
+
+void onRuntimeCall(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data) {
+  ThreadState &thread = thisThread;
+  if (data.callbackSite == SANITIZER_API_ENTER)
+    thread.driverSawCall = false;
+  else if (!thread.driverSawCall && hasRefusedShape(data) && state().listener->wantsRefusals())
+    discreetly([&] { state().listener->onRefusal(refusalOf(id, data)); });
 }
 
 void callback(void *, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
@@ -172,6 +260,8 @@ void callback(void *, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, 
     onDriverCall(id, *static_cast<const Sanitizer_CallbackData *>(data));
   else if (domain == SANITIZER_CB_DOMAIN_LAUNCH)
     onLaunch(id, *static_cast<const Sanitizer_LaunchData *>(data));
+  else if (domain == SANITIZER_CB_DOMAIN_RUNTIME_API)
+    onRuntimeCall(id, *static_cast<const Sanitizer_CallbackData *>(data));
   else if (domain == SANITIZER_CB_DOMAIN_GRAPHS)
     onGraphNode(id, *static_cast<const Sanitizer_GraphNodeLaunchData *>(data));
   else if (domain == SANITIZER_CB_DOMAIN_RESOURCE)
@@ -184,16 +274,18 @@ SanitizerResult enableCallbacks(Sanitizer_SubscriberHandle subscriber) {
       {SANITIZER_CB_DOMAIN_RESOURCE, SANITIZER_CBID_RESOURCE_MODULE_UNLOAD_STARTING},
       {SANITIZER_CB_DOMAIN_LAUNCH, SANITIZER_CBID_LAUNCH_BEGIN},
       {SANITIZER_CB_DOMAIN_GRAPHS, SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN}};
-  const auto want = [&wanted](const auto &calls) {
-    for (const Sanitizer_CallbackId id : calls)
+  for (const Sanitizer_CallbackId id : launchingCalls())
+    wanted.emplace_back(SANITIZER_CB_DOMAIN_DRIVER_API, id);
+  for (const Sanitizer_CallbackId id : runtimeLaunchCalls)
+    wanted.emplace_back(SANITIZER_CB_DOMAIN_RUNTIME_API, id);
+  const unsigned roles =
+      state().interceptor != nullptr ? ~0U : UsesGraph | BeginsCapture | EndsCapture;
+  for (Sanitizer_CallbackId id = 0; id < callRoles.size(); ++id)
+    if (hasRole(id, roles))
       wanted.emplace_back(SANITIZER_CB_DOMAIN_DRIVER_API, id);
-  };
-  want(launchingCalls());
-  want(graphCalls);
-  want(captureBeginCalls);
-  want(captureEndCalls);
   for (const auto &[domain, id] : wanted)
-    if (const SanitizerResult result = sanitizerEnableCallback(1, subscriber, domain, id))
+    if (const SanitizerResult result = sanitizerEnableCallback(1, subscriber, domain, id);
+        result != SANITIZER_SUCCESS && id < firstNewerCall)
       return result;
   return SANITIZER_SUCCESS;
 }
@@ -228,12 +320,13 @@ std::string explain(SanitizerResult result) {
 
 } // namespace
 
-Subscription subscribe(Listener &listener) {
+Subscription subscribe(Listener &listener, Interceptor *interceptor) {
   if (!hasDriver()) {
     declineToSubscribe("no CUDA driver was found");
     return Subscription::NoDriver;
   }
   state().listener = &listener;
+  state().interceptor = interceptor;
   Sanitizer_SubscriberHandle &subscriber = state().subscriber;
   SanitizerResult result = sanitizerSubscribe(&subscriber, callback, nullptr);
   if (result == SANITIZER_SUCCESS) {

@@ -22,10 +22,13 @@ public:
   virtual void onRefusal(const RefusalEvent &) = 0;
 };
 
+class Interceptor;
+
 enum class Subscription { Live, NoDriver, Failed };
 
-/// Call once. Unless the result is Live, whyUnavailable() gives the reason.
-Subscription subscribe(Listener &listener);
+/// Call once. Unless the result is Live, whyUnavailable() gives the reason. `interceptor` may be
+/// null.
+Subscription subscribe(Listener &listener, Interceptor *interceptor);
 
 /// Call instead of subscribe(), with the reason for whyUnavailable() to give.
 void declineToSubscribe(std::string reason);

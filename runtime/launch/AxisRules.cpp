@@ -108,4 +108,22 @@ Wording describeUnused(Features unused, const hook::Shape &shape) {
           "it in the kernel's index."};
 }
 
+Wording describeShort(const std::vector<ShortAxis> &axes, const Dim3 &grid) {
+  const std::array extents = {grid.x, grid.y, grid.z};
+  std::vector<std::string> admitted;
+  std::vector<std::string> given;
+  for (const ShortAxis &axis : axes) {
+    admitted.push_back(
+        concat(axis.blocks, admitted.empty() ? " blocks" : "", " in ", "xyz"[axis.axis]));
+    given.push_back(concat(extents[axis.axis]));
+  }
+  const ShortAxis &first = axes.front();
+  return {concat("has work for ", join(admitted, " and "), ", but was launched with ",
+                 join(given, " and ")),
+          concat("The first ", first.isWritten ? "unwritten" : "unread", " element is at offset ",
+                 first.offset, " in an allocation of ", first.allocationBytes, " bytes (element ",
+                 first.offset / first.elementBytes, ", if each has ", first.elementBytes,
+                 "). Size the grid from the kernel's bound, and round up.")};
+}
+
 } // namespace dimcheck::launch

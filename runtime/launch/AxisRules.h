@@ -4,6 +4,7 @@
 
 #include "hook/Events.h"
 #include "launch/Features.h"
+#include "launch/ShortAxis.h"
 
 #include <string>
 #include <vector>
@@ -18,6 +19,9 @@ Features missingIndices(const KernelCode &code, const hook::Shape &shape);
 /// Empty also where the threads have some other way to tell themselves apart.
 Features unusedIndices(const KernelCode &code, const hook::Shape &shape);
 
+/// threadIdx and blockIdx of an axis; 0 is x.
+inline Features indicesOf(unsigned axis) { return (ThreadX | BlockX) << axis; }
+
 /// The registers in `features` by their names in source: "threadIdx.x", "gridDim.y".
 std::vector<std::string> registerNames(Features features);
 
@@ -28,6 +32,7 @@ struct Wording {
 
 Wording describeMissing(Features missing);
 Wording describeUnused(Features unused, const hook::Shape &shape);
+Wording describeShort(const std::vector<ShortAxis> &axes, const Dim3 &grid);
 
 } // namespace dimcheck::launch
 

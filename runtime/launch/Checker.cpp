@@ -66,8 +66,7 @@ bool Checker::trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &ev
   const auto [entry, isFirst] = series.try_emplace({&kernel, block.x, block.y, block.z});
   Series &launches = entry->second;
   launches.missing = isFirst ? missing : launches.missing & missing;
-  launches.launchedSinceCheck = true;
-  if (isFirst && missing != 0) {
+  if (!std::exchange(launches.launchedSinceCheck, true) && launches.missing != 0) {
     launches.first = recordOf(kernel.signature, event.shape, event.graphExec != nullptr);
     launches.firstStack = report::Stack::capture();
   }
@@ -115,10 +114,62 @@ void Checker::onRefusal(const hook::RefusalEvent &event) {
   announce(lock);
 }
 
+Checker::Probed &Checker::probedOf(const std::string &signature, const Dim3 &block) {
+  return probed[{signature, block.x, block.y, block.z}];
+}
+
+void Checker::onCoveredAxis(const std::string &signature, const Dim3 &block, unsigned axis) {
+  const std::lock_guard lock(mutex);
+  probedOf(signature, block).covered |= indicesOf(axis);
+}
+
+void Checker::onShortGrid(const LaunchRecord &launch, std::vector<ShortAxis> axes,
+                          const report::Stack &stack) {
+  std::vector<StackFrame> frames = stack.framesFromLaunch(launch.kernel);
+  std::unique_lock lock(mutex);
+  Features missing = 0;
+  for (const auto &[key, launches] : series)
+    if (launches.first.kernel == launch.kernel && launches.first.block == launch.block)
+      missing |= launches.missing;
+  // An axis that never had an extent is for missing-axis to report.
+  const auto isFlat = [&](const ShortAxis &axis) { return hasAny(missing, indicesOf(axis.axis)); };
+  std::vector<ShortAxis> flat;
+  std::copy_if(axes.begin(), axes.end(), std::back_inserter(flat), isFlat);
+  if (!flat.empty())
+    probedOf(launch.kernel, launch.block).shortAxes = std::move(flat);
+  axes.erase(std::remove_if(axes.begin(), axes.end(), isFlat), axes.end());
+  if (axes.empty())
+    return;
+
+  const auto kind = report::Kind::GridCoverage;
+  ledger.raise(kind, launch.kernel, launch.kernel + report::launchSite(frames), [&] {
+    Wording wording = describeShort(axes, launch.grid);
+    return report::Draft{kind, wording.message, launch, "", std::move(frames), wording.advice};
+  });
+  announce(lock);
+}
+
 Features Checker::featuresOf(const hook::LaunchEvent &event) const {
   const std::lock_guard lock(mutex);
   const KernelCode *code = kernels.codeOf(event);
   return code != nullptr ? code->certain : 0;
+}
+
+void Checker::judgeMissingAxes(const Kernel &kernel, const Series &launches) {
+  Probed &found = probedOf(kernel.signature, launches.first.block);
+  const std::vector<ShortAxis> shortAxes = std::exchange(found.shortAxes, {});
+  for (const ShortAxis &axis : shortAxes)
+    found.covered &= ~indicesOf(axis.axis);
+  const Features missing = launches.missing & ~found.covered;
+  if (missing == 0)
+    return;
+  Wording wording = describeMissing(missing);
+  if (!shortAxes.empty())
+    wording.advice = concat("It ", describeShort(shortAxes, {}).message, ". ", wording.advice);
+  const auto kind = report::Kind::MissingAxis;
+  ledger.raise(kind, kernel.signature, axisKey(kernel, launches.first.block, 0), [&] {
+    return axisDraft(kind, wording, kernel, launches.first, launches.firstStack);
+  });
 }
 
 std::vector<Finding> Checker::checkNow() {
@@ -126,13 +177,8 @@ std::vector<Finding> Checker::checkNow() {
   for (auto &entry : series) {
     const Kernel &kernel = *std::get<0>(entry.first);
     Series &launches = entry.second;
-    if (!std::exchange(launches.launchedSinceCheck, false) || launches.missing == 0)
-      continue;
-    const auto kind = report::Kind::MissingAxis;
-    ledger.raise(kind, kernel.signature, axisKey(kernel, launches.first.block, 0), [&] {
-      return axisDraft(kind, describeMissing(launches.missing), kernel, launches.first,
-                       launches.firstStack);
-    });
+    if (std::exchange(launches.launchedSinceCheck, false) && launches.missing != 0)
+      judgeMissingAxes(kernel, launches);
   }
   std::vector<Finding> recent = ledger.takeRecent();
   announce(lock);
@@ -148,7 +194,7 @@ void Checker::announce(std::unique_lock<std::mutex> &lock) {
 
 report::Summary Checker::summary() const {
   const std::lock_guard lock(mutex);
-  return {kernels.rows(), ledger.findings(), ledger.suppressed(), refused};
+  return {kernels.rows(), ledger.findings(), ledger.suppressed(), refused, {}};
 }
 
 } // namespace dimcheck::launch

@@ -4,6 +4,7 @@
 
 #include "hook/Refusal.h"
 #include "launch/Kernels.h"
+#include "launch/ShortAxis.h"
 #include "report/Ledger.h"
 
 #include <mutex>
@@ -21,6 +22,12 @@ public:
   /// Returns the launch's counter if a repeat of it could change nothing but that count.
   hook::LaunchCounter *onLaunch(const hook::LaunchEvent &event);
   void onRefusal(const hook::RefusalEvent &event);
+
+  /// The probe found no work left beyond a launch on this axis.
+  void onCoveredAxis(const std::string &signature, const Dim3 &block, unsigned axis);
+  /// It found some on these. An axis that is missing altogether is left to that finding.
+  void onShortGrid(const LaunchRecord &launch, std::vector<ShortAxis> axes,
+                   const report::Stack &stack);
 
   /// What the launch's kernel certainly does, whether it is judged or not; 0 if that is unknown.
   Features featuresOf(const hook::LaunchEvent &event) const;
@@ -40,6 +47,16 @@ private:
   };
   using SeriesKey = std::tuple<const Kernel *, std::uint32_t, std::uint32_t, std::uint32_t>;
 
+  /// What the probe has found of such a series.
+  struct Probed {
+    Features covered = 0;
+    std::vector<ShortAxis> shortAxes; ///< Since the last check.
+  };
+  using ProbedKey = std::tuple<std::string, std::uint32_t, std::uint32_t, std::uint32_t>;
+
+  Probed &probedOf(const std::string &signature, const Dim3 &block);
+  void judgeMissingAxes(const Kernel &kernel, const Series &launches);
+
   // Each returns whether the launch is under suspicion.
   bool trackMissingAxes(const Kernel &kernel, const hook::LaunchEvent &event);
   bool checkUnusedAxes(const Kernel &kernel, const hook::LaunchEvent &event);
@@ -51,6 +68,7 @@ private:
   mutable std::mutex mutex;
   Kernels kernels;
   std::map<SeriesKey, Series> series;
+  std::map<ProbedKey, Probed> probed;
   report::Ledger ledger;
   std::uint64_t refused = 0;
 };

@@ -10,16 +10,8 @@
 namespace dimcheck::launch {
 namespace {
 
-constexpr std::string_view codePrefix = ".text.";
 constexpr std::array launchFunctions = {"__cudaCDP2LaunchDevice", "cudaLaunchDevice",
                                         "cudaGraphLaunch"};
-constexpr unsigned char kernelSymbolFlag = 0x10;
-
-unsigned architectureOf(const Elf64_Ehdr &header) {
-  constexpr unsigned char firstShiftedAbi = 8;
-  const unsigned shift = header.e_ident[EI_ABIVERSION] >= firstShiftedAbi ? 8 : 0;
-  return (header.e_flags >> shift) & 0xff;
-}
 
 /// The functions of a cubin, each known by the index of its code section.
 class CallGraph {
@@ -78,7 +70,8 @@ private:
         continue;
       if (section.sh_info >= features.size())
         throw BadElf("relocations for a missing section");
-      for (const std::uint32_t index : elf.relocatedSymbols(section)) {
+      for (const Elf64_Rel &relocation : elf.relocations(section)) {
+        const std::uint32_t index = ELF64_R_SYM(relocation.r_info);
         if (index >= symbols.size())
           throw BadElf("relocation of a missing symbol");
         if (startsWithAny(symbols[index].name, launchFunctions))
@@ -115,6 +108,12 @@ private:
 };
 
 } // namespace
+
+unsigned architectureOf(const Elf64_Ehdr &header) {
+  constexpr unsigned char firstShiftedAbi = 8;
+  const unsigned shift = header.e_ident[EI_ABIVERSION] >= firstShiftedAbi ? 8 : 0;
+  return (header.e_flags >> shift) & 0xff;
+}
 
 CubinScan scanCubin(std::string_view image) {
   try {

@@ -3,11 +3,21 @@
 
 #include "launch/Features.h"
 
+#include <elf.h>
+
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
 namespace dimcheck::launch {
+
+/// Before a function's name, in that of its section.
+inline constexpr std::string_view codePrefix = ".text.";
+/// In the st_other of a kernel's symbol.
+inline constexpr unsigned char kernelSymbolFlag = 0x10;
+
+/// 90 for sm_90.
+unsigned architectureOf(const Elf64_Ehdr &header);
 
 struct CubinScan {
   std::unordered_map<std::string, KernelCode> kernels; ///< By mangled name.

@@ -1,23 +1,15 @@
 #include "launch/Elf.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace dimcheck::launch {
-namespace {
 
 std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
   if (offset > bytes.size() || size > bytes.size() - offset)
     throw BadElf("truncated");
   return bytes.substr(offset, size);
 }
-
-template <typename T> T read(std::string_view bytes, std::uint64_t offset) {
-  T value;
-  slice(bytes, offset, sizeof value).copy(reinterpret_cast<char *>(&value), sizeof value);
-  return value;
-}
-
-} // namespace
 
 Elf::Elf(std::string_view image) : image(image), fileHeader(read<Elf64_Ehdr>(image, 0)) {
   if (std::memcmp(fileHeader.e_ident, ELFMAG, SELFMAG) != 0 ||
@@ -57,14 +49,65 @@ std::vector<Elf::Symbol> Elf::symbols() const {
   throw BadElf("no symbol table");
 }
 
-std::vector<std::uint32_t> Elf::relocatedSymbols(const Elf64_Shdr &section) const {
+std::vector<Elf64_Rel> Elf::relocations(const Elf64_Shdr &section) const {
   const std::string_view table = contents(section);
   // Elf64_Rela begins with the fields of Elf64_Rel.
   const std::size_t step = section.sh_type == SHT_RELA ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
-  std::vector<std::uint32_t> indices;
+  std::vector<Elf64_Rel> entries;
   for (std::size_t offset = 0; offset < table.size(); offset += step)
-    indices.push_back(ELF64_R_SYM(read<Elf64_Rel>(table, offset).r_info));
-  return indices;
+    entries.push_back(read<Elf64_Rel>(table, offset));
+  return entries;
+}
+
+std::string Elf::withContents(const std::map<std::size_t, std::string> &replacements) const {
+  // What follows a grown section moves by a multiple of this, and so stays aligned.
+  constexpr std::uint64_t step = 1024;
+  std::map<std::uint64_t, std::uint64_t> gaps;
+  for (const auto &[index, bytes] : replacements) {
+    const Elf64_Shdr &section = sectionHeaders.at(index);
+    if (const std::size_t size = contents(section).size(); bytes.size() > size)
+      gaps[section.sh_offset + size] += (bytes.size() - size + step - 1) / step * step;
+  }
+
+  std::string copy;
+  std::map<std::uint64_t, std::uint64_t> shiftFrom = {{0, 0}};
+  std::uint64_t copied = 0;
+  for (const auto &[position, length] : gaps) {
+    copy.append(image.substr(copied, position - copied)).append(length, '\0');
+    copied = position;
+    shiftFrom[position] = copy.size() - position;
+  }
+  copy.append(image.substr(copied));
+  const auto moved = [&](std::uint64_t offset) {
+    return offset + std::prev(shiftFrom.upper_bound(offset))->second;
+  };
+  const auto write = [&](std::uint64_t offset, std::string_view bytes) {
+    slice(copy, offset, bytes.size());
+    bytes.copy(copy.data() + offset, bytes.size());
+  };
+
+  Elf64_Ehdr header = fileHeader;
+  header.e_shoff = moved(header.e_shoff);
+  header.e_phoff = moved(header.e_phoff);
+  write(0, bytesOf(header));
+  for (std::size_t i = 0; i < sectionHeaders.size(); ++i) {
+    Elf64_Shdr section = sectionHeaders[i];
+    section.sh_offset = moved(section.sh_offset);
+    if (const auto found = replacements.find(i); found != replacements.end()) {
+      section.sh_size = found->second.size();
+      write(section.sh_offset, found->second);
+    }
+    write(header.e_shoff + i * sizeof section, bytesOf(section));
+  }
+  for (std::size_t i = 0; i < header.e_phnum; ++i) {
+    auto segment = read<Elf64_Phdr>(image, fileHeader.e_phoff + i * header.e_phentsize);
+    const std::uint64_t end = moved(segment.p_offset + segment.p_filesz);
+    segment.p_offset = moved(segment.p_offset);
+    segment.p_memsz += end - segment.p_offset - segment.p_filesz;
+    segment.p_filesz = end - segment.p_offset;
+    write(header.e_phoff + i * header.e_phentsize, bytesOf(segment));
+  }
+  return copy;
 }
 
 std::string_view Elf::stringAt(std::uint64_t table, std::uint64_t offset) const {

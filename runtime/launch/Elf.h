@@ -4,7 +4,9 @@
 #include <elf.h>
 
 #include <cstdint>
+#include <map>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +15,19 @@ namespace dimcheck::launch {
 struct BadElf : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Throws BadElf unless all of it lies inside `bytes`.
+std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size);
+
+template <typename T> T read(std::string_view bytes, std::uint64_t offset) {
+  T value;
+  slice(bytes, offset, sizeof value).copy(reinterpret_cast<char *>(&value), sizeof value);
+  return value;
+}
+
+template <typename T> std::string_view bytesOf(const T &value) {
+  return {reinterpret_cast<const char *>(&value), sizeof value};
+}
 
 /// A view of a 64-bit little-endian ELF image. Whatever points outside the image throws BadElf.
 class Elf {
@@ -29,8 +44,11 @@ public:
   std::string_view name(const Elf64_Shdr &section) const;
   std::string_view contents(const Elf64_Shdr &section) const;
   std::vector<Symbol> symbols() const;
-  /// The index of the symbol that each entry of a REL or RELA section refers to.
-  std::vector<std::uint32_t> relocatedSymbols(const Elf64_Shdr &section) const;
+  /// The entries of a REL or RELA section, without their addends.
+  std::vector<Elf64_Rel> relocations(const Elf64_Shdr &section) const;
+
+  /// A copy of the image in which these sections, by index, have other contents.
+  std::string withContents(const std::map<std::size_t, std::string> &replacements) const;
 
 private:
   std::string_view stringAt(std::uint64_t table, std::uint64_t offset) const;

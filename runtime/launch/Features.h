@@ -32,6 +32,7 @@ enum Feature : Features {
   IndirectCall = 1U << 19,
   TensorStore = 1U << 20, ///< A store or a reduction by the tensor copy engine.
   ChildLaunch = 1U << 21, ///< A launch of a kernel or a graph from the device.
+  BulkCopy = 1U << 22,    ///< A bulk copy or reduction with no tensor map, in either direction.
 
   ThreadIdx = ThreadX | ThreadY | ThreadZ,
   BlockIdx = BlockX | BlockY | BlockZ,

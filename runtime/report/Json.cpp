@@ -55,7 +55,8 @@ std::string findingObject(const Finding &finding) {
                  {"block", extents(finding.launch.block)},
                  {"shared_bytes", concat(finding.launch.sharedBytes)},
                  {"in_graph", finding.launch.inGraph ? "true" : "false"},
-                 {"stack", array(finding.stack, frameObject)}});
+                 {"stack", array(finding.stack, frameObject)},
+                 {"report", string(finding.report)}});
 }
 
 std::string shapeObject(const ShapeRow &shape) {
@@ -73,7 +74,18 @@ std::string kernelObject(const KernelRow &kernel) {
                  {"shapes", array(kernel.shapes, shapeObject)}});
 }
 
+std::string probeObject(const ProbeRow &row) {
+  return object({{"kernel", string(row.signature)},
+                 {"outcome", string(nameOf(row.outcome))},
+                 {"reason", string(row.reason)},
+                 {"probes", concat(row.probes)}});
+}
+
 } // namespace
+
+std::string jsonFindings(const std::vector<Finding> &findings) {
+  return array(findings, findingObject);
+}
 
 std::string jsonReport(const Summary &summary) {
   const std::string totals =
@@ -81,12 +93,17 @@ std::string jsonReport(const Summary &summary) {
               {"suppressed", concat(summary.suppressed)},
               {"launches_checked", concat(summary.launches(KernelStatus::Checked))},
               {"launches_unchecked", concat(summary.launches(KernelStatus::Unchecked))},
-              {"launches_vendor", concat(summary.launches(KernelStatus::Vendor))}});
+              {"launches_vendor", concat(summary.launches(KernelStatus::Vendor))},
+              {"kernels_probed", concat(summary.kernelsProbed())},
+              {"kernels_no_guard", concat(summary.kernelsWith(ProbeOutcome::NoGuard))},
+              {"kernels_undecided", concat(summary.kernelsWith(ProbeOutcome::Undecided))},
+              {"kernels_skipped", concat(summary.kernelsWith(ProbeOutcome::Skipped))}});
   return object({{"version", concat(formatVersion)},
                  {"pid", concat(getpid())},
                  {"summary", totals},
-                 {"findings", array(summary.findings, findingObject)},
-                 {"kernels", array(summary.kernels, kernelObject)}}) +
+                 {"findings", jsonFindings(summary.findings)},
+                 {"kernels", array(summary.kernels, kernelObject)},
+                 {"probes", array(summary.probes, probeObject)}}) +
          '\n';
 }
 

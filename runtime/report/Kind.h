@@ -6,11 +6,11 @@
 
 namespace dimcheck::report {
 
-enum class Kind { LaunchLimits, MissingAxis, UnusedAxis };
+enum class Kind { LaunchLimits, MissingAxis, UnusedAxis, GridCoverage };
 
 /// In the order of Kind. Reports, suppressions and JSON all use these.
-inline constexpr std::array<std::string_view, 3> kindNames = {"launch-limits", "missing-axis",
-                                                              "unused-axis"};
+inline constexpr std::array<std::string_view, 4> kindNames = {"launch-limits", "missing-axis",
+                                                              "unused-axis", "grid-coverage"};
 
 inline std::string_view nameOf(Kind kind) { return kindNames[static_cast<std::size_t>(kind)]; }
 

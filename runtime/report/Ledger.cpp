@@ -9,9 +9,10 @@ void Ledger::raise(Kind kind, std::string_view signature, std::string key,
   if (isNew && !suppressions.matches(kind, signature)) {
     reported.push_back(makeFinding(draft()));
     index = reported.size() - 1;
+    recent[*index] = reported.back();
+  } else if (index && recent.count(*index) == 0) {
+    recent[*index] = makeFinding(draft());
   }
-  if (index)
-    recent.insert(*index);
 }
 
 std::vector<Finding> Ledger::takeUnannounced() {
@@ -24,8 +25,8 @@ std::vector<Finding> Ledger::takeUnannounced() {
 std::vector<Finding> Ledger::takeRecent() {
   std::vector<Finding> findings;
   findings.reserve(recent.size());
-  for (const std::size_t index : recent)
-    findings.push_back(reported[index]);
+  for (auto &entry : recent)
+    findings.push_back(std::move(entry.second));
   recent.clear();
   return findings;
 }

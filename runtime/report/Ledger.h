@@ -7,7 +7,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 
 namespace dimcheck::report {
 
@@ -17,7 +16,7 @@ public:
   explicit Ledger(Suppressions suppressions) : suppressions(std::move(suppressions)) {}
 
   /// Notes one occurrence of the finding that `key` names. `draft` is costly, and is called only
-  /// for the first occurrence of a finding that is not suppressed.
+  /// for the first occurrence since takeRecent() of a finding that is not suppressed.
   void raise(Kind kind, std::string_view signature, std::string key,
              const std::function<Draft()> &draft);
 
@@ -35,7 +34,7 @@ private:
   std::map<std::pair<Kind, std::string>, std::optional<std::size_t>> indexByKey;
   std::vector<Finding> reported;
   std::size_t announced = 0;
-  std::set<std::size_t> recent;
+  std::map<std::size_t, Finding> recent; ///< Each with the stack of its own occurrence.
 };
 
 } // namespace dimcheck::report

@@ -4,6 +4,7 @@
 
 #include <dimcheck/runtime.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -33,11 +34,33 @@ struct KernelRow {
   std::vector<ShapeRow> shapes; ///< These may account for fewer than `launches`.
 };
 
+/// What the coverage probe learnt of a kernel. Of several launches, the last in this order counts.
+enum class ProbeOutcome { Skipped, NoGuard, Undecided, Covered, Short };
+
+inline std::string_view nameOf(ProbeOutcome outcome) {
+  constexpr std::array names = {"skipped", "no-guard", "undecided", "covered", "short"};
+  return names[static_cast<std::size_t>(outcome)];
+}
+
+struct ProbeRow {
+  std::string signature;
+  ProbeOutcome outcome = ProbeOutcome::Skipped;
+  std::string reason; ///< Why it was skipped or is undecided.
+  std::uint64_t probes = 0;
+};
+
 struct Summary {
   std::vector<KernelRow> kernels;
   std::vector<Finding> findings;
   std::uint64_t suppressed = 0;
   std::uint64_t refused = 0;
+  std::vector<ProbeRow> probes;
+
+  std::uint64_t kernelsWith(ProbeOutcome outcome) const {
+    return std::count_if(probes.begin(), probes.end(),
+                         [&](const ProbeRow &row) { return row.outcome == outcome; });
+  }
+  std::uint64_t kernelsProbed() const { return probes.size() - kernelsWith(ProbeOutcome::Skipped); }
 
   /// A refused launch counts as checked.
   std::uint64_t launches(KernelStatus status) const {

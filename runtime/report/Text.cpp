@@ -42,7 +42,7 @@ void printStack(std::ostream &out, const std::vector<StackFrame> &stack) {
 
 std::string_view suppressionLead(Kind kind) {
   if (kind == Kind::MissingAxis)
-    return "A deliberate launch of one row or layer looks the same. If this is one";
+    return "A deliberate launch of one row or layer can look the same. If this is one";
   return "If this is deliberate";
 }
 
@@ -81,6 +81,14 @@ std::string summaryText(const Summary &summary) {
     out << warningLine(concat("the axes of ", counted(launches, "launch", "launches"),
                               " went unchecked: ", problem));
 
+  std::map<std::pair<ProbeOutcome, std::string>, std::uint64_t> kernelsByReason;
+  for (const ProbeRow &row : summary.probes)
+    if (!row.reason.empty())
+      ++kernelsByReason[{row.outcome, row.reason}];
+  for (const auto &[why, kernels] : kernelsByReason)
+    out << heading("PROBE") << counted(kernels, "kernel", "kernels") << ' ' << nameOf(why.first)
+        << ": " << why.second << '\n';
+
   std::vector<std::string> kinds;
   for (const std::string_view kind : kindNames)
     if (const auto count = std::count_if(summary.findings.begin(), summary.findings.end(),
@@ -96,6 +104,11 @@ std::string summaryText(const Summary &summary) {
       << " checked, " << summary.launches(KernelStatus::Unchecked) << " unchecked";
   if (const std::uint64_t vendor = summary.launches(KernelStatus::Vendor))
     out << ", " << vendor << " in vendor libraries";
+  if (!summary.probes.empty())
+    out << "; " << counted(summary.kernelsProbed(), "kernel", "kernels") << " probed ("
+        << summary.kernelsWith(ProbeOutcome::NoGuard) << " with no guard, "
+        << summary.kernelsWith(ProbeOutcome::Undecided) << " undecided), "
+        << summary.kernelsWith(ProbeOutcome::Skipped) << " skipped";
   out << '\n';
   return out.str();
 }

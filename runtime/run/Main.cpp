@@ -26,7 +26,9 @@ void printHelp() {
   std::cout << "Usage: dimcheck-run [--OPTION[=VALUE]]... [--] PROGRAM [ARGUMENT]...\n\n"
                "Runs PROGRAM and checks the CUDA launches that it and its children make.\n"
                "The options override those in DIMCHECK_OPTIONS; - may stand for _ in a name.\n\n"
-            << report::Options::describe("--") << "  --version\n      Print the version.\n";
+            << report::Options::describe("--")
+            << "  --print-library\n      Print the path of the runtime library.\n"
+               "  --version\n      Print the version.\n";
 }
 
 /// "--halt-on-error" as DIMCHECK_OPTIONS would have it: "halt_on_error='1'".
@@ -123,6 +125,10 @@ int run(char **arguments) {
     }
     if (flag == "--version") {
       std::cout << "dimcheck-run " DIMCHECK_VERSION "\n";
+      return 0;
+    }
+    if (flag == "--print-library") {
+      std::cout << findLibrary().string() << '\n';
       return 0;
     }
     addSetting(settingOf(flag));

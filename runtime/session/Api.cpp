@@ -1,6 +1,7 @@
 // The functions of <dimcheck/runtime.h>.
 #include "hook/Observers.h"
 #include "report/Demangle.h"
+#include "report/Json.h"
 #include "session/Session.h"
 
 namespace dimcheck {
@@ -32,7 +33,7 @@ std::vector<LaunchRecord> recordLaunches(const std::function<void()> &body) {
   return std::move(recorder.launches);
 }
 
-std::vector<Finding> checkNow() { return session::current().checker.checkNow(); }
+std::vector<Finding> checkNow() { return session::current().checkNow(); }
 
 ScopedDisable::ScopedDisable() {
   ++session::disableDepth();
@@ -46,3 +47,17 @@ FindingCallback setFindingCallback(FindingCallback callback) {
 }
 
 } // namespace dimcheck
+
+// For the pytest plugin. Each text lasts until the thread calls the same function again.
+
+/// checkNow(), as a JSON array.
+extern "C" DIMCHECK_API const char *dimcheck_check_now() {
+  thread_local std::string text;
+  return (text = dimcheck::report::jsonFindings(dimcheck::checkNow())).c_str();
+}
+
+/// Why launches cannot be seen; empty if they can.
+extern "C" DIMCHECK_API const char *dimcheck_why_unchecked() {
+  thread_local std::string text;
+  return (text = dimcheck::hook::whyUnavailable()).c_str();
+}

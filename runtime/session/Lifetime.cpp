@@ -2,6 +2,7 @@
 #include "hook/Observers.h"
 #include "hook/OtherTools.h"
 #include "hook/Subscriber.h"
+#include "probe/cuda/Interceptor.h"
 #include "session/Session.h"
 
 #include <cstdlib>
@@ -72,7 +73,10 @@ void startChecking() {
     warnUnchecked();
     return;
   }
-  const hook::Subscription subscription = hook::subscribe(*new Forwarder);
+  const report::Options &options = session->settings.options;
+  const hook::Subscription subscription = hook::subscribe(
+      *new Forwarder,
+      options.probe_coverage ? new probe::Interceptor(!options.check_vendor_kernels) : nullptr);
   if (subscription == hook::Subscription::Failed)
     warnUnchecked();
   if (subscription != hook::Subscription::Live)

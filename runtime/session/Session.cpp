@@ -23,6 +23,11 @@ Session::Session(const Settings &settings)
       checker(!settings.options.check_vendor_kernels, settings.suppressions,
               [this](const Finding &finding) { onFinding(finding); }) {}
 
+std::vector<Finding> Session::checkNow() {
+  prober.conclude();
+  return checker.checkNow();
+}
+
 FindingCallback Session::exchangeCallback(FindingCallback replacement) {
   const std::lock_guard lock(callbackMutex);
   return std::exchange(callback, std::move(replacement));
@@ -58,13 +63,14 @@ report::ExitCode Session::finish() {
     const std::lock_guard lock(callbackMutex);
     new (&callback) FindingCallback;
   }
-  checker.checkNow();
+  checkNow();
   const report::Summary summary = checker.summary();
   writeSummary(summary);
   return summary.findings.empty() ? 0 : settings.options.exitcode;
 }
 
-void Session::writeSummary(const report::Summary &summary) {
+void Session::writeSummary(report::Summary summary) {
+  summary.probes = prober.rows();
   const report::Options &options = settings.options;
   if (options.print_kernels)
     log.write(report::kernelTable(summary));

@@ -4,6 +4,7 @@
 #define DIMCHECK_SESSION_SESSION_H
 
 #include "launch/Checker.h"
+#include "probe/Prober.h"
 #include "report/Log.h"
 #include "session/Settings.h"
 
@@ -16,6 +17,10 @@ public:
   const Settings settings;
   report::Log log;
   launch::Checker checker;
+  probe::Prober prober{checker};
+
+  /// As dimcheck::checkNow.
+  std::vector<Finding> checkNow();
 
   FindingCallback exchangeCallback(FindingCallback replacement);
 
@@ -27,7 +32,7 @@ public:
 
 private:
   void onFinding(const Finding &finding);
-  void writeSummary(const report::Summary &summary);
+  void writeSummary(report::Summary summary);
 
   std::mutex callbackMutex;
   FindingCallback callback;

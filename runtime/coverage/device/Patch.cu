@@ -90,7 +90,8 @@ __device__ __noinline__ SanitizerPatchResult recordStore(const void *userdata, U
   return SANITIZER_PATCH_SUCCESS;
 }
 
-constexpr U32 kBulkBlockBytes = 16;
+/// From CUDA 13.3, the upper half of a bulk copy's count of 16-byte blocks holds a mask.
+__device__ __forceinline__ U32 bulkBytes(U32 blocks) { return (blocks & 0xffff) * 16; }
 
 } // namespace
 
@@ -106,11 +107,11 @@ extern "C" __device__ __noinline__ SanitizerPatchResult dimcheckBulkCopy(void *u
                                                                          uint64_t address, uint32_t,
                                                                          uint32_t blocks) {
   return userdata == nullptr ? SANITIZER_PATCH_SUCCESS
-                             : recordStore(userdata, address, blocks * kBulkBlockBytes, false);
+                             : recordStore(userdata, address, bulkBytes(blocks), false);
 }
 
 extern "C" __device__ __noinline__ SanitizerPatchResult
 dimcheckBulkReduction(void *userdata, uint64_t, uint64_t address, uint32_t, uint32_t blocks) {
   return userdata == nullptr ? SANITIZER_PATCH_SUCCESS
-                             : recordStore(userdata, address, blocks * kBulkBlockBytes, true);
+                             : recordStore(userdata, address, bulkBytes(blocks), true);
 }

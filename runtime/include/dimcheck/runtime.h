@@ -60,7 +60,7 @@ struct StackFrame {
 };
 
 struct Finding {
-  std::string kind;    ///< "launch-limits", "missing-axis" or "unused-axis".
+  std::string kind;    ///< "launch-limits", "missing-axis", "unused-axis" or "grid-coverage".
   std::string message; ///< What is wrong, in one line.
   LaunchRecord launch;
   std::vector<StackFrame> stack; ///< Innermost first, from the line that made the launch.

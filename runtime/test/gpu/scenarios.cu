@@ -21,6 +21,7 @@ const dim3 tiles(16, 16);
 float *out = nullptr;
 unsigned *counter = nullptr;
 int width = n;
+const void *const planeStub = reinterpret_cast<const void *>(plane);
 void *planeArguments[] = {&out, &width};
 
 #define CHECK(call)                                                                                \
@@ -75,9 +76,9 @@ void addPlaneNode(dim3 grid, dim3 block) {
 /// One launch in each of seven ways, with a block of `width`, `width + 1`, ... threads.
 void launchEveryWay(unsigned width, unsigned height) {
   const auto block = [&] { return dim3(width++, height); };
-  plane<<<1, block(), 64>>>(out, n);                                  // HERE way
-  cudaLaunchKernel(plane, 1, block(), planeArguments, 64);            // HERE way
-  cudaLaunchCooperativeKernel(plane, 1, block(), planeArguments, 64); // HERE way
+  plane<<<1, block(), 64>>>(out, n);                                      // HERE way
+  cudaLaunchKernel(planeStub, 1, block(), planeArguments, 64);            // HERE way
+  cudaLaunchCooperativeKernel(planeStub, 1, block(), planeArguments, 64); // HERE way
   const cudaLaunchConfig_t config = {1, block(), 64, nullptr, nullptr, 0};
   cudaLaunchKernelEx(&config, plane, out, n); // HERE way
 
@@ -106,7 +107,7 @@ void breakEachLimit() {
   printError();
   reverse<<<1, 256, 100 << 10>>>(out);
   printError();
-  cudaLaunchCooperativeKernel(plane, dim3(1000, 1000), tile, planeArguments);
+  cudaLaunchCooperativeKernel(planeStub, dim3(1000, 1000), tile, planeArguments);
   printError();
 }
 

@@ -5,15 +5,16 @@ set(cubin_names "")
 set(cubins "")
 macro(dimcheck_add_cubin name)
   add_custom_command(OUTPUT ${name}.cubin DEPENDS scanned.cu VERBATIM
-    COMMAND ${CMAKE_CUDA_COMPILER} -cubin ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/scanned.cu
+    COMMAND ${CMAKE_CUDA_COMPILER} -cubin -Wno-deprecated-gpu-targets ${ARGN}
+            ${CMAKE_CURRENT_SOURCE_DIR}/scanned.cu
             -o ${name}.cubin)
   string(APPEND cubin_names " ${name}")
   list(APPEND cubins ${name}.cubin)
 endmacro()
 
-# Every architecture that this nvcc has: a new one fails the tests until the scan knows it.
+# Every architecture that this nvcc has, from sm_70: a new one fails the tests until the scan knows it.
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listing)
-string(REGEX MATCHALL "sm_[0-9]+" architectures "${listing}")
+string(REGEX MATCHALL "sm_([7-9][0-9]|[1-9][0-9][0-9])" architectures "${listing}")
 foreach(architecture IN LISTS architectures)
   dimcheck_add_cubin(${architecture} -arch=${architecture})
   dimcheck_add_cubin(${architecture}-G -arch=${architecture} -G)

@@ -72,7 +72,7 @@ TEST(Suppressions, NameEachBadLineAndKeepTheRest) {
   EXPECT_EQ(suppressions.parse("k\r\nmissing_axis:k\n\nunused-axis:\nunused-axis:k", "file"),
             (Lines{"file:1: expected kind:pattern, not 'k'",
                    "file:2: unknown kind 'missing_axis'; the kinds are launch-limits, "
-                   "missing-axis, unused-axis and *",
+                   "missing-axis, unused-axis, grid-coverage and *",
                    "file:4: no pattern after 'unused-axis:'"}));
   EXPECT_TRUE(suppressions.matches(Kind::UnusedAxis, "k"));
 }

@@ -1,0 +1,20 @@
+# dimcheck_embed(TARGET NAME SOURCE [NVCC_FLAG...])
+# Compiles SOURCE for every architecture, into the array dimcheckNAMEImage. The library
+# loads it through the driver, and so needs neither the CUDA runtime nor a file beside it.
+function(dimcheck_embed target name source)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+  set(includes ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
+    $<TARGET_PROPERTY:SanitizerAPI::SanitizerAPI,INTERFACE_INCLUDE_DIRECTORIES>)
+  add_custom_command(OUTPUT ${name}Image.cpp
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -arch=all -Wno-deprecated-gpu-targets -fatbin ${ARGN}
+      "$<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>"
+      "$<$<BOOL:${DIMCHECK_WERROR}>:-Werror=all-warnings>" "-I$<JOIN:${includes},;-I>"
+      -MD -MF ${name}.d -MT ${name}Image.cpp ${source} -o ${name}.fatbin
+    COMMAND ${CUDAToolkit_BIN_DIR}/bin2c --type longlong --name dimcheck${name}Image ${name}.fatbin
+      > ${name}Image.cpp
+    BYPRODUCTS ${name}.fatbin
+    DEPENDS ${source}
+    DEPFILE ${name}.d
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}Image.cpp)
+endfunction()

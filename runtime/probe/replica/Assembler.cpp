@@ -1,0 +1,169 @@
+#include "probe/replica/Assembler.h"
+
+namespace dimcheck::probe {
+namespace {
+
+using namespace sass;
+
+// Bits 105 to 125 schedule an instruction. These stall for 15 cycles and wait for all six
+// scoreboards. An instruction of varying latency also sets scoreboard 1 until it has read its
+// operands, and scoreboard 0 until it has its result.
+constexpr unsigned scheduleBit = 105;
+constexpr unsigned scheduleWidth = 21;
+constexpr unsigned fixedLatency = 0x1ffef;
+constexpr unsigned readsLate = 0x1f9ef;
+constexpr unsigned writesLate = 0x1f90f;
+
+constexpr unsigned stackPointer = 1;
+
+Instruction make(unsigned opcode, std::uint32_t modifiers, unsigned schedule) {
+  return Instruction{{opcode | always << 12, modifiers}}.with(scheduleBit, scheduleWidth, schedule);
+}
+
+Instruction loadLocal(unsigned base) {
+  constexpr unsigned LDL = 0x983;
+  return make(LDL, 0x100800, writesLate).with(16, 8, zeroRegister).with(24, 8, base);
+}
+
+/// ISETP.U32.AND against a number.
+Instruction compare(Predicate result, unsigned reg, unsigned relation, std::uint32_t number) {
+  constexpr unsigned ISETP = 0x80c;
+  return make(ISETP, 0x3f00070, fixedLatency)
+      .with(24, 8, reg)
+      .with(32, 32, number)
+      .with(76, 3, relation)
+      .with(81, 3, result);
+}
+
+bool isReduction(const Instruction &write) {
+  return write.operation() == RED || write.operation() == RED_FLOAT;
+}
+
+/// A uniform register that is added to the address or, from sm_80, that describes the access.
+bool hasUniformOperand(const Instruction &write) { return write.field(91, 1) != 0; }
+
+bool hasDescriptor(const Instruction &write) {
+  return hasUniformOperand(write) && write.field(Assembler::isAtomic(write) ? 71 : 76, 1) != 0;
+}
+
+int offsetOf(const Instruction &write) {
+  return write.operation() == ST && !hasUniformOperand(write) ? write.signedField(32, 32)
+                                                              : write.signedField(40, 24);
+}
+
+} // namespace
+
+// A distance counts words of four bytes. sm_90 keeps its low eight bits apart.
+std::int64_t Assembler::distanceOf(const Instruction &branch) const {
+  const std::int64_t upper = branch.signedField(34, 30);
+  return 4 * (architecture >= 90 ? upper * 256 + branch.field(16, 8) : upper);
+}
+
+Instruction Assembler::withDistance(const Instruction &branch, std::int64_t distance) const {
+  const bool split = architecture >= 90;
+  const std::int64_t upper = distance >> (split ? 10 : 2);
+  return (split ? branch.with(16, 8, distance >> 2) : branch)
+      .with(34, 30, upper)
+      .with(64, 18, upper >> 30);
+}
+
+Instruction Assembler::jump(std::int64_t distance) const {
+  return withDistance(make(BRA, 0x3800000, fixedLatency), distance);
+}
+
+Instruction Assembler::loadInPlaceOf(const Instruction &write) const {
+  constexpr unsigned LD = 0x980;
+  const bool returns = isAtomic(write) && !isReduction(write) && write.keepsResult();
+  const unsigned bytes = bytesWrittenBy(write);
+  const unsigned type = !returns ? 0 : bytes == 16 ? 6 : bytes == 8 ? 5 : 4;
+  const Instruction load = make(LD, architecture >= 80 ? 0x100000 : 0x10e000, writesLate)
+                               .with(16, 8, returns ? write.destination() : zeroRegister)
+                               .with(24, 8, write.baseRegister())
+                               .with(72, 1, write.field(72, 1))
+                               .with(73, 3, type);
+  if (!hasUniformOperand(write))
+    return load.with(32, 32, offsetOf(write));
+  const unsigned baseIsWide = write.field(isAtomic(write) && !isReduction(write) ? 70 : 90, 1);
+  return load.with(32, 6, write.field(64, 6))
+      .with(40, 24, offsetOf(write))
+      .with(76, 1, hasDescriptor(write))
+      .with(90, 1, baseIsWide)
+      .with(91, 1, 1);
+}
+
+unsigned Assembler::bytesWrittenBy(const Instruction &write) const {
+  if (!isAtomic(write))
+    return write.accessBytes();
+  const unsigned type = write.dataType();
+  if (architecture < 90)
+    return type == 2 || type == 5 || type == 6 ? 8 : 4;
+  const unsigned operation = write.operation();
+  if (operation == ATOM_FLOAT || operation == ATOMG_FLOAT || operation == RED_FLOAT)
+    return write.field(73, 4) == 15 ? 8 : 4;
+  return type == 4 ? 16 : type == 2 || type == 3 ? 8 : 4;
+}
+
+bool Assembler::isAtomic(const Instruction &write) {
+  return write.operation() != ST && write.operation() != STG;
+}
+
+Predicate Assembler::successOf(const Instruction &write) {
+  return isAtomic(write) && !isReduction(write) ? write.field(81, 3) : always;
+}
+
+bool Assembler::hasPlainAddress(const Instruction &write) {
+  constexpr int offsetLimit = 1 << 23;
+  return (!hasUniformOperand(write) || hasDescriptor(write)) && offsetOf(write) < offsetLimit &&
+         offsetOf(write) >= -offsetLimit;
+}
+
+Instruction Assembler::testIsGlobal(Predicate result, const Instruction &write) {
+  constexpr unsigned QSPC = 0x3aa;
+  return make(QSPC, 0, writesLate)
+      .with(16, 8, zeroRegister)
+      .with(24, 8, write.baseRegister())
+      .with(40, 24, offsetOf(write))
+      .with(72, 1, write.field(72, 1))
+      .with(81, 3, result);
+}
+
+Instruction Assembler::loadConstantInPlaceOf(const Instruction &read, unsigned offset) {
+  const Instruction load = read.opcode() == S2UR
+                               ? make(ULDC, 0x800, fixedLatency)
+                               : make(LDC, 0x800, writesLate).with(24, 8, zeroRegister);
+  return when(read.guard(), load.with(16, 8, read.destination()).with(38, 16, offset));
+}
+
+Instruction Assembler::testIsAbove(Predicate result, unsigned reg, std::uint32_t limit) {
+  constexpr unsigned greater = 4;
+  return compare(result, reg, greater, limit);
+}
+
+Instruction Assembler::copyPredicate(Predicate result, Predicate source) {
+  constexpr unsigned equal = 2;
+  return compare(result, zeroRegister, equal, 0).with(87, 4, source);
+}
+
+Instruction Assembler::step() { return loadLocal(stackPointer); }
+
+Instruction Assembler::halt() { return loadLocal(zeroRegister); }
+
+Instruction Assembler::nothing() {
+  constexpr unsigned NOP = 0x918;
+  return make(NOP, 0, fixedLatency);
+}
+
+Instruction Assembler::when(Predicate guard, const Instruction &instruction) {
+  return instruction.with(12, 4, guard);
+}
+
+Instruction Assembler::moved(const Instruction &instruction, bool hasResult) {
+  return instruction.with(scheduleBit, scheduleWidth, hasResult ? writesLate : readsLate);
+}
+
+Instruction Assembler::inPlaceOf(const Instruction &original, const Instruction &instruction) {
+  return when(original.guard(), instruction)
+      .with(scheduleBit, scheduleWidth, original.field(scheduleBit, scheduleWidth));
+}
+
+} // namespace dimcheck::probe

@@ -1,0 +1,178 @@
+#include "probe/replica/Rewrite.h"
+
+#include "probe/replica/Assembler.h"
+#include "probe/replica/Treatment.h"
+
+#include <algorithm>
+
+namespace dimcheck::probe {
+namespace {
+
+using sass::Instruction;
+using A = Assembler;
+
+constexpr std::int64_t instructionBytes = sizeof(Instruction);
+constexpr Predicate spare = 6;
+
+class Rewriter {
+public:
+  Rewriter(std::vector<Instruction> code, const Surroundings &around)
+      : around(around), assembler(around.architecture) {
+    result.code = std::move(code);
+    for (const std::int64_t length = end(); place < length && result.problem.empty();
+         place += instructionBytes)
+      treat(Instruction(current()));
+    // The instruction fetcher reads ahead, so the compiler too ends on a margin.
+    constexpr std::size_t margin = 8;
+    result.code.resize((result.code.size() / margin + 2) * margin, A::nothing());
+  }
+
+  Rewritten result;
+
+private:
+  Instruction &current() { return result.code[place / instructionBytes]; }
+  std::int64_t end() const {
+    return static_cast<std::int64_t>(result.code.size()) * instructionBytes;
+  }
+  void add(const Instruction &instruction) { result.code.push_back(instruction); }
+  void addJump(std::int64_t target) { add(assembler.jump(target - end() - instructionBytes)); }
+  void openStub() { current() = assembler.jump(end() - place - instructionBytes); }
+  void closeStub() { addJump(place + instructionBytes); }
+
+  void treat(const Instruction &instruction) {
+    const Treatment treatment = treatmentOf(instruction);
+    if (treatment == Treatment::Refuse)
+      result.problem = whyRefused(instruction);
+    else if (treatment == Treatment::Call && around.callsInsideCubin.count(place) != 0)
+      return;
+    else if (treatment != Treatment::Keep && around.relocated.count(place) != 0)
+      halt(instruction);
+    else
+      apply(treatment, instruction);
+  }
+
+  void apply(Treatment treatment, const Instruction &instruction) {
+    switch (treatment) {
+    case Treatment::Keep:
+      return steerExtents(instruction);
+    case Treatment::BlockIndex:
+      return steer(instruction);
+    case Treatment::GlobalWrite:
+    case Treatment::GenericWrite:
+      if (treatment == Treatment::GlobalWrite && A::successOf(instruction) == always)
+        return disarm(instruction);
+      return disarmIfGlobal(instruction);
+    case Treatment::IndexedConstant:
+      return checkIndex(instruction);
+    case Treatment::Branch:
+      return countIfBackward(instruction);
+    case Treatment::TableBranch:
+      if (around.forwardTableBranches.count(place) == 0)
+        halt(instruction);
+      return;
+    case Treatment::Drop:
+      current() = A::inPlaceOf(instruction, A::step());
+      return;
+    default:
+      return halt(instruction);
+    }
+  }
+
+  void halt(const Instruction &instruction) {
+    current() = A::when(instruction.guard(), A::halt());
+    if (around.relocated.count(place) != 0)
+      result.deadRelocations.insert(place);
+  }
+
+  void steer(const Instruction &read) {
+    if (!around.blockIndexAt)
+      return;
+    const unsigned axis = read.specialRegister() - sass::blockIndexRegister;
+    openStub();
+    add(A::moved(read, true)); // Earlier reads may rely on its scoreboard.
+    add(A::loadConstantInPlaceOf(read, *around.blockIndexAt + 4 * axis));
+    closeStub();
+  }
+
+  void steerExtents(const Instruction &instruction) {
+    const bool readsConstant = instruction.opcode() == sass::LDC ||
+                               instruction.opcode() == sass::ULDC ||
+                               instruction.isArithmeticOnConstant();
+    const unsigned offset = instruction.field(38, 16);
+    if (around.blockIndexAt && readsConstant && instruction.constantBank() == 0 &&
+        offset < extentsBytes && around.relocated.count(place) == 0)
+      current() = instruction.with(38, 16, *around.blockIndexAt + extentsDistance + offset);
+  }
+
+  void noteWrite(std::int64_t at, const Instruction &write) {
+    result.writes.push_back(
+        {static_cast<std::uint32_t>(at), assembler.bytesWrittenBy(write), A::isAtomic(write)});
+  }
+
+  void disarm(const Instruction &write) {
+    noteWrite(place, write);
+    current() = A::inPlaceOf(write, assembler.loadInPlaceOf(write));
+  }
+
+  /// A write that stays is still safe: the patch ends a thread before it writes global memory.
+  void disarmIfGlobal(const Instruction &write) {
+    if (!around.hasSparePredicate || !A::hasPlainAddress(write))
+      return;
+    openStub();
+    add(A::copyPredicate(spare, always | negated));
+    add(A::when(write.guard(), A::testIsGlobal(spare, write)));
+    noteWrite(end(), write);
+    add(A::when(spare, assembler.loadInPlaceOf(write)));
+    if (A::successOf(write) != always)
+      add(A::when(spare, A::copyPredicate(A::successOf(write), always)));
+    add(A::when(write.guard(), A::copyPredicate(spare, spare | negated)));
+    add(A::when(spare, A::moved(write, A::isAtomic(write))));
+    closeStub();
+  }
+
+  void checkIndex(const Instruction &load) {
+    const int offset = load.signedField(38, 16);
+    const std::uint64_t bankBytes = around.bankBytes(load.constantBank());
+    const std::uint64_t reach = offset + load.accessBytes();
+    if (load.opcode() != sass::LDC || !around.hasSparePredicate || offset < 0 || reach > bankBytes)
+      return halt(load);
+    openStub();
+    add(A::copyPredicate(spare, always | negated));
+    add(A::when(load.guard(), A::testIsAbove(spare, load.baseRegister(), bankBytes - reach)));
+    add(A::when(spare, A::halt()));
+    add(A::moved(load, true));
+    closeStub();
+  }
+
+  /// Every loop has a backward branch, so the patch can count its rounds and end it.
+  void countIfBackward(const Instruction &branch) {
+    const std::int64_t target = place + instructionBytes + assembler.distanceOf(branch);
+    if (target > place)
+      return;
+    if (branch.opcode() == sass::CALL_REL && around.entries.count(target) != 0)
+      result.problem = recursionProblem;
+    current() = assembler.withDistance(branch, end() - place - instructionBytes);
+    add(A::step());
+    addJump(target);
+  }
+
+  const Surroundings &around;
+  const Assembler assembler;
+  std::int64_t place = 0;
+};
+
+} // namespace
+
+bool leavesSparePredicate(const std::vector<Instruction> &code) {
+  // Only R2P writes a predicate that neither of these fields names.
+  return std::none_of(code.begin(), code.end(), [](const Instruction &instruction) {
+    return instruction.field(81, 3) == spare || instruction.field(84, 3) == spare ||
+           instruction.operation() == sass::R2P;
+  });
+}
+
+Rewritten rewrite(std::vector<Instruction> code, const Surroundings &surroundings) {
+  return std::move(Rewriter(std::move(code), surroundings).result);
+}
+
+} // namespace dimcheck::probe
