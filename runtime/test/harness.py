@@ -1,9 +1,11 @@
 """What the process-level tests share. CMake names what it built in the environment."""
 
+import importlib.util
 import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -14,6 +16,21 @@ RUNTIME = Path(__file__).resolve().parent.parent
 
 def built(name):
     return os.environ[f"TEST_{name}"]
+
+
+def needs_module(name):
+    return unittest.skipUnless(importlib.util.find_spec(name), f"{name} is not installed")
+
+
+def install(name, *arguments):
+    """The folder `name` in the build, into which pip has put these packages, once."""
+    folder = Path(built("PACKAGES")) / name
+    stamp = folder / "installed"
+    if not stamp.exists() or stamp.read_text() != " ".join(arguments):
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", folder]
+        subprocess.run([*pip, *arguments], check=True)
+        stamp.write_text(" ".join(arguments))
+    return folder
 
 
 def marked(path, name):
@@ -45,6 +62,20 @@ class ProcessTest(unittest.TestCase):
             timeout=timeout,
         )
         result.report = json.loads(report.read_text()) if report.exists() else None
+        return result
+
+    def pytest(self, *arguments, paths=(), env=None):
+        """Runs pytest with the plugin, which finds its library through dimcheck-run."""
+        env = {
+            "PYTHONPATH": os.pathsep.join(map(str, [RUNTIME / "python", *paths])),
+            "PATH": os.pathsep.join([str(Path(built("RUN")).parent), os.environ["PATH"]]),
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            **(env or {}),
+        }
+        options = ["-p", "pytest_dimcheck", "-p", "no:cacheprovider", "-rA"]
+        result = self.execute(sys.executable, "-B", "-m", "pytest", *options, *arguments, env=env)
+        outcomes = re.findall(r"^(FAILED|ERROR|PASSED) \S*::(\S+)", result.stdout, re.M)
+        result.outcomes = {name: outcome for outcome, name in outcomes}
         return result
 
     def succeed(self, *command):

@@ -1,6 +1,5 @@
 """The launch checker against the real driver. Exits with SKIPPED where there is no GPU."""
 
-import importlib.util
 import re
 import shutil
 import subprocess
@@ -8,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import RUNTIME, SKIPPED, ProcessTest, built, marked
+from harness import RUNTIME, SKIPPED, ProcessTest, built, marked, needs_module
 
 SOURCES = RUNTIME / "test" / "gpu"
 SCENARIOS = SOURCES / "scenarios.cu"
@@ -22,10 +21,6 @@ ARCHITECTURE = int(probe.stdout) if probe.returncode == 0 else None
 
 def needs_tool(name):
     return unittest.skipUnless(shutil.which(name), f"{name} is not on PATH")
-
-
-def needs_module(name):
-    return unittest.skipUnless(importlib.util.find_spec(name), f"{name} is not installed")
 
 
 class Optimized(ProcessTest):

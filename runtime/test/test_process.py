@@ -1,5 +1,6 @@
 """The whole library and dimcheck-run, on a fake driver: start-up, options, output and exit."""
 
+import importlib.util
 import json
 import os
 import shutil
@@ -9,7 +10,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import RUNTIME, ProcessTest, built, marked
+from harness import RUNTIME, ProcessTest, built, install, marked
 
 SOURCE = RUNTIME / "test" / "fake" / "Program.cpp"
 LINKED = (built("LINKED"), built("CUBIN"))
@@ -205,6 +206,57 @@ class Run(ProcessTest):
             run.stdout.readline()
             run.terminate()
             self.assertEqual(run.wait(30), -signal.SIGTERM)
+
+
+class Pytest(ProcessTest):
+    source = RUNTIME / "test" / "fake" / "launches.py"
+
+    def run_tests(self, *arguments, **env):
+        shutil.copy(self.source, self.folder / "test_launches.py")
+        paths = [] if importlib.util.find_spec("pytest") else [install("pytest", "pytest==8.4.2")]
+        return self.pytest(*arguments, paths=paths, env={"LD_PRELOAD": built("DRIVER"), **env})
+
+    def test_fails_exactly_the_tests_that_made_wrong_launches(self):
+        result = self.run_tests("--dimcheck")
+        expected = {
+            "test_right": "PASSED",
+            "test_flat": "FAILED",
+            "test_right_afterwards": "PASSED",
+            "test_flat_again": "FAILED",
+            "test_wrong_fixture": "ERROR",
+            "test_deliberate": "PASSED",
+            "test_failing_anyway": "FAILED",
+        }
+        self.assertEqual(result.outcomes, expected, result.stdout + result.stderr)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("dimcheck: missing-axis: 'plane' indexes by y", result.stdout)
+        self.assertRegex(result.stdout, r"(?s)its own failure.*Captured dimcheck.*launch-limits")
+        if sys.version_info < (3, 13):
+            for line in marked(self.source, "flat"):
+                self.assertRegex(result.stdout, rf"test_launches.py:{line}: in \w+\n +launch\(")
+
+    def test_deliberate_findings_leave_the_exit_status_alone(self):
+        result = self.run_tests("--dimcheck", "-k", "right or deliberate")
+        self.assertEqual(result.returncode, 0, result.stdout)
+
+    def test_a_launch_outside_any_test_fails_the_run(self):
+        result = self.run_tests("--dimcheck", "-k", "right", WRONG_AT_IMPORT="1")
+        self.assertEqual(set(result.outcomes.values()), {"PASSED"})
+        self.assertRegex(result.stdout, "(?s)outside any test.*unused-axis")
+        self.assertEqual(result.returncode, 1)
+
+    def test_does_nothing_unless_asked(self):
+        result = self.run_tests("-k", "not anyway")
+        self.assertEqual((result.returncode, result.report), (0, None), result.stdout)
+
+    def test_says_when_nothing_is_checked(self):
+        result = self.run_tests("--dimcheck", "-q", "-k", "flat", FAKE_NO_DRIVER="1")
+        self.assertIn("nothing was checked: no CUDA driver was found", result.stdout)
+
+    def test_a_missing_library_is_a_usage_error(self):
+        result = self.run_tests("--dimcheck", "--dimcheck-library=/absent.so")
+        self.assertEqual(result.returncode, 4)
+        self.assertIn("--dimcheck: /absent.so", result.stderr)
 
 
 class Package(ProcessTest):
