@@ -6,13 +6,13 @@ find_package(CUDAToolkit QUIET)
 
 set(runtime_default ON)
 if(DIMCHECK_BUILD_PLUGIN AND NOT DEFINED DIMCHECK_BUILD_RUNTIME)
-  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
     find_package(SanitizerAPI QUIET)
   endif()
   if(NOT SanitizerAPI_FOUND)
     set(runtime_default OFF)
-    message(STATUS "The GPU runtime is left out: it needs CUDA 13 and the Compute Sanitizer API. "
-                   "'./dev build' installs both and turns DIMCHECK_BUILD_RUNTIME on.")
+    message(STATUS "The GPU runtime is left out: it needs CUDA 12.4 or later and the Compute "
+                   "Sanitizer API. './dev build' installs both and turns DIMCHECK_BUILD_RUNTIME on.")
   endif()
 endif()
 option(DIMCHECK_BUILD_RUNTIME "Build the GPU runtime" ${runtime_default})

@@ -12,6 +12,7 @@ function(dimcheck_python_test name)
 endfunction()
 
 add_subdirectory(unit)
+add_subdirectory(probe)
 
 # On a fake driver, which has a folder to itself so that nothing else finds it.
 add_library(dimcheck-fake-driver SHARED fake/Driver.cpp)
@@ -31,7 +32,10 @@ target_link_libraries(dimcheck-fake-linked PRIVATE dimcheck::runtime)
 target_link_libraries(dimcheck-fake-interface PRIVATE dimcheck::runtime)
 target_compile_definitions(dimcheck-fake-interface PRIVATE USE_INTERFACE)
 
-foreach(class IN ITEMS Linked Interface Run Package)
+# The pytest plugin's tests take pytest from here if Python lacks it.
+set(packages ${CMAKE_CURRENT_BINARY_DIR}/packages)
+
+foreach(class IN ITEMS Pytest Linked Interface Run Package)
   dimcheck_python_test(process.${class} LABEL runtime-process RUN test_process.py ${class} ENV
     UNLINKED=$<TARGET_FILE:dimcheck-fake-unlinked>
     LINKED=$<TARGET_FILE:dimcheck-fake-linked>
@@ -39,7 +43,15 @@ foreach(class IN ITEMS Linked Interface Run Package)
     DRIVER=$<TARGET_FILE:dimcheck-fake-driver>
     CUBIN=${CMAKE_CURRENT_BINARY_DIR}/unit/sm_90.cubin
     CMAKE=${CMAKE_COMMAND}
+    PACKAGES=${packages}
     BUILD=${PROJECT_BINARY_DIR})
+endforeach()
+
+foreach(class IN ITEMS Oldest Newest)
+  dimcheck_python_test(toolkit.${class} LABEL runtime-toolkit RUN test_toolkits.py ${class} ENV
+    CXX=${CMAKE_CXX_COMPILER}
+    NVCC=${CMAKE_CUDA_COMPILER}
+    PACKAGES=${packages})
 endforeach()
 
 # On a GPU: the same scenarios, built in two very different ways.
@@ -59,4 +71,12 @@ foreach(class IN ITEMS Optimized Debug Load Laplace Libraries Python OtherTools)
     DEBUG=$<TARGET_FILE:dimcheck-scenarios-debug>
     NVCC=${CMAKE_CUDA_COMPILER}
     CUDA_LIBRARIES=${CUDAToolkit_LIBRARY_DIR})
+endforeach()
+
+foreach(class IN ITEMS Optimized Debug Separate Python)
+  dimcheck_python_test(probe.${class} LABEL gpu RUN test_probe.py ${class} ENV
+    SCENARIOS=$<TARGET_FILE:dimcheck-scenarios-optimized>
+    OPTIMIZED=$<TARGET_FILE:dimcheck-probe-optimized>
+    DEBUG=$<TARGET_FILE:dimcheck-probe-debug>
+    SEPARATE=$<TARGET_FILE:dimcheck-probe-separate>)
 endforeach()
