@@ -18,6 +18,7 @@ from contextlib import ExitStack
 CASES = {
     "empty": "empty launch",
     "changing": "the same, 500 grids in turn",
+    "guarded": "small kernel, new arguments",
     "stencil": "8192 x 8192 stencil",
     "graph": "empty graph node",
 }

@@ -13,6 +13,11 @@ constexpr int nodes = 100;
 
 __global__ void empty() {}
 
+__global__ void scale(float *data, int n) {
+  if (const int i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
+    data[i] *= 2;
+}
+
 __global__ void stencil(const float *in, float *out, int n) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
@@ -71,6 +76,9 @@ int main() {
       std::cout << microseconds(2000, [] { empty<<<1, 1>>>(); });
     else if (name == "changing")
       std::cout << microseconds(2000, [i = 0]() mutable { empty<<<1 + i++ % 500, 1>>>(); });
+    else if (name == "guarded")
+      std::cout << microseconds(2000,
+                                [&, i = 0]() mutable { scale<<<1, 32>>>(out, 1 + i++ % 32); });
     else if (name == "stencil")
       std::cout << microseconds(10, [&] { stencil<<<grid, block>>>(in, out, side); });
     else
