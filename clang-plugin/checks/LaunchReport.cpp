@@ -49,7 +49,7 @@ LaunchReport reportUnparsedLaunch(clang::ASTContext &Context, clang::SourceLocat
                                   llvm::StringRef Kernel) {
   return lostReport({encode(Loc),
                      Kernel.empty() ? "?" : Kernel.str(),
-                     {Reason::Unparsed, Unparsed.str(), encode(Loc)}},
+                     {Reason::Unparsed, "some of the code failed to parse", encode(Loc)}},
                     FileAnalysis::of(Context));
 }
 

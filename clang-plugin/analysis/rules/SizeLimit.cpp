@@ -285,8 +285,9 @@ Outcome SizeSearch::run() {
     Result.doubt(outOfSteps(F.Bound.L.Site));
   if (All.Limits.empty())
     return Result;
-  llvm::stable_sort(
-      All.Limits, [](const SizeLimit &A, const SizeLimit &B) { return A.DataBytes < B.DataBytes; });
+  llvm::sort(All.Limits, [](const SizeLimit &A, const SizeLimit &B) {
+    return std::tie(A.DataBytes, A.Class) < std::tie(B.DataBytes, B.Class);
+  });
   All.At = All.Limits.front().At;
   return Outcome::finding(std::move(All));
 }

@@ -126,7 +126,7 @@ Expected<ClangTidyOptions> Configuration::optionsFor(StringRef File) {
     if (!Info.IsDefault && is_contained(dialect::splitGlobs(CheckGlobs), Info.Name))
       Options.CheckOptions[Info.Name.str() + ".Enable"] = "true";
   if (!MaxData.empty())
-    Options.CheckOptions[nameOf(Check::SizeLimit).str() + ".MaxData"] = MaxData;
+    Options.CheckOptions[nameOf(Check::SizeLimit).str() + ".MaxData"] = StringRef(MaxData);
   if (Options.HeaderFilterRegex.value_or("").empty())
     Options.HeaderFilterRegex = ".*";
   Options.SystemHeaders = false;

@@ -103,10 +103,12 @@ Report mergeResults(std::vector<FileResult> Results) {
     }
     mergeFile(Merged.Files, std::move(Result));
   }
+  // Size limits come last, the one that the least data reaches first.
+  std::multimap<decltype(Finding::DataBytes), Finding *> ByData;
   for (auto &Entry : Findings)
-    Merged.Findings.push_back(std::move(Entry.second));
-  stable_sort(Merged.Findings,
-              [](const Finding &A, const Finding &B) { return A.DataBytes < B.DataBytes; });
+    ByData.emplace(Entry.second.DataBytes, &Entry.second);
+  for (Finding *Found : make_second_range(ByData))
+    Merged.Findings.push_back(std::move(*Found));
   for (auto &Entry : Launches)
     Merged.Launches.push_back(std::move(Entry.second));
   return Merged;
