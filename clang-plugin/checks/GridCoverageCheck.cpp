@@ -21,6 +21,9 @@ void wordGridCoverage(LaunchCheck &Check, const Launch &L, const Finding &Found)
     Check.note(F.Loc, "this guard admits values up to " + toString(F.Admitted - 1));
   else if (F.Stated == Gap::Source::Layout)
     Check.note(F.Loc, "this index has room for " + counted(F.Admitted, "block"));
+  else if (F.Stated == Gap::Source::Argument)
+    Check.note(F.Loc, "through this index, the count that the kernel is given takes " +
+                          counted(F.Admitted, "block"));
   else
     Check.note(F.Loc, "through this index, " + counted(F.Admitted, "block") +
                           " would fill the buffer exactly");

@@ -76,10 +76,15 @@ static bool isExported(const FunctionDecl *Function) {
          !isLambdaCallOperator(Function);
 }
 
-/// Whether the grid of \p L is handed in as it is, with nothing to tie it to the kernel's sizes.
+/// Whether the grid of \p L is handed in, with nothing to tie it to the kernel's sizes.
 static bool takesGridFromCaller(const Launch &L) {
   TermSet Passed = inputsOf(llvm::to_vector(llvm::make_second_range(L.Arguments)));
-  return llvm::any_of(L.Grid.sizes(), [&](Term Size) { return withoutCasts(Size)->isSize(); }) &&
+  return llvm::any_of(L.Grid.Axes,
+                      [&](const Dimension &D) {
+                        return !D.Divisor && llvm::any_of(directInputsOf(D.Size), [](Term Input) {
+                          return Input->isSize();
+                        });
+                      }) &&
          llvm::none_of(inputsOf(L.Grid.sizes()),
                        [&](Term Input) { return Passed.contains(Input); });
 }

@@ -202,9 +202,16 @@ static void bindArguments(Machine &M, const Operands &Given, const KernelInterfa
     L.Buffers[Slot.Pointee] = {
         Object->Bytes ? M.Terms.wide(Op::Sub, Object->Bytes, Pointer.Number) : nullptr,
         Object->Allocated, /*Inferred=*/false, Object->Identity, Pointer.Number};
-    if (Slot.WritesPointee && Object->Identity && M.Objects.read(Object).Fields)
+    Value Held = M.Objects.read(Object);
+    if (Slot.WritesPointee && (Held.Fields || Held.isNumber()))
       Overwritten.push_back(Object);
   }
+  // The host only has a value for a device variable that is managed.
+  for (const auto &[D, Place] : M.Scope.statics())
+    if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && isOnDevice(Variable) &&
+                                                     !Variable->getType().isConstQualified() &&
+                                                     M.Objects.read(Place.Target).isNumber())
+      Overwritten.push_back(Place.Target);
   for (Region *Object : Overwritten)
     M.Objects.forget(Object, M.Objects.anyInput());
 }

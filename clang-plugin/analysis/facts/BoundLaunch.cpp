@@ -17,8 +17,6 @@ BoundLaunch::BoundLaunch(const Launch &L, const Shape &GridShape, const Shape &B
   }
   for (Term Condition : L.Conditions)
     Conditions.push_back(Released.empty() ? Condition : bind(Condition));
-  if (Kernel.Unmodelled)
-    return;
   for (const Guard &Asserted : Kernel.Assertions)
     for (const BoundGuard &Part : partsOf(Asserted.Condition))
       if (Term T = withShape(Part.Condition); T->reaches(OnInput) && !T->reaches(OnVarying))

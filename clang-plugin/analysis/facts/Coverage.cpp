@@ -48,7 +48,11 @@ bool AxisCoverage::isOutsideLoop(const BoundAccess &A, const Extent &E) const {
     if (Inner.Limit != E.Limit || !A.loopEndedBy(Inner))
       return false;
     Polynomial Whole = Polynomial::of(Inner.Coordinate);
-    return Whole - Whole.partOn(OnCounter) == Polynomial::of(E.Coordinate);
+    Polynomial Steps = Whole.partOn(OnCounter);
+    // A loop in steps of one goes over the rest of a triangle, and takes over from no other thread.
+    bool ByOne = Steps.products().size() == 1 && Steps.products()[0].Factor == 1 &&
+                 Steps.products()[0].Atoms.size() == 1;
+    return !ByOne && Whole - Steps == Polynomial::of(E.Coordinate);
   });
 }
 
@@ -113,22 +117,22 @@ void AxisCoverage::run() {
   Standing Before = std::exchange(static_cast<Standing &>(Result.Tail), {});
   for (const BoundAccess &A : Bound.Accesses)
     if (A.writesGlobal())
-      ask(A, {});
+      ask(A, Bound.Kernel.Unmodelled);
   bool Settled = Compared && !Result.Tail.Why;
   Doubt Weakness = weaknessOfLoads();
   for (const BoundAccess &A : Bound.Accesses) {
     bool Partitions = llvm::any_of(A.Extents, [&](const Extent &E) { return A.isPartition(E); });
     if (A.isGlobal() && !A.writesGlobal() && !Result.Tail.Found &&
         (Partitions || (!Settled && R == Register::BlockIdx)))
-      ask(A, Partitions ? Doubt() : Weakness);
+      ask(A, Partitions || !Weakness ? Bound.Kernel.Unmodelled : Weakness);
   }
 
   // The threads answer for an axis only if the blocks do not. An axis with no extent is not short.
   bool Answers = R == Register::BlockIdx || !(Bound.Kernel.Reads & on(Register::BlockIdx));
   bool Matters =
       Answers && (Bound.Kernel.Reads & Own) && (Axis == 0 || !Bound.dimension(R, Axis).Size->is(1));
-  if (Matters && !Result.Tail.Found && !Result.Axes.Found &&
-      (!Compared || Result.Tail.Why || (!Related && unguardedWrite()))) {
+  if (Matters && !Result.Tail.Found && !Result.Axes.Found && !Bound.Kernel.Unmodelled &&
+      (!Compared || Result.Tail.Why || (Weakness && !Settled) || (!Related && unguardedWrite()))) {
     Evidence<Gap> Implied;
     if (R == Register::BlockIdx && F.axes().strides(Axis))
       Implied.doubt(

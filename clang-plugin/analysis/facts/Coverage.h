@@ -17,6 +17,7 @@ struct Gap {
     Guard,
     Layout,     ///< The index leaves room for it before the next row or plane.
     Allocation, ///< It is the end of the buffer.
+    Argument,   ///< The kernel is told a count that includes it.
   };
   Source Stated = Source::Guard;
   /// The guard, or else the access.

@@ -24,6 +24,8 @@ struct Miss : Stop {
   bool IsHole = false;
   /// Real threads have the same coordinate, and only the element is new.
   bool ByElement = false;
+  /// Real threads have the same coordinate, but fail another guard, as in the halo of a tile.
+  bool InHalo = false;
   Cause Why = Cause::None;
   /// Why the kernel or the host may not be at fault, even if the sample can occur.
   Doubt Excuse;
@@ -46,6 +48,7 @@ private:
     return F.Search.takes(S, A, C, Relation, Value);
   }
   Answer findMiss(const Sample &S, Miss &M);
+  Answer examine(const Sample &S, Miss &M);
   Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
   Answer isTouchedAnyway(const Sample &S, Miss &M);
   bool ignoresLimit() const;
@@ -89,7 +92,8 @@ Answer GapSearch::isTouchedAnyway(const Sample &S, Miss &M) {
     if (!MayAlias || !Other.isGlobal() || Other.writesGlobal() != A.writesGlobal())
       continue;
     // Whatever stands under the same guard is part of the same item of work.
-    if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)))
+    if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
+        (!M.InHalo || &Other == &A))
       continue;
     bool Comparable = Other.Target == A.Target && M.Offset && Other.isLocated();
     if (!Comparable && Other.Offset->reaches(on(R, Axis)) && ignoresLimit())
@@ -117,6 +121,12 @@ Answer GapSearch::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
       return Answer::None;
     Reached = Answer::None;
   }
+  if (Reached == Answer::Found && R == Register::BlockIdx && A.writesGlobal() && !Guards.Unknown) {
+    llvm::SmallVector<Term, 8> Active = Guards.Modelled;
+    Active.push_back(F.Terms.binary(Op::Equal, F.Search.probe(M.Missed), C));
+    M.InHalo = F.Search.find(S, A, Active) == Answer::None;
+    Reached = M.InHalo ? Answer::None : Reached;
+  }
   // A guard that lets one row run on into the next admits nothing new by that.
   bool MayRunOn = A.Capacity && A.Extents.size() > 1 && Locates && isNumbering(A.Offset);
   if (Reached == Answer::None && M.Offset && (OnlyLimit || MayRunOn))
@@ -131,6 +141,24 @@ Answer GapSearch::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
 Answer GapSearch::findMiss(const Sample &S, Miss &M) {
   if (Answer Passes = passesAt(S, S.size(R, Axis)); Passes != Answer::Found)
     return Passes;
+  Answer First = examine(S, M);
+  if (First != Answer::None || R != Register::BlockIdx || C->uses(OnCounter))
+    return First;
+  // Where blocks overlap, it is a later thread of the extra one that reaches something new.
+  F.Search.of(S, A, C).apply(Values);
+  Integer Highest = Values.range(C).High;
+  if (M.Missed > Highest)
+    return First;
+  llvm::SmallVector<Term, 8> Beyond = Guards.Modelled;
+  Beyond.push_back(F.Terms.binary(Op::Less, F.Search.probe(Highest), C));
+  if (F.Search.findAt(S, A, Beyond, Extra, S.size(R, Axis)) != Answer::Found)
+    return First;
+  M = {};
+  return examine(S, M);
+}
+
+/// Whether the extra thread that the valuation is at does something new.
+Answer GapSearch::examine(const Sample &S, Miss &M) {
   Range Missed = Values.range(C);
   Range Limit = Values.range(E.Limit);
   M.Access = &A;
@@ -155,7 +183,8 @@ Answer GapSearch::findMiss(const Sample &S, Miss &M) {
       Missed.Low > Limit.Low || (isNumbering(C, on(R, Axis)) && Values.range(C).Low >= Missed.Low))
     return Answer::None;
   Answer New = isNew(S, M, OnlyLimit);
-  M.IsHole = New == Answer::Found && !M.ByElement && takes(S, Op::Less, M.Missed) == Answer::Found;
+  M.IsHole = New == Answer::Found && !M.ByElement && !M.InHalo &&
+             takes(S, Op::Less, M.Missed) == Answer::Found;
   return New;
 }
 

@@ -170,7 +170,8 @@ static bool endsWithCapacity(Facts &F, const BoundAccess &A, const Bound &B,
                              const llvm::SmallVector<Term, 8> &Guards) {
   return llvm::any_of(F.Tried.all(), [&](const Sample &S) {
     F.Tried.enter(S);
-    return S.runs() && !S.Huge && findThreadPast(F, S, A, B, Guards) == Answer::None &&
+    return S.runs() && !S.Huge && volume(S.Grid) > 1 &&
+           findThreadPast(F, S, A, B, Guards) == Answer::None &&
            F.Search.touches(S, A, F.Values.range(B.End).Low - 1) == Answer::Found;
   });
 }

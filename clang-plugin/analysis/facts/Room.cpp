@@ -12,22 +12,57 @@ static TermSet inputsOf(const Polynomial &P) {
   return Found;
 }
 
-static std::optional<Room> roomOf(const Facts &F, const IndexForm &Form, Term Leaf) {
-  const Polynomial *Own = Form.isLinear() ? Form.strideOf(Leaf) : nullptr;
+/// The strides of \p Form other than that of \p Leaf, each with what it multiplies.
+static llvm::SmallVector<Digit, 4> otherStrides(const IndexForm &Form, Term Leaf) {
+  llvm::SmallVector<Digit, 4> Others;
+  llvm::copy_if(Form.Digits, std::back_inserter(Others),
+                [&](const Digit &D) { return D.Leaf != Leaf; });
+  auto Varies = [](Term T) { return T->uses(OnVarying); };
+  for (Polynomial::Product Part : Form.Rest.products()) {
+    const auto *Varying = llvm::find_if(Part.Atoms, Varies);
+    if (Varying == Part.Atoms.end())
+      continue;
+    Term Counted = *Varying;
+    llvm::erase_if(Part.Atoms, Varies);
+    Others.push_back({Counted, Polynomial(std::move(Part))});
+  }
+  return Others;
+}
+
+/// Whether \p Whole is a plain product, or \p Step times one size. Any other sum may be padded.
+static bool isUnpadded(const Polynomial &Whole, const Polynomial &Step) {
+  return Whole.products().size() == 1 ||
+         llvm::any_of(Whole.products().back().Atoms,
+                      [&](Term Size) { return Step * Polynomial::of(Size) == Whole; });
+}
+
+/// The room ends at the least stride that follows one of \p Sizing, or else that is a step or more.
+static std::optional<Room> roomOf(const Facts &F, const IndexForm &Form, Term Leaf,
+                                  TermSet Sizing) {
+  const Polynomial *Own = Form.strideOf(Leaf);
   Room Result;
   Result.Step = Own ? Own->value(F.Values).value_or(0) : 0;
-  const Polynomial *Next = nullptr;
-  for (const Digit &D : Form.Digits) {
+  if (Result.Step <= 0)
+    return std::nullopt;
+  Sizing.set_subtract(inputsOf(*Own));
+  Sizing.set_subtract(inputsOf(F.Bound.Block.sizes()));
+  llvm::SmallVector<Digit, 4> Strides = otherStrides(Form, Leaf);
+  // A fixed row, as in `a[n + i]`, starts where the one before it ends.
+  if (Form.Base.products().size() == 1 && intersect(inputsOf(Form.Base), Sizing))
+    Strides.push_back({nullptr, Form.Base});
+  std::optional<Polynomial> Next;
+  for (Digit &D : Strides) {
     Integer Stride = D.Stride.value(F.Values).value_or(0);
-    if (D.Leaf != Leaf && Stride >= Result.Step && (!Next || Stride < Result.Bytes)) {
-      Next = &D.Stride;
+    bool Ends = Sizing.empty() ? Stride >= Result.Step
+                               : Stride > 0 && intersect(inputsOf(D.Stride), Sizing);
+    if (Ends && (!Next || Stride < Result.Bytes)) {
+      Next = std::move(D.Stride);
       Result.Bytes = Stride;
       Result.Above = D.Leaf;
     }
   }
   // Room that is measured by the launch itself fits any launch.
-  if (Result.Step <= 0 || !Next || Next->products().size() != 1 ||
-      Next->products()[0].uses(on(Register::GridDim)) ||
+  if (!Next || !isUnpadded(*Next, *Own) || Next->products()[0].uses(on(Register::GridDim)) ||
       Form.Base.value(F.Values).value_or(1) % Result.Bytes != 0)
     return std::nullopt;
   Result.Sizes = inputsOf(*Next);
@@ -37,7 +72,8 @@ static std::optional<Room> roomOf(const Facts &F, const IndexForm &Form, Term Le
 }
 
 std::optional<Room> roomOf(const Facts &F, const BoundAccess &A, Term Leaf) {
-  return roomOf(F, IndexForm(A.Offset), Leaf);
+  IndexForm Form(A.Offset);
+  return Form.isLinear() ? roomOf(F, Form, Leaf, {}) : std::nullopt;
 }
 
 namespace {
@@ -48,6 +84,8 @@ struct Measure {
   Fit Fills = Fit::Unknown;
   const BoundAccess *By = nullptr;
   Gap::Source From = Gap::Source::Layout;
+  /// Whatever else is full, what some store writes to is one block short.
+  bool StoreIsShort = false;
 };
 
 class RoomSearch {
@@ -64,9 +102,11 @@ private:
 
   Fit fitOfLayout(const Sample &S, const Candidate &C) const;
   Fit fitOfBuffer(const Sample &S, const Candidate &C) const;
+  Fit fitOfArgument(const Sample &S, const Candidate &C) const;
   Answer reaches(const Sample &S, const Candidate &C, Integer Slack) const;
   Sample grown(Sample S) const;
-  std::optional<Integer> firstLeft(const Sample &S, const BoundAccess &A);
+  bool hasSpaceToGrow(const Sample &S) const;
+  Answer findLeft(const Sample &S, const BoundAccess &A, Integer &Offset);
   Measure measure(const Sample &S);
 
   Facts &F;
@@ -74,19 +114,52 @@ private:
   unsigned Axis;
   Term Leaf;
   std::vector<Candidate> Candidates;
+  /// The count that the kernel is told and that the axis is sized from. Null if there is none.
+  Term Told = nullptr;
 };
 
 } // namespace
 
+/// The argument that has just the inputs of \p Extent, or the product of those that have one each.
+static Term countAmongArguments(const BoundLaunch &Bound, Term Extent) {
+  TermSet Sizing = inputsOf(Extent);
+  Sizing.set_subtract(inputsOf(Bound.Block.sizes()));
+  auto Parameters = llvm::to_vector(llvm::make_first_range(Bound.L.Arguments));
+  llvm::sort(Parameters, [](Term A, Term B) { return A->Id < B->Id; });
+  TermSet Factors;
+  for (Term Parameter : Parameters) {
+    Term Given = withoutCasts(Bound.bind(Parameter));
+    TermSet Own = inputsOf(Given);
+    if (Given->Type.Float || Given->Type == BoolType || Own.empty() || !isSubset(Own, Sizing))
+      continue;
+    if (Own.size() == Sizing.size())
+      return Given;
+    if (Given->isSize())
+      Factors.insert(Given);
+  }
+  if (Sizing.empty() || Factors.size() != Sizing.size())
+    return nullptr;
+  Term Product = Bound.Terms.constant(1);
+  for (Term Factor : Factors)
+    Product = Bound.Terms.wide(Op::Mul, Factor, Product);
+  return Product;
+}
+
 RoomSearch::RoomSearch(Facts &F, Register R, unsigned Axis)
-    : F(F), R(R), Axis(Axis), Leaf(F.Terms.special(R, Axis)) {
+    : F(F), R(R), Axis(Axis), Leaf(F.Terms.special(R, Axis)),
+      Told(countAmongArguments(F.Bound, F.Bound.dimension(R, Axis).Size)) {
   static constexpr size_t MaxCandidates = 24;
   llvm::SmallDenseSet<std::pair<Term, Term>> Seen;
   for (const BoundAccess &A : F.Bound.Accesses) {
     KnownGuards Guards = knownGuards(A, on(R, Axis), DataGuards::Ignore);
-    if (A.isGlobal() && A.isLocated() && A.Offset->uses(on(R, Axis)) && !Guards.Unknown &&
-        Candidates.size() < MaxCandidates && Seen.insert({A.Offset, A.Capacity}).second)
-      Candidates.push_back({&A, IndexForm(A.Offset), std::move(Guards.Modelled)});
+    if (!A.isGlobal() || A.Offset->uses(OnOpaque) || !A.Offset->uses(on(R, Axis)) ||
+        Guards.Unknown || Candidates.size() == MaxCandidates ||
+        !Seen.insert({A.Offset, A.Capacity}).second)
+      continue;
+    // A load that wraps around, or is clamped, reaches the end of its buffer from anywhere.
+    IndexForm Form(A.Offset);
+    if (A.writesGlobal() || Form.strideOf(Leaf))
+      Candidates.push_back({&A, std::move(Form), std::move(Guards.Modelled)});
   }
 }
 
@@ -96,31 +169,52 @@ Sample RoomSearch::grown(Sample S) const {
 }
 
 Fit RoomSearch::fitOfLayout(const Sample &S, const Candidate &C) const {
-  std::optional<Room> Space = roomOf(F, C.Form, Leaf);
+  TermSet Sizing = F.Roles.active(F.Bound.dimension(R, Axis).Size);
+  std::optional<Room> Space = roomOf(F, C.Form, Leaf, Sizing);
   if (!Space || !isSubset(Space->Sizes, F.Roles.ofShape()) ||
-      !isSubset(F.Roles.active(F.Bound.dimension(R, Axis).Size),
-                inputsOf(F.Bound.withShape(C.Access->Offset))))
+      !isSubset(Sizing, inputsOf(F.Bound.withShape(C.Access->Offset))) ||
+      (!Sizing.empty() && !intersect(Sizing, Space->Sizes) && Space->Bytes <= Space->Step))
     return Fit::Unknown;
   Integer Filled = S.size(R, Axis) * Space->Step;
+  // With blocks to spare, it is no room that the launch was sized for.
   if (Filled >= Space->Bytes)
-    return Fit::Full;
+    return Filled - Space->Step > Space->Bytes ? Fit::Unknown : Fit::Full;
   // One spare element is a common padding, which only a formula can tell from a size.
   bool MayBePadding = Space->Sizes.empty() && Space->Step == C.Access->Bytes;
   return Filled + Space->Step == Space->Bytes && !MayBePadding ? Fit::OneShort : Fit::Partial;
 }
 
-/// Whether a thread of \p S starts an access within \p Slack bytes of the buffer's end, or past it.
+/// A count that the kernel is given, and that plays no part in an index, says how many items it
+/// has. Blocks that match it prove nothing, since it may be the wrong count.
+Fit RoomSearch::fitOfArgument(const Sample &S, const Candidate &C) const {
+  const BoundAccess &A = *C.Access;
+  const Polynomial *Stride = C.Form.strideOf(Leaf);
+  Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
+  if (!Told || !Stride || !A.stores() || A.Capacity || !Start || !Start->is(0) ||
+      !C.Form.Base.products().empty() || intersect(inputsOf(A.terms()), inputsOf(Told)))
+    return Fit::Unknown;
+  Integer Items = F.Bound.dimension(R, Axis).Divisor
+                      ? Stride->value(F.Values).value_or(0) / A.elementBytes()
+                      : 1;
+  return F.Values.value(Told) == (S.size(R, Axis) + 1) * Items ? Fit::OneShort : Fit::Unknown;
+}
+
+/// Whether a thread of \p S starts an access within the last \p Slack bytes of the buffer. With no
+/// slack, whether one starts past its end.
 Answer RoomSearch::reaches(const Sample &S, const Candidate &C, Integer Slack) const {
   F.Tried.enter(S);
-  Term From = F.Search.probe(F.Values.range(C.Access->Capacity).Low - Slack);
-  llvm::SmallVector<Term, 8> Conditions{F.Terms.binary(Op::LessEqual, From, C.Access->Offset)};
+  const BoundAccess &A = *C.Access;
+  Term From = F.Search.probe(F.Values.range(A.Capacity).Low - Slack);
+  llvm::SmallVector<Term, 8> Conditions{F.Terms.binary(Op::LessEqual, From, A.Offset)};
+  if (Slack > 0)
+    Conditions.push_back(F.Terms.binary(Op::Less, A.Offset, A.Capacity));
   llvm::append_range(Conditions, C.Guards);
-  return F.Search.find(S, *C.Access, Conditions);
+  return F.Search.find(S, A, Conditions);
 }
 
 Fit RoomSearch::fitOfBuffer(const Sample &S, const Candidate &C) const {
   const BoundAccess &A = *C.Access;
-  if (!A.Capacity)
+  if (!A.Capacity || !A.isLocated())
     return Fit::Unknown;
   if (Range End = F.Values.range(A.Capacity); !End.isPoint() || End.Wrapped || End.Low <= 0)
     return Fit::Unknown;
@@ -135,19 +229,24 @@ Fit RoomSearch::fitOfBuffer(const Sample &S, const Candidate &C) const {
   return Grown == Answer::Found ? Fit::OneShort : Fit::Partial;
 }
 
-/// The first byte that one more block would touch through \p A, if that block fits everywhere and
-/// no other code does its work.
-std::optional<Integer> RoomSearch::firstLeft(const Sample &S, const BoundAccess &A) {
+/// Whether one more block would stay within every buffer.
+bool RoomSearch::hasSpaceToGrow(const Sample &S) const {
+  bool Overruns = llvm::any_of(Candidates, [&](const Candidate &C) {
+    return C.Access->Capacity && reaches(grown(S), C, 0) == Answer::Found;
+  });
+  F.Tried.enter(S);
+  return !Overruns;
+}
+
+/// Finds the first byte that one more block would touch through \p A, if no other code does its
+/// work.
+Answer RoomSearch::findLeft(const Sample &S, const BoundAccess &A, Integer &Offset) {
   for (const Candidate &C : Candidates) {
     // An index that starts a block further on is done a block sooner.
     const Polynomial *Stride = C.Form.strideOf(Leaf);
     Integer Step = Stride ? Stride->value(F.Values).value_or(0) : 0;
     if (Step > 0 && C.Form.Base.value(F.Values).value_or(0) % (Step * (S.Grid[Axis] + 1)) >= Step)
-      return std::nullopt;
-    bool Overruns = C.Access->Capacity && reaches(grown(S), C, 0) == Answer::Found;
-    F.Tried.enter(S);
-    if (Overruns)
-      return std::nullopt;
+      return Answer::None;
   }
   Sample Larger = grown(S);
   F.Tried.enter(Larger);
@@ -157,28 +256,45 @@ std::optional<Integer> RoomSearch::firstLeft(const Sample &S, const BoundAccess 
       B.pin(F.Terms.special(R, Other), S.Grid[Other] - 1);
     B.pin(Leaf, S.Grid[Axis]);
   });
-  bool Works = solve(F.Values, Extra, Guards) == Answer::Found;
-  Integer Offset = F.Values.range(A.Offset).Low;
+  Answer Works = solve(F.Values, Extra, Guards);
+  Offset = F.Values.range(A.Offset).Low;
   F.Tried.enter(S);
-  auto MayTouch = [&](const BoundAccess &Other) {
-    return Other.Target == A.Target && Other.writesGlobal() == A.writesGlobal() &&
-           F.Search.touches(S, Other, Offset) != Answer::None;
-  };
-  if (!Works || llvm::any_of(F.Bound.Accesses, MayTouch) ||
-      isContinued(F, S, {&A, Axis, nullptr, 0, 0, Offset}) != Answer::None)
-    return std::nullopt;
-  return Offset;
+  for (const BoundAccess &Other : F.Bound.Accesses) {
+    if (Works != Answer::Found)
+      return Works;
+    if (Other.Target != A.Target || Other.writesGlobal() != A.writesGlobal())
+      continue;
+    // What is not located, but starts from a block's own tile, is taken to stay within it.
+    if (!Other.isLocated() && llvm::any_of(IndexForm(Other.Offset).Digits,
+                                           [&](const Digit &D) { return D.Leaf == Leaf; }))
+      continue;
+    if (Answer Touched = F.Search.touches(S, Other, Offset); Touched != Answer::None)
+      return Touched == Answer::Found ? Answer::None : Touched;
+  }
+  return isContinued(F, S, {&A, Axis, nullptr, 0, 0, Offset}) == Answer::None ? Works
+                                                                              : Answer::None;
 }
 
 Measure RoomSearch::measure(const Sample &S) {
   F.Tried.enter(S);
   Measure Best;
+  bool StoreIsShort = false;
   for (const Candidate &C : Candidates) {
-    if (Fit Fills = fitOfLayout(S, C); Fills > Best.Fills)
-      Best = {Fills, C.Access, Gap::Source::Layout};
-    if (Fit Fills = Best.Fills == Fit::Full ? Fit::Full : fitOfBuffer(S, C); Fills > Best.Fills)
-      Best = {Fills, C.Access, Gap::Source::Allocation};
+    if (Best.Fills == Fit::Full && !C.Access->writesGlobal())
+      break;
+    Fit Layout = fitOfLayout(S, C);
+    Fit Buffer = Layout == Fit::Full ? Fit::Unknown : fitOfBuffer(S, C);
+    if (std::max(Layout, Buffer) > Best.Fills)
+      Best = {std::max(Layout, Buffer), C.Access,
+              Layout >= Buffer ? Gap::Source::Layout : Gap::Source::Allocation};
+    if (Best.Fills == Fit::Unknown && fitOfArgument(S, C) == Fit::OneShort)
+      Best = {Fit::OneShort, C.Access, Gap::Source::Argument};
+    StoreIsShort |= C.Access->writesGlobal() && std::max(Layout, Buffer) == Fit::OneShort;
   }
+  // At this size the kernel cannot be given the right number of blocks.
+  if (Best.Fills == Fit::OneShort && !hasSpaceToGrow(S))
+    Best.Fills = Fit::Partial;
+  Best.StoreIsShort = StoreIsShort;
   return Best;
 }
 
@@ -196,17 +312,26 @@ Evidence<Gap> RoomSearch::run() {
   Result.restOn(Basis::Sampled);
   const Sample *Short = nullptr;
   llvm::SmallSetVector<int64_t, 4> Grids;
-  bool MayBeShort = R == Register::BlockIdx;
+  // A count less a constant names what it leaves out, and only a guard can contradict that.
+  Term Written = withoutCasts(Sized.Size);
+  bool MayBeShort =
+      R == Register::BlockIdx && !(Written->Kind == Op::Sub && Written->rhs()->isConstant());
   bool Compared = false;
+  Integer Offset = 0;
   for (const Sample &S : F.Tried.all()) {
     if (!S.runs() || S.Huge || (Result.Why && !MayBeShort))
       continue;
     Measure M = measure(S);
     Compared |= M.Fills != Fit::Unknown;
-    if (M.Fills != Fit::Full)
+    if (M.Fills != Fit::Full || M.StoreIsShort)
       Result.doubt(NoGuard);
     MayBeShort &= S.Grid[Axis] == 1 || M.Fills != Fit::Full;
-    if (MayBeShort && M.Fills == Fit::OneShort && (MayBeShort = firstLeft(S, *M.By).has_value())) {
+    // A few sizes show that it is no accident. The others need only not be full.
+    if (!MayBeShort || M.Fills != Fit::OneShort || Grids.size() > 2)
+      continue;
+    Answer Left = findLeft(S, *M.By, Offset);
+    MayBeShort = Left != Answer::None;
+    if (Left == Answer::Found) {
       Short = Short ? Short : &S;
       Grids.insert(static_cast<int64_t>(S.Grid[Axis]));
     }
@@ -221,7 +346,7 @@ Evidence<Gap> RoomSearch::run() {
 
   Sample Least = F.Tried.shrink(*Short, [&](const Sample &Smaller) {
     Measure M = measure(Smaller);
-    return M.Fills == Fit::OneShort && firstLeft(Smaller, *M.By);
+    return M.Fills == Fit::OneShort && findLeft(Smaller, *M.By, Offset) == Answer::Found;
   });
   Measure M = measure(Least);
   Gap &Found = Result.Found.emplace();
@@ -229,7 +354,8 @@ Evidence<Gap> RoomSearch::run() {
   Found.Loc = M.By->Loc;
   Found.Axis = Axis;
   Found.Target = M.By->Target;
-  Found.Missed = firstLeft(Least, *M.By).value_or(0) / M.By->elementBytes();
+  findLeft(Least, *M.By, Offset);
+  Found.Missed = Offset / M.By->elementBytes();
   Found.Admitted = Least.Grid[Axis] + 1;
   Found.At = F.Tried.witness(Least, {M.By->Offset, M.By->Capacity});
   return Result;

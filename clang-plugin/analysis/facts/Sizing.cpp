@@ -32,8 +32,16 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
   TermSet Own = inputsOf({C, E.Limit});
   TermSet Guarded = Own;
   for (const Extent &Other : A.Extents)
-    Guarded.set_union(inputsOf(Other.Limit));
+    Guarded.set_union(inputsOf({Other.Coordinate, Other.Limit}));
+  for (const BoundAccess &Sibling : F.Bound.Accesses)
+    for (const Extent &Other : Sibling.Extents)
+      if (Other.Coordinate == C && Sibling.Target == A.Target)
+        Guarded.set_union(inputsOf(Other.Limit));
 
+  // A loop over a further dimension states its extent too.
+  for (const Loop &Around : A.Loops)
+    if (A.Extents.size() > 1 && !Around.Condition->uses(OnOpaque) && A.Offset->uses(OnCounter))
+      Guarded.set_union(inputsOf(Around.Condition));
   TermSet Sizing = inputsOf(Sized.Size);
   TermSet Threads = inputsOf(F.Bound.Block[Axis]);
   if (C->uses(on(Register::BlockDim, Axis)))
@@ -51,8 +59,14 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
     return R == Register::BlockIdx && isSizedOnOtherAxis(F, Axis, Own);
 
   if (llvm::all_of(Own, [&](Term Input) {
-        return F.Roles.ofShape().contains(Input) || F.Roles.isCapped(Input) || !isDataSize(Input);
+        return F.Roles.ofShape().contains(Input) || F.Roles.isCapped(Input) || !isDataSize(Input) ||
+               (Input->Origin == InputKind::Iteration && !Sizing.empty());
       }))
+    return true;
+  // Two sizes that are sides of one buffer owe each other nothing.
+  if (A.Capacity && !A.Inferred && R == Register::BlockIdx && !Sizing.empty() &&
+      Polynomial::of(A.Capacity).products().size() == 1 && isSubset(Own, inputsOf(A.Capacity)) &&
+      isSubset(Sizing, inputsOf(A.Capacity)))
     return true;
   // The limit is free. That is a mistake if a fixed number of blocks numbers its threads as if it
   // were enough, or if the axis was sized from another axis's limit or from one of its factors.

@@ -12,13 +12,16 @@ Outcome applyRule(Check C, Facts &F) {
   if (F.Tried.obstacle())
     return Outcome::undecided(F.Tried.obstacle());
   const Doubt &Unmodelled = F.Bound.Kernel.Unmodelled;
-  bool NeedsKernel = C != Check::LaunchLimits && C != Check::SizeLimit && C != Check::SwappedLaunch;
+  // The guards that were met before a kernel proved too much still state its extent.
+  bool NeedsKernel = C != Check::LaunchLimits && C != Check::SizeLimit &&
+                     C != Check::SwappedLaunch &&
+                     (C != Check::GridCoverage || F.Bound.Accesses.empty());
   if (Unmodelled && NeedsKernel)
     return Outcome::undecided(Unmodelled);
   F.Values.grant(StepsPerRule);
   Outcome Result = Rules[static_cast<size_t>(C)](F);
-  if (C != Check::LaunchLimits)
-    Result.doubt(Unmodelled);
+  if (Unmodelled && C != Check::LaunchLimits && !Result.found())
+    return Outcome::undecided(Unmodelled);
   return Result;
 }
 

@@ -83,9 +83,38 @@ static Polynomial expand(Term T, llvm::SmallDenseMap<Term, Polynomial, 16> &Know
   return Known[T] = isSmall(Result) ? Result : Atom;
 }
 
+/// Puts an index together again from a quotient and its remainder: `i / w * w + i % w` is `i`.
+/// False if \p P has no such pair.
+static bool recombine(Polynomial &P) {
+  llvm::SmallVector<Term, 4> Quotients;
+  llvm::SmallVector<Term, 4> Remainders;
+  for (const Product &Part : P.products())
+    for (Term Atom : Part.Atoms)
+      if ((Atom->Kind == Op::Div || Atom->Kind == Op::Rem) && Atom->uses(OnVarying))
+        (Atom->Kind == Op::Div ? Quotients : Remainders).push_back(Atom);
+  for (Term Remainder : Remainders) {
+    for (Term Quotient : Quotients) {
+      if (Quotient->Operands != Remainder->Operands)
+        continue;
+      auto [Scale, Others] = P.split(Remainder);
+      auto [Stride, Rest] = Others.split(Quotient);
+      if (Stride != Scale * Polynomial::of(Quotient->rhs()))
+        continue;
+      if (Polynomial Whole = Rest + Scale * Polynomial::of(Quotient->lhs()); isSmall(Whole)) {
+        P = std::move(Whole);
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 Polynomial Polynomial::of(Term T) {
   llvm::SmallDenseMap<Term, Polynomial, 16> Known;
-  return expand(T, Known);
+  Polynomial Result = expand(T, Known);
+  while (recombine(Result))
+    continue;
+  return Result;
 }
 
 std::optional<Integer> Polynomial::constantValue() const {

@@ -11,7 +11,7 @@ Term LoopSummary::lost(const Region *R, NumberType Type, ArrayRef<Term> From) {
   Term Unknown =
       Terms.unknown(Type, Reason::LoopValue, reasonFor(R), M.At.locationOf(Statement), From);
   if (Classified && M.Host && !R->Name.empty())
-    Terms.label(Unknown, R->Name);
+    Terms.label(Unknown, Terms.save(R->Name));
   return Unknown;
 }
 
@@ -188,7 +188,7 @@ void LoopSummary::labelCounter(Term Counter) {
       if (C.Step && !C.Step->is(0) && C.Entry.isNumber() && !C.Place->Name.empty() &&
           !C.Place->Name.starts_with("__") &&
           (!MustTest || anyNode(Enters, [&](Term T) { return T == C.Placeholder; })))
-        Terms.label(Counter, C.Place->Name, valueAt(C, Counter));
+        Terms.label(Counter, Terms.save(C.Place->Name), valueAt(C, Counter));
 }
 
 /// How many iterations a loop makes that only counts up to a fixed bound. Otherwise null.

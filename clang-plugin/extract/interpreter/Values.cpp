@@ -79,7 +79,7 @@ Term Memory::leafOf(const Source &S, NumberType Type) {
     return Terms.leaf(S.Kind, Type, Name, S.From);
   Term Unknown = Terms.unknown(Type, S.Why, S.Text, S.Loc, S.From);
   if (!S.Name.empty())
-    Terms.label(Unknown, S.Name);
+    Terms.label(Unknown, Terms.save(S.Name));
   return Unknown;
 }
 

@@ -102,7 +102,7 @@ void noteDefinition(Machine &M, const Value &V, StringRef Name, SourceLocation L
   if (M.Kernel && V.isNumber())
     M.Kernel->define(V.Number, Name, M.At.locationOf(Loc));
   else if (V.isNumber() && withoutCasts(V.Number)->Kind == Op::Unknown)
-    M.Terms.label(withoutCasts(V.Number), Name);
+    M.Terms.label(withoutCasts(V.Number), M.Terms.save(Name));
   else if (V.isLazy() && V.Rest->Name.empty())
     V.Rest->Name = Name;
 }
