@@ -12,10 +12,8 @@ macro(dimcheck_add_cubin name)
   list(APPEND cubins ${name}.cubin)
 endmacro()
 
-# Every architecture that this nvcc has, from sm_70: a new one fails the tests until the scan knows it.
-execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listing)
-string(REGEX MATCHALL "sm_([7-9][0-9]|[1-9][0-9][0-9])" architectures "${listing}")
-foreach(architecture IN LISTS architectures)
+# A new architecture in nvcc fails the tests until the scan knows it.
+foreach(architecture IN LISTS dimcheck_architectures)
   dimcheck_add_cubin(${architecture} -arch=${architecture})
   dimcheck_add_cubin(${architecture}-G -arch=${architecture} -G)
 endforeach()
