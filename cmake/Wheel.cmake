@@ -12,6 +12,9 @@ install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include
         # For other processors, and half of the folder's size.
         REGEX "/(arm|riscv|andes|sifive|hexagon|hvx|altivec|vecintrin|opencl|hlsl|ppc_)[^/]*$" EXCLUDE)
 
+# pytest loads this through the entry point, whether or not the wheel has the runtime.
+install(FILES ${PROJECT_SOURCE_DIR}/runtime/python/pytest_dimcheck.py DESTINATION . COMPONENT wheel)
+
 if(DIMCHECK_BUILD_RUNTIME)
   set_target_properties(dimcheck-rt PROPERTIES
     INSTALL_RPATH "$ORIGIN/../../nvidia/cu13/lib;/usr/local/cuda/compute-sanitizer")

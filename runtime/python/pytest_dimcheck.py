@@ -10,7 +10,6 @@ import os
 import shutil
 import subprocess
 import sysconfig
-from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +42,7 @@ def load_library(path: str) -> ctypes.CDLL:
         if SANITIZER_LIBRARY not in str(error):
             raise
     for package in importlib.metadata.distributions():
-        if package.name.startswith("nvidia-cuda-sanitizer-api"):
+        if package.metadata["Name"].startswith("nvidia-cuda-sanitizer-api"):
             for file in package.files or []:
                 if file.name == SANITIZER_LIBRARY:
                     ctypes.CDLL(str(file.locate()))
@@ -56,7 +55,7 @@ class Runtime:
     def __init__(self, path: str) -> None:
         # The tests decide pytest's exit status, so a finding that was expected does not.
         options = os.environ.get(OPTIONS)
-        os.environ[OPTIONS] = f"exitcode=0:{options or ''}"
+        os.environ[OPTIONS] = f"exitcode=0:print_summary=1:{options or ''}"
         try:
             self.library = load_library(path)
         finally:
@@ -104,34 +103,20 @@ class Checker:
     def pytest_runtest_logstart(self) -> None:
         self.outside_tests += self.runtime.check_now()
 
-    def judge(self, item: pytest.Item) -> Generator[None, None, None]:
-        """Wraps one phase of a test. If that fails by itself, the findings may be the cause."""
-
-        def text() -> str:
-            findings = self.runtime.check_now()
-            if item.get_closest_marker(MARKER):
-                return ""
-            return "\n\n".join(describe(finding, item.config.rootpath) for finding in findings)
-
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        """Follows each phase of a test. If that failed by itself, the findings may be the cause."""
+        findings = self.runtime.check_now()
+        if not findings or item.get_closest_marker(MARKER):
+            return
+        text = "\n\n".join(describe(finding, item.config.rootpath) for finding in findings)
+        if call.excinfo is not None:
+            item.add_report_section(call.when, "dimcheck", text)
+            return
         try:
-            yield
-        except BaseException:
-            item.add_report_section("call", "dimcheck", text())
-            raise
-        if failure := text():
-            pytest.fail(failure, pytrace=False)
-
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, None, None]:
-        yield from self.judge(item)
-
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        yield from self.judge(item)
-
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:
-        yield from self.judge(item)
+            pytest.fail(text, pytrace=False)
+        except pytest.fail.Exception:
+            call.excinfo = pytest.ExceptionInfo.from_current()
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         self.outside_tests += self.runtime.check_now()

@@ -80,6 +80,13 @@ api, = {line.split(None, 5)[5] for line in open("/proc/self/maps") if "sanitizer
 assert api.startswith(sys.prefix), api'
 }
 
+test_pytest_finds_the_plugin_and_the_plugin_finds_the_runtime() {
+  "$venv/bin/pip" install --quiet pytest
+  mkdir python
+  echo 'def test_loaded(): assert "libdimcheck-rt" in open("/proc/self/maps").read()' >python/test_it.py
+  isolated "$venv/bin/python" -m pytest --dimcheck python
+}
+
 test_the_action_installs_it_and_annotates() {
   export RUNNER_TEMP=$work/runner INPUT_WHEEL=$wheel INPUT_PATHS=laplace.cu
   "$root/packaging/action.sh" install
