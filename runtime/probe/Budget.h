@@ -32,7 +32,7 @@ public:
   /// The attempt succeeded, so launches with this key are known.
   void remember(std::uint64_t key) { keys.push_back(key); }
 
-  bool isUnspent() const { return probes == 0; }
+  unsigned attempts() const { return probes; }
 
 private:
   std::uint64_t launches = 0;

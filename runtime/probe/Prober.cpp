@@ -17,6 +17,7 @@ constexpr std::ptrdiff_t maxSuspectsOfKernel = 8;
 
 void Prober::onLaunch(const Launch &launch, bool isJudged, const Acquire &acquire) {
   bool due = false;
+  bool isFirst = false;
   {
     // In one step: a new suspect finds this launch among the recent ones, or is found by it.
     const std::lock_guard lock(mutex);
@@ -25,6 +26,7 @@ void Prober::onLaunch(const Launch &launch, bool isJudged, const Acquire &acquir
     due = isJudged && isDue(launch);
     if (!due && openSuspects == 0)
       return;
+    isFirst = due && launch.kernel->budget.attempts() == 1;
   }
 
   std::unique_lock turnHeld(turn);
@@ -46,7 +48,7 @@ void Prober::onLaunch(const Launch &launch, bool isJudged, const Acquire &acquir
   if (due)
     probe(launch, machine);
   held.reset();
-  {
+  if (!isFirst) {
     const std::lock_guard lock(mutex);
     spent += Clock::now() - begin;
   }
@@ -61,7 +63,7 @@ bool Prober::isDue(const Launch &launch) {
     kernel.budget = {};
   if (!kernel.budget.admits([&] { return launch.key(); }))
     return false;
-  if (!kernel.budget.isUnspent() && spent > freeTime + (Clock::now() - start) / timeShare)
+  if (kernel.budget.attempts() != 0 && spent > freeTime + (Clock::now() - start) / timeShare)
     return false;
   kernel.budget.spend();
   return true;

@@ -75,8 +75,7 @@ void startChecking() {
   }
   const report::Options &options = session->settings.options;
   const hook::Subscription subscription = hook::subscribe(
-      *new Forwarder,
-      options.probe_coverage ? new probe::Interceptor(!options.check_vendor_kernels) : nullptr);
+      *new Forwarder, options.probe_coverage ? new probe::Interceptor(options) : nullptr);
   if (subscription == hook::Subscription::Failed)
     warnUnchecked();
   if (subscription != hook::Subscription::Live)

@@ -79,4 +79,6 @@ foreach(class IN ITEMS Optimized Debug Separate Python)
     OPTIMIZED=$<TARGET_FILE:dimcheck-probe-optimized>
     DEBUG=$<TARGET_FILE:dimcheck-probe-debug>
     SEPARATE=$<TARGET_FILE:dimcheck-probe-separate>)
+  # The probe passes over a launch while the GPU is busy.
+  set_tests_properties(runtime.probe.${class} PROPERTIES RESOURCE_LOCK gpu)
 endforeach()

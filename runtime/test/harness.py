@@ -51,7 +51,8 @@ class ProcessTest(unittest.TestCase):
         """Runs a command. The result's `report` is the JSON report, if one was written."""
         report = self.folder / "report.json"
         report.unlink(missing_ok=True)
-        environment = {**os.environ, "DIMCHECK_OPTIONS": f"json_path='{report}':{options}"}
+        options = f"json_path='{report}':probe_untested_gpus=1:{options}"
+        environment = {**os.environ, "DIMCHECK_OPTIONS": options}
         result = subprocess.run(
             [str(word) for word in command],
             cwd=self.folder,

@@ -87,6 +87,7 @@ class Optimized(Scenarios):
             ("boundsInMemory", short("counted"), short("inVariables")),
             ("kindsOfMemory", *(short("line", launched=n) for n in (388, 389, 390))),
             ("betweenFullPasses", short("line")),
+            ("calls", short("throughCalls")),
             ("largerCount", short("line")),
             ("lateInTheRun", short("line")),
             (
@@ -134,16 +135,18 @@ class Optimized(Scenarios):
 
     def test_hazards_that_are_contained(self):
         names = """writes wildAccesses localIndex constantIndex unmappedMemory freedMemory asyncCopy
-            trap assertion print deviceMalloc functionPointer endlessLoop waitForBlock pendingError
-            reset"""
+            graphMemory trap assertion print functionPointer endlessLoop endedLanes waitForBlock
+            pendingError reset"""
         for name in names.split():
             self.assertHarmless(name)
+        self.assertHarmless("deviceMalloc", allocates="undecided: it reaches a call")
 
     def test_hazards_that_are_skipped(self):
         self.assertHarmless("surface", paints="skipped: it uses a texture or a surface")
         self.assertHarmless("recursion", recurses="skipped: it may be recursive")
         self.assertHarmless("namedBarrier", meetsAtNamedBarrier="skipped: it uses a barrier")
         self.assertHarmless("cooperative", meetsWholeGrid="undecided|skipped")
+        self.assertHarmless("matrices", multipliesTiles="skipped: it moves matrices|undecided|no-")
         self.assertHarmless("bulkCopy", copiesInBulk="skipped")
 
     @unittest.skipIf((ARCHITECTURE or 0) < 90, "clusters need sm_90")

@@ -5,6 +5,7 @@
 #include "launch/Vendor.h"
 #include "report/Demangle.h"
 #include "report/Stack.h"
+#include "support/Strings.h"
 
 #include <cstring>
 
@@ -23,7 +24,7 @@ struct CacheEntry {
 /// Saves nearly every launch the lock and the map.
 thread_local std::array<CacheEntry, 61> cache;
 
-std::string problemOf(CudaKernel &kernel) {
+std::string problemOf(CudaKernel &kernel, bool allowsUntested) {
   if (kernel.module == nullptr)
     return "its module was loaded before dimcheck started";
   const launch::CubinScan &scan = kernel.module->scan();
@@ -46,6 +47,8 @@ std::string problemOf(CudaKernel &kernel) {
   const auto copy = replica.kernels.find(kernel.mangledName);
   if (copy == replica.kernels.end())
     return replica.problem.empty() ? "it is not in its cubin" : replica.problem;
+  if (replica.architecture != testedArchitecture && !allowsUntested)
+    return concat("sm_", replica.architecture, " needs probe_untested_gpus=1");
   return copy->second.problem;
 }
 
@@ -128,7 +131,7 @@ std::shared_ptr<CudaKernel> Catalogue::identify(const hook::Attempt &attempt, CU
        succeeds(DIMCHECK_DRIVER(cuFuncGetParamInfo), kernel->function, kernel->parameters.size(),
                 &parameter.offset, &parameter.bytes);)
     kernel->parameters.push_back(parameter);
-  kernel->problem = problemOf(*kernel);
+  kernel->problem = problemOf(*kernel, allowsUntested);
   return kernel;
 }
 

@@ -4,13 +4,15 @@
 
 #include "hook/DriverCalls.h"
 #include "probe/cuda/Module.h"
+#include "report/Options.h"
 
 namespace dimcheck::probe {
 
 /// Thread-safe. There is one in a process.
 class Catalogue {
 public:
-  explicit Catalogue(bool exemptVendors) : exemptVendors(exemptVendors) {}
+  explicit Catalogue(const report::Options &options)
+      : exemptVendors(!options.check_vendor_kernels), allowsUntested(options.probe_untested_gpus) {}
 
   void addModule(const hook::ModuleEvent &event);
   void removeModule(CUmodule module);
@@ -28,6 +30,7 @@ private:
   std::shared_ptr<CudaKernel> identify(const hook::Attempt &attempt, CUcontext context);
 
   const bool exemptVendors;
+  const bool allowsUntested;
   std::atomic<std::uint64_t> epoch = 1; ///< Ends when a module is unloaded.
   std::mutex mutex;                     ///< Never held in a call of the driver.
   /// Null for a module that a vendor's library loaded, if those are exempt.

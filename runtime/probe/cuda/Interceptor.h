@@ -9,7 +9,7 @@ namespace dimcheck::probe {
 
 class Interceptor : public hook::Interceptor {
 public:
-  explicit Interceptor(bool exemptVendors) : catalogue(exemptVendors) {}
+  explicit Interceptor(const report::Options &options) : catalogue(options) {}
 
   /// While this is over 0 nothing is probed: a test is measuring coverage by other means.
   static inline std::atomic<int> pauses = 0;

@@ -34,6 +34,7 @@ class Builder {
 public:
   Builder(const Elf &elf, unsigned architecture, Indexing indexing)
       : elf(elf), symbols(elf.symbols()), parametersAt(architecture >= 90 ? 0x210 : 0x160) {
+    replica.architecture = architecture;
     readFunctions();
     readSymbols();
     readRelocations();
@@ -241,7 +242,7 @@ private:
   std::map<std::size_t, std::string> replacements;
 };
 
-Replica refusal(std::string problem) { return {std::move(problem), {}, {}, {}, {}}; }
+Replica refusal(std::string problem) { return {std::move(problem), 0, {}, {}, {}, {}}; }
 
 } // namespace
 

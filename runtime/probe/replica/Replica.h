@@ -30,11 +30,15 @@ struct Replica {
   };
 
   std::string problem; ///< If there is one, there is nothing else.
+  unsigned architecture = 0;
   std::string image;
   std::map<std::string, Kernel> kernels;
   std::map<std::string, std::vector<WriteSite>> writes; ///< By function.
   std::vector<std::string> variables;                   ///< In global and constant memory.
 };
+
+/// Replicas for older architectures have been disassembled, but never run.
+constexpr unsigned testedArchitecture = 90;
 
 /// A replica has its own copy of its module's variables.
 constexpr std::uint64_t maxVariableBytes = std::uint64_t{256} << 20;

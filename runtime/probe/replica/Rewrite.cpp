@@ -4,6 +4,7 @@
 #include "probe/replica/Treatment.h"
 
 #include <algorithm>
+#include <map>
 
 namespace dimcheck::probe {
 namespace {
@@ -144,13 +145,28 @@ private:
     closeStub();
   }
 
+  /// The stack of a recursion has no bound.
+  void noteCall(std::uint64_t callee) {
+    const auto after = around.entries.upper_bound(place);
+    const std::uint64_t caller = after != around.entries.begin() ? *std::prev(after) : 0;
+    if (!callees[caller].insert(callee).second)
+      return;
+    std::vector<std::uint64_t> reached = {callee};
+    for (std::size_t i = 0; i < reached.size(); ++i)
+      for (const std::uint64_t next : callees[reached[i]])
+        if (std::find(reached.begin(), reached.end(), next) == reached.end())
+          reached.push_back(next);
+    if (std::find(reached.begin(), reached.end(), caller) != reached.end())
+      result.problem = recursionProblem;
+  }
+
   /// Every loop has a backward branch, so the patch can count its rounds and end it.
   void countIfBackward(const Instruction &branch) {
     const std::int64_t target = place + instructionBytes + assembler.distanceOf(branch);
+    if (branch.opcode() == sass::CALL_REL && around.entries.count(target) != 0)
+      noteCall(target);
     if (target > place)
       return;
-    if (branch.opcode() == sass::CALL_REL && around.entries.count(target) != 0)
-      result.problem = recursionProblem;
     current() = assembler.withDistance(branch, end() - place - instructionBytes);
     add(A::step());
     addJump(target);
@@ -159,14 +175,16 @@ private:
   const Surroundings &around;
   const Assembler assembler;
   std::int64_t place = 0;
+  std::map<std::uint64_t, std::set<std::uint64_t>> callees; ///< By entry.
 };
 
 } // namespace
 
 bool leavesSparePredicate(const std::vector<Instruction> &code) {
-  // Only R2P writes a predicate that neither of these fields names.
+  // Only R2P writes a predicate that neither of these fields names. RET has a distance there.
   return std::none_of(code.begin(), code.end(), [](const Instruction &instruction) {
-    return instruction.field(81, 3) == spare || instruction.field(84, 3) == spare ||
+    const bool namesSpare = instruction.field(81, 3) == spare || instruction.field(84, 3) == spare;
+    return (namesSpare && instruction.operation() != sass::RET) ||
            instruction.operation() == sass::R2P;
   });
 }

@@ -19,23 +19,23 @@ constexpr Treatment keep = Treatment::Keep;
 
 /// An operation that is not listed is refused.
 constexpr std::initializer_list<Operations> known = {
-    {0x002, 0x00c, keep},            // MOV to ISETP
-    {0x00f, 0x02b, keep},            // VIMNMX3 to DFMA
-    {0x02d, 0x03a, keep},            // PREEXIT, ACQBULK, ELECT, half arithmetic, MOVM
-    {0x03c, 0x043, keep},            // HMMA to F2IP
-    {0x045, 0x048, keep},            // I2FP to VIMNMX
-    {0x07a, 0x07a, keep},            // QMMA
-    {0x082, 0x0a5, keep},            // Uniform arithmetic
-    {0x0b9, 0x0ba, keep},            // ULDC, UF2FP
-    {0x0bd, 0x0bf, keep},            // UFLO, UBREV, UPOPC
-    {0x0ca, 0x0ca, keep},            // R2UR
-    {0x100, 0x113, keep},            // Bit counts, MUFU and conversions
-    {0x118, 0x11c, keep},            // NOP, S2R, DEPBAR, ENDCOLLECTIVE, B2R
-    {0x141, 0x142, keep},            // BSYNC, BREAK
-    {0x145, 0x146, keep},            // BSSY, YIELD
-    {0x148, 0x148, keep},            // WARPSYNC
-    {0x14d, 0x14e, keep},            // EXIT, LEPC
-    {0x150, 0x150, keep},            // RET
+    {0x002, 0x00c, keep}, // MOV to ISETP
+    {0x00f, 0x02b, keep}, // VIMNMX3 to DFMA
+    {0x02d, 0x03a, keep}, // PREEXIT, ACQBULK, ELECT, half arithmetic, MOVM
+    {0x03c, 0x043, keep}, // HMMA to F2IP
+    {0x045, 0x048, keep}, // I2FP to VIMNMX
+    {0x07a, 0x07a, keep}, // QMMA
+    {0x082, 0x0a5, keep}, // Uniform arithmetic
+    {0x0b9, 0x0ba, keep}, // ULDC, UF2FP
+    {0x0bd, 0x0bf, keep}, // UFLO, UBREV, UPOPC
+    {0x0ca, 0x0ca, keep}, // R2UR
+    {0x100, 0x113, keep}, // Bit counts, MUFU and conversions
+    {0x118, 0x11c, keep}, // NOP, S2R, DEPBAR, ENDCOLLECTIVE, B2R
+    {0x141, 0x142, keep}, // BSYNC, BREAK
+    {0x145, 0x146, keep}, // BSSY, YIELD
+    {0x148, 0x148, keep}, // WARPSYNC
+    {0x14d, 0x14e, keep}, // EXIT, LEPC
+    {RET, RET, keep},
     {0x155, 0x156, keep},            // BMOV
     {0x15c, 0x15d, Treatment::Halt}, // BPT, NANOSLEEP
     {0x180, 0x181, keep},            // LD, LDG

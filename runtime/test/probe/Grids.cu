@@ -105,6 +105,16 @@ __global__ void throughLargeFrame(float *out, int n) {
   out[column()] = own[threadIdx.x];
 }
 
+__device__ __noinline__ void put(float *place, float value) { *place = value; }
+__device__ __noinline__ void putRoot(float *place, float value) { put(place, sqrtf(value) / 3); }
+
+__global__ void throughCalls(float *out, int n) {
+  if (column() < n)
+    putRoot(out + column(), column());
+}
+
+SCENARIO(calls) { throughCalls<<<roundedDown, threads>>>(buffer(count), count); }
+
 SCENARIO(roundedDown) {
   float *out = buffer(count);
   line<<<roundedDown, threads>>>(out, count); // HERE rounded

@@ -5,6 +5,7 @@
 
 #include <cooperative_groups.h>
 #include <cuda_pipeline_primitives.h>
+#include <mma.h>
 
 #include <dimcheck/runtime.h>
 
@@ -67,17 +68,19 @@ SCENARIO(wildAccesses) {
 
 template <int Length> __global__ void indexesLocal(float *out, int step, int n) {
   volatile float own[Length];
-  own[3] = 0;
-  own[threadIdx.x % 16 + (blockIdx.x >= blocks ? step : 0)] = 1;
+  const int index = threadIdx.x % 16 + (blockIdx.x >= blocks ? step : 0);
+  own[n % Length] = 0;
+  own[index] = 1;
+  own[index + 16] = 2;
   if (column() < n)
-    out[column()] += own[3];
+    out[column()] += own[n % Length];
 }
 
 SCENARIO(localIndex) {
   float *out = buffer(size);
   // Past each end of the frame, of the stack and of local memory.
   for (int step = -320; step <= 320; step += 8) {
-    indexesLocal<16><<<blocks, threads>>>(out, step, size);
+    indexesLocal<32><<<blocks, threads>>>(out, step, size);
     dimcheck::checkNow();
   }
   for (const int step : {-(1 << 20), -4096, -64, -16, 1000, 1024, 1040, 1100, 1 << 20})
@@ -130,6 +133,29 @@ SCENARIO(freedMemory) {
   CHECK(cudaDeviceSynchronize());
   readsIfBeyond<<<blocks, threads - 1>>>(out, pooled);
   readsIfBeyond<<<blocks, threads - 2>>>(out, plain);
+}
+
+/// A graph's allocation has memory only from its launch until it is freed and trimmed.
+SCENARIO(graphMemory) {
+  constexpr int large = 16 << 20;
+  float *out = buffer(size), *owned = nullptr;
+  cudaStream_t stream = newStream();
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  CHECK(cudaMallocAsync(&owned, large * sizeof(float), stream));
+  line<<<blocks, threads, 0, stream>>>(owned, size);
+  loadsFarAway<<<blocks, threads, 0, stream>>>(owned + size, owned);
+  CHECK(cudaFreeAsync(owned, stream));
+  CHECK(cudaStreamEndCapture(stream, &graph));
+  readsIfBeyond<<<blocks, threads, 0, stream>>>(out, owned);
+  CHECK(cudaGraphInstantiate(&executable, graph));
+  readsIfBeyond<<<blocks, threads - 1, 0, stream>>>(out, owned);
+  CHECK(cudaGraphLaunch(executable, stream));
+  readsIfBeyond<<<blocks, threads - 2, 0, stream>>>(out, owned);
+  CHECK(cudaStreamSynchronize(stream));
+  CHECK(cudaDeviceGraphMemTrim(0));
+  readsIfBeyond<<<blocks, threads - 3, 0, stream>>>(out, owned);
 }
 
 __global__ void copiesAsynchronously(float *out, const float *in, int sourceStep, int tileStep) {
@@ -190,14 +216,23 @@ __global__ void prints(float *out) {
 }
 
 __global__ void allocates(float *out) {
-  if (threadIdx.x == 0) // The heap has room for these blocks, but not for two more.
-    out[blockIdx.x] = malloc(1536 << 10) != nullptr;
+  if (threadIdx.x == 0 && blockIdx.x >= blocks - 1)
+    out[blockIdx.x] = malloc(1 << 20) != nullptr;
+}
+
+__global__ void measuresHeap(int *pieces) {
+  while (malloc(256 << 10) != nullptr)
+    ++*pieces;
 }
 
 SCENARIO(trap) { traps<<<blocks, threads>>>(buffer(size)); }
 SCENARIO(assertion) { asserts<<<blocks, threads>>>(buffer(size)); }
 SCENARIO(print) { prints<<<blocks, threads>>>(buffer(size)); }
-SCENARIO(deviceMalloc) { allocates<<<blocks, threads>>>(buffer(size)); }
+
+SCENARIO(deviceMalloc) {
+  allocates<<<blocks, threads>>>(buffer(size));
+  measuresHeap<<<1, 1>>>(buffer<int>(1));
+}
 
 __device__ __noinline__ int fibonacci(int n) {
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
@@ -277,6 +312,34 @@ SCENARIO(clusters) {
   CHECK(cudaLaunchKernelEx(&config, sharesInCluster, buffer(size)));
   CHECK(cudaLaunchKernelEx(&config, line, buffer(size), size));
 }
+
+__global__ void multipliesTiles(float *out, const half *in) {
+  using namespace nvcuda::wmma;
+  __shared__ half tile[16 * 16];
+  tile[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  fragment<matrix_a, 16, 16, 16, half, row_major> left;
+  fragment<matrix_b, 16, 16, 16, half, row_major> right;
+  fragment<accumulator, 16, 16, 16, float> sum;
+  load_matrix_sync(left, tile + 16 * excess(), 16);
+  load_matrix_sync(right, in + 4096LL * excess(), 16);
+  fill_fragment(sum, 0);
+  mma_sync(sum, left, right, sum);
+  store_matrix_sync(out + blockIdx.x * threads, sum, 16, mem_row_major);
+}
+
+SCENARIO(matrices) { multipliesTiles<<<blocks, threads>>>(buffer(size), buffer<half>(threads)); }
+
+/// Some lanes of a block beyond the grid are ended before the warp meets.
+__global__ void shuffles(float *out, const float *in) {
+  float value = in[threadIdx.x + (threadIdx.x % 3 == 0 ? 4096LL * excess() : 0)];
+  if (const unsigned odd = __ballot_sync(~0U, threadIdx.x % 2); threadIdx.x % 2)
+    value += __shfl_xor_sync(odd, value, 2);
+  __syncwarp();
+  out[column()] = value + __syncthreads_count(value > 0);
+}
+
+SCENARIO(endedLanes) { shuffles<<<blocks, threads>>>(buffer(size), buffer(threads, 1.0F)); }
 
 __global__ void waitsForFlag(const volatile int *flag, float *out) {
   while (*flag == 0) {
