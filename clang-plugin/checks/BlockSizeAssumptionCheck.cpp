@@ -18,6 +18,14 @@ static std::string assumptionOf(const BlockFinding &F) {
   case Kind::OneRow:
     return "threads that differ only in " + axisName(static_cast<unsigned>(F.Value)).str() +
            " store different values to one element of " + quoted(F.Target->Name);
+  case Kind::RowsOfWarps:
+    return "a warp spans several rows, and the first thread of each adds the warp's result";
+  case Kind::Stride:
+    return "a loop advances by " + counted(F.Value, "thread") +
+           ", so that some elements are taken " + (F.Value < F.At.Block[0] ? "twice" : "by none");
+  case Kind::FewerThreads:
+    return "nothing reads " + elementOf(F.Value, *F.Target) +
+           ", where its last threads put their part";
   case Kind::MoreThreads:
     break;
   }

@@ -16,9 +16,11 @@ void wordDivergentBarrier(LaunchCheck &Check, const Launch &L, const Finding &Fo
                              " in this launch; " + withInputs(F.At) + threadOf(F.Waits, F.At) +
                              " reaches it, but " + threadOf(F.Skips, F.At) + " does not, and " +
                              Result);
+  Check.note(F.Parting, "the two part here");
   Check.note(F.Barrier, "the other threads wait here");
-  Check.note(F.Later,
-             F.Why == Harm::GoesOn ? "that thread goes on to here" : "the element is read here");
+  if (F.Why != Harm::Contributes)
+    Check.note(F.Later,
+               F.Why == Harm::GoesOn ? "that thread goes on to here" : "the element is read here");
 }
 
 } // namespace dimcheck

@@ -14,11 +14,32 @@ static std::string dataSize(Integer Bytes) {
   return Text;
 }
 
+static std::string nameOf(const HostValue &V) {
+  using Kind = HostValue::Kind;
+  std::string Parameter = V.Name.empty() ? "an argument" : quoted(V.Name);
+  switch (V.What) {
+  case Kind::Grid:
+    return "the grid's " + axisName(V.Axis).str() + " extent";
+  case Kind::Block:
+    return "the block's " + axisName(V.Axis).str() + " extent";
+  case Kind::SharedBytes:
+    return "the count of shared bytes";
+  case Kind::Allocation:
+    return "the bytes allocated for " + Parameter;
+  case Kind::Offset:
+    return "the byte offset of " + Parameter;
+  case Kind::Argument:
+    break;
+  }
+  return Parameter;
+}
+
 static std::string faultOf(const SizeLimit &F) {
   if (F.Refused)
     return reasonFor(*F.Refused);
   if (F.Class == LimitClass::HostOverflow)
-    return "the host's arithmetic overflows";
+    return "the host's arithmetic overflows and wraps, where " + nameOf(F.Overflows) +
+           " should be " + toString(F.Intended);
   return "a 32-bit " + (F.Index.Name.empty() ? "index" : "index " + quoted(F.Index.Name)) +
          " wraps";
 }
@@ -36,6 +57,8 @@ void wordSizeLimit(LaunchCheck &Check, const Launch &L, const Finding &Found) {
                      F.DataBytes);
     if (F.Refused && F.Class != LimitClass::SharedBytes)
       Check.noteShape(L, F.At, F.Refused->InBlock, F.Refused->Axis);
+    if (F.Class == LimitClass::HostOverflow && F.Overflows.What == HostValue::Kind::Grid)
+      Check.note(L.Grid.Axes[F.Overflows.Axis].Chosen, "the grid is computed here");
     Check.noteIndex(F.Index);
     Check.note(F.Access, "it is used for this access");
   }

@@ -61,6 +61,8 @@ struct DivergenceFinding {
   Thread Skips;
   llvm::StringRef Name;
   Location Barrier = 0;
+  /// The guard at which the two part.
+  Location Parting = 0;
   Harm Why = Harm::Contributes;
   Location Later = 0;
   const Buffer *Target = nullptr;
@@ -70,12 +72,15 @@ struct DivergenceFinding {
 /// What a kernel assumes of its block, in vain.
 struct BlockFinding {
   enum class Kind {
-    Primitive,   ///< Name was instantiated for the block Expected.
-    Asserted,    ///< An assertion on blockDim holds.
-    PowerOfTwo,  ///< A halving loop reaches element Value of Target.
-    WholeWarps,  ///< Lane Value exists, for a shuffle.
-    OneRow,      ///< Axis Value is flat, so that threadIdx.x tells apart the slots of Target.
-    MoreThreads, ///< Some thread writes element Value of Target.
+    Primitive,    ///< Name was instantiated for the block Expected.
+    Asserted,     ///< An assertion on blockDim holds.
+    PowerOfTwo,   ///< A halving loop reaches element Value of Target.
+    WholeWarps,   ///< Lane Value exists, for a shuffle.
+    OneRow,       ///< Axis Value is flat, so that threadIdx.x tells apart the slots of Target.
+    MoreThreads,  ///< Some thread writes element Value of Target.
+    FewerThreads, ///< No thread writes element Value of Target, which nothing reads.
+    Stride,       ///< The block has Value threads, by which a loop advances.
+    RowsOfWarps,  ///< Each warp lies in one row, so that threadIdx.x picks one of its lanes.
   };
   Witness At;
   Kind What = Kind::Primitive;
@@ -94,6 +99,16 @@ struct OverLaunchFinding {
   Location Guard = 0;
 };
 
+/// A number that the host computes for a launch.
+struct HostValue {
+  enum class Kind { Grid, Block, SharedBytes, Argument, Allocation, Offset };
+  Kind What = Kind::Grid;
+  unsigned Axis = 0;
+  /// The kernel's parameter.
+  llvm::StringRef Name;
+  Term Value = nullptr;
+};
+
 /// The least size at which a launch fails in one way.
 struct SizeLimit {
   Witness At;
@@ -105,6 +120,9 @@ struct SizeLimit {
   Integer LastGood = 0;
   /// Empty if a value wraps instead.
   std::optional<Refusal> Refused;
+  /// What the host computes wrongly, and the value that it should have.
+  HostValue Overflows;
+  Integer Intended = 0;
   Location Access = 0;
   Definition Index;
 };

@@ -9,7 +9,7 @@ namespace {
 
 class IdleSearch {
 public:
-  IdleSearch(Facts &F, unsigned Axis) : F(F), Axis(Axis) {}
+  IdleSearch(Facts &F, unsigned Axis) : F(F), Axis(Axis), Blocks(F.Bound.Grid[Axis]) {}
   Outcome run();
 
 private:
@@ -18,80 +18,151 @@ private:
     llvm::SmallVector<Term, 2> Bounds;
   };
 
+  bool addWork(const BoundAccess &A);
   bool collectWork();
   bool worksFrom(const Sample &S, Integer Block) const;
+  bool isLarge(const Sample &S) const;
+  bool isCountOfData(const Sample &S) const;
 
   Facts &F;
   unsigned Axis;
-  llvm::SmallVector<Work> Writes;
+  Term Blocks;
+  llvm::SmallVector<Work> Guarded;
+  /// The limits of the guards, and their coordinates.
   llvm::SmallVector<Term> Limits;
+  /// The inputs of the limits alone.
+  TermSet Stated;
   Location Guard = 0;
 };
 
 } // namespace
 
-/// False if some write has no extent on the axis, so that any block may have work.
-bool IdleSearch::collectWork() {
-  for (const BoundAccess &A : F.Bound.Accesses) {
-    if (!A.writesGlobal())
+/// False if \p A has no extent on the axis.
+bool IdleSearch::addWork(const BoundAccess &A) {
+  Work Own{&A, {}};
+  for (const Extent &E : A.Extents) {
+    if (!E.Coordinate->uses(on(Register::BlockIdx, Axis)))
       continue;
-    Work Own{&A, {}};
-    for (const Extent &E : A.Extents) {
-      if (!E.Coordinate->uses(on(Register::BlockIdx, Axis)))
-        continue;
-      Own.Bounds.push_back(E.Condition);
-      Limits.append({E.Limit, F.Bound.withShape(E.Coordinate)});
-      Guard = Guard ? Guard : E.Loc;
-    }
-    if (Own.Bounds.empty())
-      return false;
-    if (llvm::none_of(Writes, [&](const Work &Known) { return Known.Bounds == Own.Bounds; }))
-      Writes.push_back(std::move(Own));
+    Own.Bounds.push_back(E.Condition);
+    Limits.append({E.Limit, F.Bound.withShape(E.Coordinate)});
+    Stated.set_union(directInputsOf(E.Limit));
+    Guard = Guard ? Guard : E.Loc;
   }
-  return !Writes.empty();
+  if (Own.Bounds.empty())
+    return false;
+  if (llvm::none_of(Guarded, [&](const Work &Known) { return Known.Bounds == Own.Bounds; }))
+    Guarded.push_back(std::move(Own));
+  return true;
 }
 
+/// False if any block may have work.
+bool IdleSearch::collectWork() {
+  Dependencies Block = on(Register::BlockIdx, Axis);
+  bool Reduces = false;
+  for (const BoundAccess &A : F.Bound.Accesses) {
+    if (!A.writesGlobal() || addWork(A))
+      continue;
+    if (A.How != Access::Kind::Atomic || A.Offset->reaches(Block))
+      return false;
+    Reduces = true;
+  }
+  // Where all blocks add to one total, the loads say which of them have anything to add.
+  size_t Loads = 0;
+  for (const BoundAccess &A : F.Bound.Accesses) {
+    if (!Reduces || !A.isGlobal() || A.How != Access::Kind::Load || !A.Offset->reaches(Block))
+      continue;
+    if (!addWork(A))
+      return false;
+    ++Loads;
+  }
+  return Reduces ? Loads > 0 : !Guarded.empty();
+}
+
+/// A block whose index wraps around to the data has no work of its own.
 bool IdleSearch::worksFrom(const Sample &S, Integer Block) const {
-  return llvm::any_of(Writes, [&](const Work &W) {
+  F.Values.setExact(true);
+  bool Works = llvm::any_of(Guarded, [&](const Work &W) {
     return F.Search.find(S, *W.Access, W.Bounds, [&](Box &B) {
       B.set(F.Terms.special(Register::BlockIdx, Axis), Block, S.Grid[Axis] - 1);
     }) != Answer::None;
   });
+  F.Values.setExact(false);
+  return Works;
+}
+
+/// Whether \p S has several blocks, and no small value for a size that only the grid is scaled by.
+bool IdleSearch::isLarge(const Sample &S) const {
+  static constexpr Integer Several = 4;
+  F.Tried.enter(S);
+  TermSet Numbered = inputsOf(Limits);
+  return S.runs() && S.Grid[Axis] >= Several &&
+         llvm::none_of(Limits,
+                       [&](Term T) { return F.Values.range(T).Wrapped && !T->uses(OnVarying); }) &&
+         llvm::none_of(inputsOf(Blocks), [&](Term Input) {
+           return Input->isSize() && !Numbered.contains(Input) && !F.Roles.isCapped(Input) &&
+                  !F.Roles.isHeld(Input) && F.Values.range(Input).Low < Several;
+         });
+}
+
+/// Whether a constant grid has a block for each element, or a thread for each byte. Any other may
+/// be meant for all sizes.
+bool IdleSearch::isCountOfData(const Sample &S) const {
+  Integer Threads = S.Block[Axis];
+  auto Covering = [&](Integer Count) { return (Count + Threads - 1) / Threads; };
+  return llvm::any_of(Guarded, [&](const Work &W) {
+    return llvm::any_of(W.Access->Extents, [&](const Extent &E) {
+      Integer Count = E.Limit->isConstant() && !E.Coordinate->uses(OnCounter) ? E.Limit->Value : 0;
+      return Count > Threads &&
+             (S.Grid[Axis] == Count || S.Grid[Axis] == Covering(Count) * Threads ||
+              (F.Bound.Grid.Axes[Axis].Divisor &&
+               S.Grid[Axis] == Covering(Count * W.Access->Bytes)));
+    });
+  });
 }
 
 Outcome IdleSearch::run() {
-  static constexpr Integer Several = 4;
-  static constexpr Integer Large = 16;
-  Term Blocks = F.Bound.Grid[Axis];
+  static constexpr Integer Many = 16;
   if (Doubt Unseen = F.Roles.doubtAboutHidden(Blocks))
     return Outcome::undecided(Unseen);
-  if (llvm::none_of(inputsOf(Blocks), [](Term Input) { return Input->isSize(); }))
+  bool IsFixed = llvm::none_of(inputsOf(Blocks), [](Term Input) { return Input->isSize(); });
+  if (IsFixed && (!Blocks->isConstant() || Blocks->Value < Many))
     return {};
-  if (!collectWork())
+  bool HasGuards = collectWork();
+  if (IsFixed && !(HasGuards && isCountOfData(F.Tried.usual().front())))
+    return {};
+  if (!HasGuards)
     return Outcome::undecided({Reason::NoGuard, "the kernel has no guard that a block could fail",
                                F.Bound.Kernel.Declared});
 
+  TermSet Tied = inputsOf(Blocks);
+  Tied.set_union(F.Roles.space().neighbours(Tied));
+  if (!IsFixed && !intersect(Stated, Tied))
+    return Outcome::undecided(unrelated(Guard));
+
   // The block that straddles the middle may be the last with work.
   auto UsesMost = [&](const Sample &S) {
-    F.Tried.enter(S);
-    return S.runs() && S.Grid[Axis] >= Several && !F.Values.range(Blocks).Wrapped &&
-           llvm::none_of(
-               Limits, [&](Term T) { return !T->uses(OnVarying) && F.Values.range(T).Wrapped; }) &&
-           worksFrom(S, (S.Grid[Axis] + 1) / 2);
+    return isLarge(S) && worksFrom(S, (S.Grid[Axis] + 1) / 2);
   };
-  if (llvm::any_of(F.Tried.usual(), UsesMost) || llvm::any_of(F.Tried.all(), UsesMost))
+  if (llvm::any_of(F.Tried.usual(), UsesMost) || llvm::any_of(F.Tried.all(), UsesMost)) {
     return Outcome::clean(Basis::Sampled);
-  const Sample *Shown = nullptr;
-  for (const Sample &S : F.Tried.all()) {
-    F.Tried.enter(S);
-    if (S.runs() && S.Grid[Axis] >= Large && (!Shown || S.Huge < Shown->Huge) && worksFrom(S, 0))
-      Shown = &S;
   }
+  const Sample *Shown = nullptr;
+  for (const Sample &S : F.Tried.all())
+    if ((!Shown || S.Huge < Shown->Huge) && S.Grid[Axis] >= Many && isLarge(S) && worksFrom(S, 0))
+      Shown = &S;
   if (!Shown)
     return Outcome::clean(Basis::Sampled);
   if (Doubt Why = F.Tried.shortfall())
     return Outcome::undecided(Why);
   F.Tried.enter(*Shown);
+  // The ratio holds whatever an unknown is, if the grid and the guard share it.
+  Tied.set_union(Stated);
+  Tied.remove_if([&](Term Input) {
+    return F.Bound.Released.contains(Input) && Stated.contains(Input) &&
+           F.Roles.ofShape().contains(Input);
+  });
+  if (Doubt Why = F.Roles.doubtAbout(Tied.getArrayRef()))
+    return Outcome::undecided(Why);
   Integer Last =
       lastThat(0, Shown->Grid[Axis] - 1, [&](Integer Block) { return worksFrom(*Shown, Block); });
   if (F.Values.isSpent())

@@ -1,6 +1,7 @@
 // Grows and shrinks the inputs of a launch that works, until it does not.
 
 #include "analysis/rules/Rules.h"
+#include "analysis/search/Polynomial.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace dimcheck {
@@ -25,11 +26,15 @@ public:
 
 private:
   void collectIndices(const BoundAccess &A, TermSet &Seen);
+  void collectHostValues();
+  void collectSizes();
   bool concerns(LimitClass Class, llvm::ArrayRef<Term> Grown) const;
   std::optional<Refusal> refusal(LimitClass Class, const Sample &S) const;
   const NarrowIndex *wrappedIndex(const Sample &S) const;
   std::optional<Sample> exactly(const Assignment &Chosen) const;
   std::optional<SizeLimit> failure(LimitClass Class, const Assignment &Chosen) const;
+  Doubt doubtAbout(llvm::ArrayRef<Term> Blamed) const;
+  Integer elementsStored(const BoundAccess &A) const;
   Integer dataBytes(const Sample &S) const;
   std::optional<SizeLimit> grow(LimitClass Class, const Assignment &From,
                                 llvm::ArrayRef<Term> Grown);
@@ -38,49 +43,150 @@ private:
 
   Facts &F;
   std::vector<NarrowIndex> Indices;
-  /// The shape, and the limits that the kernel is passed.
-  TermSet Computed;
+  llvm::SmallVector<HostValue> Computed;
+  /// The sizes of the shape, the guards and the buffers.
   llvm::SmallVector<Term> Sizes;
+  /// Those, and the strides and trip counts that only scale an index.
+  TermSet Scales;
   Outcome Result = Outcome::clean(Basis::Sampled);
 };
 
 } // namespace
 
+static bool isNarrow(Term T) { return T->Type.Bits == 32 && !T->Type.Float; }
+
 void SizeSearch::collectIndices(const BoundAccess &A, TermSet &Seen) {
-  // A trip count that is loaded from memory says nothing about how far an index goes.
-  KnownGuards Guards = knownGuards(A, OnVarying, DataGuards::Ignore);
-  if (!A.isGlobal() || Guards.Unknown)
-    return;
+  // A trip count or a limit that is loaded from memory says nothing about how far an index goes.
+  TermSet Unbounded;
+  llvm::SmallVector<Term, 8> Known;
+  for (const Guard &G : A.Guards) {
+    if (!G.Condition->uses(OnOpaque))
+      Known.push_back(G.Condition);
+    else
+      Unbounded.set_union(G.Condition->uses(OnData) && !G.Condition->uses(OnUnknown)
+                              ? directLeavesOf(G.Condition, OnVarying)
+                              : leavesOf(G.Condition, OnVarying | OnInput));
+  }
   auto Add = [&](Term T, llvm::SmallVector<Term, 8> Conditions) {
     Conditions.push_back(F.Terms.binary(Op::Less, F.Terms.constant(T->Type.max()), T));
     if (Seen.insert(T))
       Indices.push_back({&A, T, std::move(Conditions)});
   };
-  for (const Extent &E : A.Extents) {
-    if (!E.Limit->uses(OnShape))
-      Computed.insert(withoutCasts(E.Limit));
-    for (Term T = E.Limit; T->Kind == Op::Cast; T = T->lhs())
-      if (T->Type.Bits == 32 && T->lhs()->Type.Bits == 64 && !T->lhs()->Type.Float)
+  auto IsHosts = [&](Term T) {
+    return T->isLeaf() || llvm::any_of(Computed, [&](const HostValue &V) { return V.Value == T; });
+  };
+  for (const Extent &E : A.Extents)
+    walk(E.Limit, [&](Term T) {
+      if (IsHosts(T) || !T->uses(OnInput))
+        return false;
+      if (isNarrow(T) && (T->Kind == Op::Mul || T->Kind == Op::Cast))
         Add(T, {});
+      return true;
+    });
+  // A stride as long as the data takes an index past its type before the loop's test can end it.
+  for (const Extent &E : A.Extents) {
+    static constexpr Integer LongStride = 1 << 28;
+    const Loop *Around = A.loopEndedBy(E);
+    Term Index = E.Condition->lhs();
+    if (!Around || !isNarrow(Index) || !Unbounded.empty())
+      continue;
+    Substitution Step{
+        {Around->Counter, F.Terms.wide(Op::Add, Around->Counter, F.Terms.constant(1))}};
+    Term Next = F.Terms.substitute(Index, Step);
+    Term Stride = Polynomial::of(Index).split(Around->Counter).first.term(F.Terms);
+    llvm::SmallVector<Term, 8> Conditions = Known;
+    Conditions.push_back(F.Terms.binary(Op::Less, F.Terms.constant(LongStride), Stride));
+    if (Stride->uses(OnShape | OnInput))
+      Add(Next, Conditions);
   }
-  walk(A.Offset, [&](Term T) {
-    if (T->isLeaf() || !T->uses(OnVarying | OnShape))
-      return false;
-    if (T->Type.Bits == 32 && !T->Type.Float && !T->uses(OnOpaque))
-      Add(T, Guards.Modelled);
-    return T->Type.Bits == 64;
+  // An outer 32-bit value stands for its parts, unless it divides them.
+  TermSet Pending;
+  Pending.insert(A.Offset);
+  for (size_t Next = 0; Next != Pending.size(); ++Next) {
+    Term T = Pending[Next];
+    if (IsHosts(T) || !T->uses(OnVarying | OnShape | OnInput) || T->Type.Float ||
+        T->Type == BoolType)
+      continue;
+    bool Followed =
+        !T->uses(OnOpaque) && !intersect(directLeavesOf(T, OnVarying | OnInput), Unbounded);
+    if (!isNarrow(T) || !Followed) {
+      if (isNarrow(T) && T->Kind == Op::Mul && T->uses(OnInput))
+        Result.doubt(doubtOf(T, "how far an index goes", A.Loc));
+      for (Term Operand : T->Operands)
+        if (Operand && (T->Kind != Op::Select || !isNarrow(T)))
+          Pending.insert(Operand);
+    } else if (T->uses(OnVarying | OnShape) || T->Kind == Op::Mul) {
+      Add(T, Known);
+    }
+  }
+}
+
+void SizeSearch::collectHostValues() {
+  using Kind = HostValue::Kind;
+  const BoundLaunch &Bound = F.Bound;
+  auto Add = [&](Kind What, Term Value, llvm::StringRef Name = "", unsigned Axis = 0) {
+    if (Value && !Value->isLeaf() && Value->uses(OnInput) && !Value->Type.Float)
+      Computed.push_back({What, Axis, Name, Value});
+  };
+  // The driver refuses an extent long before its conversion to unsigned changes it.
+  auto Extent = [](Term T) { return T->Kind == Op::Cast ? T->lhs() : T; };
+  llvm::SmallVector<Term> Roots;
+  for (const BoundAccess &A : Bound.Accesses)
+    if (A.isGlobal())
+      llvm::append_range(Roots, A.terms());
+  llvm::SmallPtrSet<Term, 32> Used;
+  walk(Roots, [&](Term T) { return T->uses(OnInput) && !T->isLeaf() && Used.insert(T).second; });
+  auto Parameters = llvm::to_vector(llvm::make_first_range(Bound.L.Arguments));
+  llvm::sort(Parameters, [](Term A, Term B) { return A->Id < B->Id; });
+  for (Term Parameter : Parameters)
+    if (Term Value = Bound.bind(Parameter); Used.contains(Value) && Value->Type != BoolType)
+      Add(Kind::Argument, Value, Parameter->Name);
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    Add(Kind::Grid, Extent(Bound.Grid[Axis]), "", Axis);
+    Add(Kind::Block, Extent(Bound.Block[Axis]), "", Axis);
+  }
+  Add(Kind::SharedBytes, Bound.SharedBytes);
+  for (const Buffer &B : Bound.Kernel.Buffers) {
+    BufferArgument Passed = Bound.L.Buffers.lookup(&B);
+    Add(Kind::Offset, Bound.bind(Passed.Offset), B.Name);
+    if (!Passed.Inferred && (!Passed.Offset || Passed.Offset->is(0)))
+      Add(Kind::Allocation, Bound.bind(Passed.Bytes), B.Name);
+  }
+  llvm::erase_if(Computed, [&](const HostValue &V) {
+    return V.Value->uses(OnOpaque) || !llvm::all_of(directInputsOf(V.Value), [&](Term Input) {
+             return F.Roles.space().has(Input);
+           });
+  });
+}
+
+void SizeSearch::collectSizes() {
+  auto IsFree = [&](Term Input) {
+    return Input->isSize() && !Input->Type.Float && !F.Roles.isHeld(Input);
+  };
+  llvm::copy_if(F.Roles.ofSizes(), std::back_inserter(Sizes), IsFree);
+  Scales.insert(Sizes.begin(), Sizes.end());
+  llvm::SmallVector<Term> Roots;
+  for (const HostValue &V : Computed)
+    Roots.push_back(V.Value);
+  for (const NarrowIndex &Index : Indices)
+    llvm::append_range(Roots, Index.Conditions);
+  walk(Roots, [&](Term T) {
+    bool Counts = T->Kind == Op::Less && T->lhs()->uses(OnCounter);
+    if (T->Kind == Op::Mul || Counts)
+      for (Term Operand : {T->lhs(), T->rhs()})
+        if (Term Input = withoutCasts(Operand); IsFree(Input) && F.Roles.space().has(Input))
+          Scales.insert(Input);
+    return !T->isLeaf() && T->uses(OnInput);
   });
 }
 
 SizeSearch::SizeSearch(Facts &F) : F(F) {
+  collectHostValues();
   TermSet Seen;
   for (const BoundAccess &A : F.Bound.Accesses)
-    collectIndices(A, Seen);
-  for (Term Size : F.Bound.sizes())
-    Computed.insert(withoutCasts(Size));
-  for (Term Input : F.Roles.ofSizes())
-    if (Input->isSize() && !Input->Type.Float && !F.Roles.isHeld(Input))
-      Sizes.push_back(Input);
+    if (A.isGlobal())
+      collectIndices(A, Seen);
+  collectSizes();
 }
 
 /// Whether growing \p Grown can bear on \p Class at all. An input that only drags another along,
@@ -92,7 +198,8 @@ bool SizeSearch::concerns(LimitClass Class, llvm::ArrayRef<Term> Grown) const {
   else if (Class == LimitClass::SharedBytes)
     Roots.push_back(F.Bound.SharedBytes);
   else if (Class == LimitClass::HostOverflow)
-    llvm::append_range(Roots, Computed);
+    for (const HostValue &V : Computed)
+      Roots.push_back(V.Value);
   else
     return !Indices.empty();
   return intersect(inputsOf(Roots), TermSet(Grown.begin(), Grown.end()));
@@ -121,6 +228,26 @@ std::optional<Sample> SizeSearch::exactly(const Assignment &Chosen) const {
   return F.Tried.at(Chosen);
 }
 
+/// A store has an element for each combination of its coordinates, whatever strides it is given.
+Integer SizeSearch::elementsStored(const BoundAccess &A) const {
+  Integer Count = 1;
+  llvm::SmallVector<Term, 2> Counted;
+  auto Has = [](Term Whole, Term Part) {
+    return anyNode(Whole, [&](Term T) { return T == Part; });
+  };
+  for (const Extent &E : A.Extents) {
+    Term C = E.Coordinate;
+    if (!Has(A.Offset, C) ||
+        llvm::any_of(Counted, [&](Term T) { return Has(T, C) || Has(C, T); }) ||
+        !C->uses(on(Register::BlockIdx)) || E.Limit->uses(OnShape))
+      continue;
+    Counted.push_back(C);
+    Count = std::min(Count * std::clamp<Integer>(F.Values.range(E.Limit).Low, 1, LargestSize),
+                     LargestSize * LargestSize);
+  }
+  return Count;
+}
+
 /// The most that a buffer holds or that an access spans, and at least a byte for each thread.
 Integer SizeSearch::dataBytes(const Sample &S) const {
   Integer Most = 0;
@@ -132,6 +259,13 @@ Integer SizeSearch::dataBytes(const Sample &S) const {
     for (const Extent &E : A.Extents)
       AtLimits[E.Coordinate] =
           F.Terms.cast(F.Terms.wide(Op::Sub, E.Limit, F.Terms.constant(1)), E.Coordinate->Type);
+    for (const Guard &G : A.Guards)
+      if (Term T = G.Condition;
+          T->Kind == Op::Less && T->lhs()->uses(OnCounter) && !T->rhs()->uses(OnVarying | OnOpaque))
+        AtLimits.try_emplace(withoutCasts(T->lhs()),
+                             F.Terms.cast(F.Terms.wide(Op::Sub, T->rhs(), F.Terms.constant(1)),
+                                          withoutCasts(T->lhs())->Type));
+    Most = std::max(Most, A.How == Access::Kind::Store ? elementsStored(A) * A.Bytes : 0);
     Offset = F.Terms.substitute(Offset, AtLimits);
     F.Search.of(S, A, Offset).apply(F.Values);
     Most = std::max(Most, F.Values.range(Offset).High + A.Bytes);
@@ -144,10 +278,16 @@ std::optional<SizeLimit> SizeSearch::failure(LimitClass Class, const Assignment 
   Found.Class = Class;
   const NarrowIndex *Wraps = nullptr;
   std::optional<Sample> S = F.Tried.at(Chosen);
-  bool Overflows = llvm::any_of(Computed, [&](Term T) { return F.Values.overflows(T); });
+  const HostValue *Wrong =
+      llvm::find_if(Computed, [&](const HostValue &V) { return F.Values.overflows(V.Value); });
+  bool Overflows = Wrong != Computed.end();
   bool Fails = false;
   if (Class == LimitClass::HostOverflow) {
     Fails = Overflows && (S = exactly(Chosen));
+    if (Fails) {
+      Found.Overflows = *Wrong;
+      Found.Intended = F.Values.range(Wrong->Value).Low;
+    }
   } else if (S && !Overflows && Class != LimitClass::IndexWrap) {
     Found.Refused = refusal(Class, *S);
     Fails = Found.Refused.has_value();
@@ -159,9 +299,9 @@ std::optional<SizeLimit> SizeSearch::failure(LimitClass Class, const Assignment 
   if (!Fails || !S)
     return std::nullopt;
   llvm::SmallVector<Term, 8> About{F.Bound.SharedBytes};
-  if (Class == LimitClass::HostOverflow)
-    llvm::append_range(About, Computed);
+  About.push_back(Found.Overflows.Value);
   if (Wraps) {
+    About.push_back(Wraps->Value);
     llvm::append_range(About, Wraps->Access->terms());
     Found.Access = Wraps->Access->Loc;
     Found.Index = F.Bound.definitionOf(Wraps->Value);
@@ -170,13 +310,24 @@ std::optional<SizeLimit> SizeSearch::failure(LimitClass Class, const Assignment 
   return Found;
 }
 
+/// Why the program may never give \p Blamed their values, or not with the other sizes that a
+/// witness names. It does not matter if one of those is unknown.
+Doubt SizeSearch::doubtAbout(llvm::ArrayRef<Term> Blamed) const {
+  llvm::SmallVector<Term> Roots(Blamed);
+  llvm::copy_if(llvm::concat<const Term>(F.Roles.ofShape(), Scales), std::back_inserter(Roots),
+                [&](Term Input) { return !F.Bound.Released.contains(Input); });
+  return F.Roles.doubtAbout(Roots);
+}
+
 /// Grows the inputs \p Grown together, and finds the least size at which the launch fails.
 std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &From,
                                           llvm::ArrayRef<Term> Grown) {
   InputSpace &Space = F.Roles.space();
   size_t Leader = Space.indexOf(Grown.front());
-  // At the very top of a size's own type, that type is the limit.
-  auto Highest = [](Term Input) { return std::min(Input->Type.max() / 64 * 63, LargestSize); };
+  // At the very top of a size's own type, that type is the limit, and so it is for a sum of sizes.
+  auto Highest = [&](Term Input) {
+    return std::min(Input->Type.max() / 64 * (Grown.size() == 1 ? 63 : 4), LargestSize);
+  };
   Integer Top = 0;
   for (Term Input : Grown)
     Top = std::max(Top, Highest(Input));
@@ -191,6 +342,10 @@ std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &Fr
     for (Term Input : Grown)
       Wanted[Space.indexOf(Input)] = std::min(Size, Highest(Input));
     std::optional<Assignment> Chosen = Space.repair(Wanted, Grown.front());
+    // A test against what the device offers is not passed by making up a larger device.
+    for (auto [Index, Input] : llvm::enumerate(Space.inputs()))
+      if (Chosen && Input->Origin == InputKind::Device && (*Chosen)[Index] != From[Index])
+        Chosen.reset();
     if (std::optional<SizeLimit> Now = Chosen ? failure(Class, *Chosen) : std::nullopt) {
       Found = std::move(Now);
       Broken = *Chosen;
@@ -205,7 +360,12 @@ std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &Fr
   if (std::optional<Sample> S = exactly(Broken))
     Found->DataBytes = dataBytes(*S);
   F.Values.setExact(false);
-  Doubt Why = F.Roles.doubtAbout(Grown);
+  // Whatever a size counts takes a byte.
+  Found->DataBytes = std::max(Found->DataBytes, Broken[Leader]);
+  if (Found->Overflows.What == HostValue::Kind::Allocation ||
+      Found->Overflows.What == HostValue::Kind::Offset)
+    Found->DataBytes = std::max(Found->DataBytes, std::min(Found->Intended, LongType.max()));
+  Doubt Why = doubtAbout(Grown);
   Result.doubt(Why);
   // Where the conditions leave few sizes to try, the last that worked is no threshold.
   if (Grown.size() == 1 && Broken[Leader] - LastGood <= 1024) {
@@ -229,6 +389,8 @@ std::optional<SizeLimit> SizeSearch::findLargest(LimitClass Class, const Assignm
     Try(Input);
   if (!Least && Sizes.size() > 1)
     Try(Sizes);
+  if (!Least && Scales.size() > Sizes.size())
+    Try(Scales.getArrayRef());
   return Least;
 }
 
@@ -245,7 +407,7 @@ std::optional<SizeLimit> SizeSearch::findEmpty(const Assignment &From) {
     if (!S.Refused || (S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped))
       continue;
     F.Tried.enter(S);
-    Doubt Why = F.Roles.doubtAbout(culprits(F.Bound.Grid, F.Bound.Block, *S.Refused));
+    Doubt Why = doubtAbout(culprits(F.Bound.Grid, F.Bound.Block, *S.Refused));
     Result.doubt(Why);
     if (Why)
       continue;
@@ -267,7 +429,7 @@ Outcome SizeSearch::run() {
   if (!Least)
     Result.doubt(
         {Reason::NotReached, "no size was found at which the launch works", F.Bound.L.Site});
-  if (!Least || Sizes.empty())
+  if (!Least || Scales.empty())
     return Result;
 
   SizeFinding All;

@@ -49,6 +49,9 @@ Meaning callBlockPrimitive(Machine &M, const Invocation &Call) {
   Primitive.Block = {templateValue(Class, "BlockDimX").value_or(1),
                      templateValue(Class, "BlockDimY").value_or(1),
                      templateValue(Class, "BlockDimZ").value_or(1)};
+  for (unsigned Index = 1; Index < Call.Written.size() && Index < Method->getNumParams(); ++Index)
+    if (nameOf(Class) == "BlockReduce" && nameOf(Method->getParamDecl(Index)) == "num_valid")
+      Primitive.Mask = numberArgument(M, Call, Index);
   M.Kernel->collective(Primitive);
 
   bool Loads = nameOf(Method) == "Load";
