@@ -28,8 +28,11 @@ __global__ void sloppyGuard(float *out, int n) {
   out[i] = 0;
 }
 
-// Nothing shows that element n exists.
+// If element n exists the grid misses it at round sizes, and if not the guard lets it be written.
 void limitItselfIsNotWanted(float *out, int n) { sloppyGuard<<<(n + 63) / 64, 64>>>(out, n); }
+// CHECK: :[[@LINE-1]]:50: warning: this launch of 'sloppyGuard' runs past a buffer; with n = 1, thread 1 of block 0 writes element 1 of 'out', but the grid is sized for 1 item [dimcheck-bounds-guard]
+// CHECK: :[[@LINE-8]]:3: note: this guard admits its limit too
+// CHECK: :[[@LINE-3]]:{{[0-9]+}}: note: the grid is (1, 1, 1) here
 
 void roomyBuffer() {
   float *out;

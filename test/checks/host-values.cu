@@ -30,7 +30,7 @@ void sweepOverTable(float *out) {
   int threads[] = {256, 1024, 2048};
   for (int i = 0; i < 3; ++i)
     clearAll<<<1, threads[i]>>>(out);
-    // CHECK: :[[@LINE-1]]:5: warning: the driver refuses this launch of 'clearAll': with iteration = 2, the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
+    // CHECK: :[[@LINE-1]]:5: warning: the driver refuses this launch of 'clearAll': with i = 2, the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
     // CHECK: :[[@LINE-2]]:19: note: the block is (2048, 1, 1) here
 }
 

@@ -134,7 +134,7 @@ __global__ void keysAndValues(int *out) {
 }
 void secondArray(int *out) {
   keysAndValues<<<1, 96, 96 * sizeof(int)>>>(out);
-  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'keysAndValues' runs past shared memory; thread 0 of block 0 writes element 96 of 'bytes', which has 96 in the launch's 384 bytes [dimcheck-shared-bounds]
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'keysAndValues' runs past shared memory; thread 0 of block 0 writes element 384 of 'bytes', which has 384 in the launch's 384 bytes [dimcheck-shared-bounds]
   // CHECK: :[[@LINE-6]]:3: note: the access is here
   // CHECK: :[[@LINE-11]]:26: note: 'bytes' is declared here
   // CHECK: :[[@LINE-4]]:22: note: the block is (96, 1, 1) here

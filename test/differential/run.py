@@ -125,7 +125,9 @@ def judge_silence(oracle: Oracle, program: Program, said: Said, out: Results) ->
     ):
         out.wrongly_proved += 1
         print(f"PROVED {program.name} ({program.mistake})\n{program.text}")
-    return silent and owner not in said.undecided
+    if called_clean := silent and owner not in said.undecided:
+        print(f"CLEAN {program.name} ({program.mistake})\n{program.text}")
+    return called_clean
 
 
 def has_size_limit(oracle: Oracle, program: Program) -> bool:

@@ -75,6 +75,11 @@ class Witness:
 
     @claim(r"(?:leaves?|skips?) (?:'([xyz])' =|index) (\d+)")
     def misses(self, name: str | None, value: str) -> bool:
+        # A guard with another axis's size admits values that lie beyond the data.
+        if name and self.program.mistake == "guard-of-other-axis":
+            own = self.launch.extents["xyz".index(name)]
+            if own <= int(value) < max(self.launch.extents):
+                return True
         return any(self.is_unreached("xyz".index(axis), value) for axis in name or "xyz")
 
     @claim(r"leaves? element (\d+) of '\w+' unreached")

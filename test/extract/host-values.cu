@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-enum class Width { Narrow = 64, Wide = 256 };
+enum class Width { Narrow = 192, Wide = 256 };
 
 void enumerators(float *x, Width width) {
   int n = static_cast<int>(width);

@@ -144,6 +144,8 @@ void AxisCoverage::run() {
       Result.Tail.doubt(unknownGuard());
     Result.Tail.merge(Implied);
   }
+  if (!Matters && !Compared && Axis > 0 && unguardedWrite())
+    Result.Tail.restOn(Basis::Sampled);
   Before.merge(Result.Tail);
   static_cast<Standing &>(Result.Tail) = Before;
 }

@@ -128,7 +128,7 @@ Answer GapSearch::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
     Reached = M.InHalo ? Answer::None : Reached;
   }
   // A guard that lets one row run on into the next admits nothing new by that.
-  bool MayRunOn = A.Capacity && A.Extents.size() > 1 && Locates && isNumbering(A.Offset);
+  bool MayRunOn = A.Capacity && Locates && isNumbering(A.Offset);
   if (Reached == Answer::None && M.Offset && (OnlyLimit || MayRunOn))
     Reached = F.Search.touches(S, A, *M.Offset);
   if (Reached == Answer::None)
@@ -242,8 +242,10 @@ void GapSearch::explain(const Sample &S, Miss &M) {
   } else if ((R == Register::BlockIdx || (E.Passed && !C->uses(on(Register::BlockIdx)))) &&
              !isPartOfItem(M)) {
     M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;
-    if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis))
+    if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis)) {
+      Excuse(F.Roles.doubtAbout(F.Bound.dimension(R, Axis).Size));
       Excuse(unrelated(E.Loc));
+    }
   }
   if (M.Why == Cause::None)
     return;

@@ -125,7 +125,7 @@ Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
 bool isRepeatedInFull(Facts &F, const Sample &S, const Stop &Left) {
   const Launch &L = F.Bound.L;
   return llvm::any_of(F.neighbours(), [&](const Launch &Other) {
-    if (&Other == &L || Other.Kernel != L.Kernel || Other.Arguments != L.Arguments ||
+    if (&Other <= &L || Other.Kernel != L.Kernel || Other.Arguments != L.Arguments ||
         llvm::ArrayRef(Other.Conditions).take_front(L.Conditions.size()) !=
             llvm::ArrayRef(L.Conditions) ||
         llvm::any_of(L.Buffers, [&](const auto &Entry) {

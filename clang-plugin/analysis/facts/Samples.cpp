@@ -69,8 +69,27 @@ Sample *Samples::vary(Assignment From, Term Input, Integer Value) {
   return add(std::move(From), Input);
 }
 
+/// Usual sizes that avoid each branch that may end the program, if there are such branches.
+static std::optional<Assignment> beyondDoubt(const InputSpace &Space, TermPool &Terms,
+                                             Valuation &Values) {
+  Substitution Fails;
+  for (Term Unknown : directLeavesOf(Space.conditions(), OnUnknown))
+    if (Unknown->Type == BoolType)
+      Fails[Unknown] = Terms.boolean(false);
+  if (Fails.empty())
+    return std::nullopt;
+  llvm::SmallVector<Term> Strict;
+  for (Term Condition : Space.conditions())
+    appendConjuncts(Terms, Terms.substitute(Condition, Fails), Strict);
+  return InputSpace(Values, TermSet(Space.inputs().begin(), Space.inputs().end()), Strict)
+      .repair(Space.uniform(256));
+}
+
 /// Gives all sizes one value. False if no input is found that reaches the launch.
 bool Samples::addFirst() {
+  if (std::optional<Assignment> Safe = beyondDoubt(Space, Bound.Terms, Values))
+    if (Sample *S = add(*Safe))
+      S->Typical = true;
   for (Integer Size : {256, 1000})
     if (Sample *S = add(Space.uniform(Size)))
       S->Typical = true;

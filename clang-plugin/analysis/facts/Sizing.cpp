@@ -55,6 +55,13 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
     return !isDataSize(Input) || (!Guarded.contains(Input) && !Chosen.contains(Input) &&
                                   (Input->Type == BoolType || !Chosen.empty()));
   });
+  // A static local keeps the grid for the size that an earlier call had.
+  auto IsEarlier = [&](Term Input) {
+    return Input->Origin == InputKind::Earlier &&
+           llvm::any_of(Own, [&](Term Now) { return Now->Id == Input->Value; });
+  };
+  if (!Sizing.empty() && llvm::all_of(Sizing, IsEarlier))
+    return true;
   if (!isSubset(Sizing, Guarded))
     return R == Register::BlockIdx && isSizedOnOtherAxis(F, Axis, Own);
 
@@ -107,7 +114,8 @@ bool catersFor(const Facts &F, const Sample &S, const BoundAccess &A) {
   bool Whole = A.Bytes <= 4 || F.Values.range(A.Capacity).Low % A.Bytes == 0;
   return llvm::all_of(F.Roles.active(A.Capacity), [&](Term Input) {
     return !Input->isSize() || (Whole && F.Roles.isCapped(Input)) || F.Roles.isHeld(Input) ||
-           F.Values.range(Input).is(Round) || (A.isGlobal() && F.Roles.roundsUp(Input));
+           (F.Values.range(Input).Low > 0 && F.Values.range(Input).Low % Round == 0) ||
+           (A.isGlobal() && F.Roles.roundsUp(Input));
   });
 }
 

@@ -93,7 +93,7 @@ static bool stridesAreGuarded(Facts &F, const Sample &S, const BoundAccess &A) {
 
 static std::optional<Numbering> offsetNumbering(const BoundAccess &A) {
   KnownGuards Guards = knownGuards(A, OnThread, DataGuards::Heed);
-  if (Guards.Unknown || A.How != Access::Kind::Store || !isNumbering(A.Offset))
+  if (Guards.Unknown || !A.stores() || !isNumbering(A.Offset))
     return std::nullopt;
   return Numbering{&A, A.Offset, leavesOf(A.Offset, OnThread), false, std::move(Guards.Modelled)};
 }
@@ -151,6 +151,7 @@ static void search(Facts &F, const Numbering &N, Evidence<Collision> &Result) {
     if (Leaf->uses(on(Register::ThreadIdx)))
       Deciding.push_back(F.Bound.extentOf(Leaf));
   Result.doubt(F.Roles.doubtAboutHidden(Deciding));
+  bool Compared = N.Varied.size() < 2;
   for (const Sample &S : N.isOffset() ? F.Tried.all() : F.Tried.usual()) {
     if (!(S.Typical || (N.isOffset() && (volume(S.Grid) == 4 || (S.Round && A.Extents.empty())))) ||
         !S.runs() || N.Varied.size() < 2)
@@ -158,7 +159,10 @@ static void search(Facts &F, const Numbering &N, Evidence<Collision> &Result) {
     F.Tried.enter(S);
     if (!(N.isOffset() ? stridesAreGuarded(F, S, A) : fitsBlock(F, N.Index)))
       continue;
+    Compared = true;
     Doubt Why = F.Roles.doubtAbout(Deciding);
+    if (N.isOffset() && A.How == Access::Kind::Atomic)
+      Why = {Reason::Unsupported, "atomic operations may meet on purpose", A.Loc};
     for (Term Leaf : N.Varied) {
       // The threads of a warp may share an index, but blocks may not.
       if (!isNumbering(N.Index) && !Leaf->uses(on(Register::BlockIdx)))
@@ -187,6 +191,8 @@ static void search(Facts &F, const Numbering &N, Evidence<Collision> &Result) {
       return;
     }
   }
+  if (!Compared)
+    Result.doubt(unrelated(A.Loc));
 }
 
 /// Whether a thread's store \p Later, a fixed distance after its store \p First, is the first of

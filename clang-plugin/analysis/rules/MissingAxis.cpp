@@ -99,8 +99,9 @@ static std::optional<MissingAxisFinding> findRowOfBlocks(Facts &F, const Sample 
       (F.Bound.Kernel.Reads & (on(Register::GridDim, Axis) | on(Register::ThreadIdx, Axis))))
     return std::nullopt;
   for (const BoundAccess &A : F.Bound.Accesses) {
-    std::optional<Room> Rows =
-        A.stores() ? roomOf(F, A, F.Terms.special(Register::BlockIdx, Axis)) : std::nullopt;
+    std::optional<Room> Rows = A.stores() && !A.hasExtentOn(on(Register::BlockIdx, Axis))
+                                   ? roomOf(F, A, F.Terms.special(Register::BlockIdx, Axis))
+                                   : std::nullopt;
     if (Rows && Rows->Above->uses(on(Register::BlockIdx)) && !Rows->Sizes.empty() &&
         Rows->Bytes > Rows->Step && Rows->Bytes % Rows->Step == 0 && Rows->HoldsWholeSteps &&
         F.Values.range(F.Bound.extentOf(Rows->Above)).Low > 1 &&

@@ -146,9 +146,9 @@ TEST_F(SearchTest, RepairKeepsTheInputThatIsAskedFor) {
   EXPECT_THAT(Space.repair({100, 7}, M), Optional(ElementsAre(7, 7)));
 }
 
-TEST_F(SearchTest, RepairFailsUnlessEveryConditionCertainlyHolds) {
+TEST_F(SearchTest, RepairFailsOnlyWhereAConditionIsKnownToFail) {
   EXPECT_FALSE(inputsUnder({with(Op::Less, N, 5), with(Op::Equal, N, 9)}).repair({1}));
-  EXPECT_FALSE(
+  EXPECT_TRUE(
       inputsUnder(Terms.unknown(BoolType, Reason::OpaqueCall, "isValid(n)", 0, N)).repair({1}));
 }
 

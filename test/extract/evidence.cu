@@ -1,0 +1,111 @@
+// RUN: %outcomes %s
+
+// What counts as a statement of how far the data goes, where a plain guard does not give one.
+
+#include "Inputs/clear.cuh"
+#include <cassert>
+
+__global__ void invert(float *image, int width) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  image[y * width + x] = -image[y * width + x];
+}
+void rowHasRoom(float *image, int width, int height) {
+  assert(width % 8 == 0 && height % 8 == 0);
+  float *own;
+  cudaMalloc(&own, sizeof(float) * width * height);
+  dim3 block(8, 8);
+  invert<<<dim3(width / 8, height / 8), block>>>(own, width);         // grid-coverage: clean
+  invert<<<dim3((width - 1) / 8, height / 8), block>>>(image, width); // grid-coverage: finding
+}
+
+__global__ void planes(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = out[n + i];
+}
+void nextPlaneStartsAtN(float *out, int n) {
+  planes<<<(n - 1) / 64, 64>>>(out, n); // grid-coverage: finding
+}
+
+__global__ void wrapAround(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[(i + n - 1) % n];
+}
+void loadThatWrapsFillsNothing(int n) {
+  float *in, *out;
+  cudaMalloc(&in, n * sizeof(float));
+  cudaMalloc(&out, n * sizeof(float));
+  wrapAround<<<(n - 1) / 64, 64>>>(out, in, n); // grid-coverage: finding
+}
+
+__global__ void eachRow(float *out, int rows) { out[blockIdx.x * 32 + threadIdx.x] = 0; }
+void matchingCountProvesNothing(float *out, int rows) {
+  eachRow<<<rows, 32>>>(out, rows); // grid-coverage: undecided no-guard
+}
+__global__ void eachItem(float *out, int n) { out[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+void kernelIsToldMore(float *out, int n) {
+  eachItem<<<(n - 1) / 64, 64>>>(out, n); // grid-coverage: finding
+}
+void lastRowLeftOnPurpose(int rows) {
+  float *out;
+  cudaMalloc(&out, rows * 32 * sizeof(float));
+  eachRow<<<rows - 1, 32>>>(out, rows); // grid-coverage: undecided no-guard
+}
+
+__global__ void haloTiles(float *out, int n) {
+  int x = blockIdx.x * 30 + threadIdx.x - 1;
+  if (threadIdx.x > 0 && threadIdx.x < 31 && x < n)
+    out[x] = 0;
+}
+void haloThreadsReachNothing(float *a, float *b, int n) {
+  haloTiles<<<(n + 29) / 30, 32>>>(a, n); // grid-coverage: clean
+  haloTiles<<<(n + 28) / 30, 32>>>(b, n); // grid-coverage: finding
+}
+
+__global__ void triangle(float *out, int n) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (column < n)
+    for (int row = column; row < n; ++row)
+      out[row * n + column] = 0;
+}
+void loopByOneTakesOverNothing(float *out, int n) {
+  triangle<<<n / 64, 64>>>(out, n); // grid-coverage: finding
+}
+
+__global__ void retries(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+again:
+  if ((out[i] /= 2) > 1)
+    goto again;
+}
+void guardBeforeUnsupportedCode(float *a, int n) {
+  retries<<<(n + 63) / 64, 64>>>(a, n); // grid-coverage: undecided unsupported-code
+}
+
+void laterLaunchDoesItAll(float *out, int n) {
+  clear<<<n / 64, 64>>>(out, n);        // grid-coverage: undecided shared-work
+  clear<<<(n + 63) / 64, 64>>>(out, n); // grid-coverage: clean
+}
+
+__managed__ int finished;
+__global__ void poll(int *flag) { *flag = 0; }
+void kernelChangesManagedVariable(float *out, int n) {
+  finished = 1;
+  poll<<<1, 1>>>(&finished); // grid-coverage: clean
+  if (!finished)
+    clear<<<n / 64, 64>>>(out, n); // grid-coverage: finding
+}
+
+int paddedSize(int count);
+void assertionResolvesDoubt(float *a, float *b, int count) {
+  int n = paddedSize(count);
+  clear<<<n / 256, 256>>>(a, n); // grid-coverage: undecided opaque-call
+  assert(n % 256 == 0);
+  clear<<<n / 256, 256>>>(b, n); // grid-coverage: clean
+}
+
+void partOfBufferIsCopied(float *out, const float *in, int width, int height) {
+  cudaMemcpy(out, in, (width + 1) / 2 * ((height + 1) / 2) * sizeof(float), cudaMemcpyDefault);
+  clear<<<(width * height + 63) / 64, 64>>>(out, width * height); // bounds-guard: undecided
+}
