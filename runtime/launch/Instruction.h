@@ -28,6 +28,8 @@ enum Opcode : unsigned {
 /// Instructions by the low nine bits of the opcode. The other three give the operand form.
 enum Operation : unsigned {
   R2P = 0x004,
+  ENDCOLLECTIVE = 0x11b,
+  WARPSYNC = 0x148,
   RET = 0x150,
   ST = 0x185,
   STG = 0x186,

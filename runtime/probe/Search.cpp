@@ -42,9 +42,8 @@ public:
   Line(Machine &machine, const Launch &launch, unsigned axis, Dim3 origin)
       : machine(machine), launch(launch), axis(axis), origin(origin),
         next(along(launch.shape.grid, axis)),
-        // Such a kernel nearly always strides, so it is not worth a long look.
-        patience(launch::hasAny(launch.kernel->features, launch::GridDimX << axis) ? quickSteps
-                                                                                   : longSteps) {}
+        strides(launch::hasAny(launch.kernel->features, launch::GridDimX << axis)),
+        patience(strides ? quickSteps : longSteps) {}
 
   Verdict search() {
     const Trace glance = compare(next, quickSteps, anyAccess);
@@ -61,12 +60,12 @@ public:
     if (launch.inputsPending && farTrace.has(Load))
       return undecided("its guard reads memory that its graph has yet to write");
     if (farTrace.has(OutOfSteps)) {
-      if (patience > quickSteps)
+      if (!strides)
         farTrace = machine.baseline(launch, at(far), patience);
       if (farTrace.has(StrayLoad | Halted | OutOfSteps))
         return whyIncomplete(farTrace);
       work = compare(next, patience, 0);
-    } else if (work.has(OutOfSteps) && !work.has(GuardedStore) && patience > quickSteps) {
+    } else if (work.has(OutOfSteps) && !work.has(GuardedStore) && !strides) {
       work = compare(next, patience, GuardedStore);
     }
     return judge(work);
@@ -132,7 +131,10 @@ private:
     const bool sharesResults = work.has(GuardedStore)
                                    ? launch::hasAny(launch.kernel->features, launch::GlobalCounter)
                                    : work.has(GuardedAtomic) || farWrites();
-    const bool byLoads = sharesResults && work.has(GuardedLoad);
+    // So it is where each block strides over inputs to a result of its own.
+    const bool stridesToResult =
+        strides && !work.writes.empty() && work.loads.size() >= 8 * work.writes.size();
+    const bool byLoads = (sharesResults || stridesToResult) && work.has(GuardedLoad);
     const Accesses &accesses = byLoads ? work.loads : work.writes;
     if (accesses.empty())
       return work.isComplete() ? undecided("the next block reads, but has nothing to write")
@@ -171,26 +173,44 @@ private:
   /// changed.
   std::optional<Verdict> findInOwnGrid(Watch &watch) {
     const std::size_t tolerated = (watch.addresses.size() - 1) / 2;
-    // The first block strides to the next one's work, and the next row's wraps around to it.
-    std::vector<std::optional<Dim3>> attempts = {at(0)};
-    if (Dim3 wrapped = at(0);
-        axis < 2 && ++along(wrapped, axis + 1) < along(launch.shape.grid, axis + 1))
-      attempts.emplace_back(wrapped);
-    attempts.emplace_back();
-
     Trace trace;
-    for (const std::optional<Dim3> &block : attempts) {
-      // The whole grid would only run out of steps as its first block did.
-      if (!block && patience == quickSteps && trace.has(OutOfSteps))
-        break;
+    const auto doesTheWork = [&](std::optional<Dim3> block, std::uint32_t steps) {
       watch.enoughHits = watch.addresses.size() - tolerated;
-      trace = machine.watch(launch, block, block ? 3 * quickSteps : wholeGridSteps(launch), watch);
+      trace = machine.watch(launch, block, steps, watch);
       for (const std::uint64_t address : trace.hits)
         watch.addresses.erase(address);
-      if (watch.addresses.size() <= tolerated)
+      return watch.addresses.size() <= tolerated;
+    };
+
+    // The first block strides to the next one's work, and the next row's wraps around to it.
+    std::vector<Dim3> likely = {at(0)};
+    if (Dim3 wrapped = at(0);
+        axis < 2 && ++along(wrapped, axis + 1) < along(launch.shape.grid, axis + 1))
+      likely.push_back(wrapped);
+    for (const Dim3 &block : likely)
+      if (doesTheWork(block, 3 * quickSteps))
         return Verdict{};
+    // The whole grid would only run out of steps as its first block did.
+    if (strides && trace.has(OutOfSteps))
+      return whyIncomplete(trace);
+    if (doesTheWork(std::nullopt, wholeGridSteps(launch)))
+      return Verdict{};
+    if (trace.isComplete())
+      return std::nullopt;
+
+    // A grid too large to finish is judged by the likely blocks and its last, unless its blocks can
+    // tell how many they are, or take their work from a counter.
+    if (trace.has(StrayLoad | StrayWrite | Halted) || wholeGridSteps(launch) == longSteps ||
+        launch::hasAny(launch.kernel->features, launch::GridDim | launch::GlobalCounter))
+      return whyIncomplete(trace);
+    likely.push_back(at(next - 1));
+    for (const Dim3 &block : likely) {
+      if (doesTheWork(block, longSteps))
+        return Verdict{};
+      if (!trace.isComplete())
+        return whyIncomplete(trace);
     }
-    return trace.isComplete() ? std::nullopt : std::optional(whyIncomplete(trace));
+    return std::nullopt;
   }
 
   std::uint32_t countAdmitted() {
@@ -206,6 +226,7 @@ private:
   const unsigned axis;
   const Dim3 origin;
   const std::uint32_t next;
+  const bool strides; ///< Nearly every kernel that reads gridDim does.
   const std::uint32_t patience;
   std::uint32_t far = 0;
   Trace farTrace;

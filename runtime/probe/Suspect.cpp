@@ -27,7 +27,7 @@ Suspect::Role Suspect::roleOf(const Launch &other, const Gap &gap,
     return Role::Unrelated;
 
   const Role unseen = related || sameKernel ? Role::Unknown : Role::Unrelated;
-  if (!other.kernel->problem.empty())
+  if (!other.kernel->problem.empty() || spent >= maxTime)
     return unseen;
   Watch watch = {gap.finding.isWritten, gap.beyond, 0};
   watch.addresses.insert(gap.inside.begin(), gap.inside.end());

@@ -24,7 +24,7 @@ public:
   /// The same for a later launch, which narrows the window.
   void weighLater(const Launch &other, const std::function<Machine &()> &machine);
 
-  bool isSettled() const { return gaps.empty() || later >= window || spent >= maxTime; }
+  bool isSettled() const { return gaps.empty() || later >= window; }
 
   Launch launch;
   std::vector<Gap> gaps;
@@ -35,7 +35,8 @@ public:
 private:
   enum class Role { Unrelated, Elsewhere, Again, FullPass, Rest, Unknown };
 
-  static constexpr std::chrono::milliseconds maxTime{250};
+  /// After this, a launch that might do the rest is taken to do so.
+  static constexpr std::chrono::milliseconds maxTime{500};
 
   Role roleOf(const Launch &other, const Gap &gap, const std::function<Machine &()> &machine) const;
 

@@ -1,5 +1,6 @@
 """The coverage probe on a GPU. Exits with SKIPPED where there is none that it knows."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,10 @@ def short(kernel, admitted="391 blocks in x", launched="390"):
 def probes(result):
     """For each kernel's name, its outcome and the reason."""
     rows = result.report["probes"]
-    return {row["kernel"].split("(")[0]: f"{row['outcome']}: {row['reason']}" for row in rows}
+    return {
+        re.search(r"(\w+)[<(]", row["kernel"])[1]: f"{row['outcome']}: {row['reason']}"
+        for row in rows
+    }
 
 
 class Scenarios(ProcessTest):
@@ -88,6 +92,9 @@ class Optimized(Scenarios):
             ("kindsOfMemory", *(short("line", launched=n) for n in (388, 389, 390))),
             ("betweenFullPasses", short("line")),
             ("calls", short("throughCalls")),
+            ("constantTable", short("filter")),
+            ("partialWarp", short("smooth")),
+            ("longGrid", short("iterate", "65537 blocks in x", 65536)),
             ("largerCount", short("line")),
             ("lateInTheRun", short("line")),
             (
@@ -126,7 +133,7 @@ class Optimized(Scenarios):
 
     def test_correct_grids(self):
         covered = ["line", "plane", "total", "strided", "stridedByArgument", "stridedTotal"]
-        covered += ["bothHalves", "linearised"]
+        covered += ["stridedPartialSums", "bothHalves", "linearised"]
         self.assertHarmless("wholeGrids", **dict.fromkeys(covered, "covered"))
         self.assertHarmless("noGuards", unguarded="no-guard", whereSet="no-guard", wraps="no-guard")
         self.assertHarmless("persistent")
@@ -141,12 +148,17 @@ class Optimized(Scenarios):
             self.assertHarmless(name)
         self.assertHarmless("deviceMalloc", allocates="undecided: it reaches a call")
 
+    def test_warps_that_would_wait_for_ever(self):
+        for name in ("AtShuffle", "AtWarpBarrier", "AtBlockBarrier", "ByRounds"):
+            self.assertHarmless(f"split{name}")
+
     def test_hazards_that_are_skipped(self):
+        self.assertHarmless("twoBarriers", picksBarrier="skipped: it uses a barrier")
         self.assertHarmless("surface", paints="skipped: it uses a texture or a surface")
         self.assertHarmless("recursion", recurses="skipped: it may be recursive")
         self.assertHarmless("namedBarrier", meetsAtNamedBarrier="skipped: it uses a barrier")
         self.assertHarmless("cooperative", meetsWholeGrid="undecided|skipped")
-        self.assertHarmless("matrices", multipliesTiles="skipped: it moves matrices|undecided|no-")
+        self.assertHarmless("matrices", multipliesTiles="skipped|undecided|no-guard")
         self.assertHarmless("bulkCopy", copiesInBulk="skipped")
 
     @unittest.skipIf((ARCHITECTURE or 0) < 90, "clusters need sm_90")

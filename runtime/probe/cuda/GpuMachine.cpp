@@ -67,7 +67,7 @@ Trace GpuMachine::compare(const Launch &launch, Dim3 block, std::uint32_t steps,
 Trace GpuMachine::watch(const Launch &launch, std::optional<Dim3> block, std::uint32_t steps,
                         const Watch &watch) {
   if (!block && launch.threads() > maxGridThreads)
-    throw Skip("its grid is too large to run again");
+    return {OutOfSteps, 0, 0, {}, {}, {}};
   Orders &orders = newOrders(watch.writes ? Task::WatchWrites : Task::WatchLoads, steps);
   orders.watchedCount = std::min<std::size_t>(watch.addresses.size(), maxWatched);
   orders.enoughHits = watch.enoughHits;

@@ -13,11 +13,6 @@ Allocation askDriver(std::uint64_t address) {
                       CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, address) ||
       (access & CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ) == 0)
     return {};
-  // A graph's allocation has an address before it has memory.
-  if (unsigned isMapped = 0; hook::succeeds(DIMCHECK_DRIVER(cuPointerGetAttribute), &isMapped,
-                                            CU_POINTER_ATTRIBUTE_MAPPED, address) &&
-                             isMapped == 0)
-    return {};
   return {begin, bytes};
 }
 

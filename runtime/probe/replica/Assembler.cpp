@@ -26,12 +26,12 @@ Instruction loadLocal(unsigned base) {
 }
 
 /// ISETP.U32.AND against a number.
-Instruction compare(Predicate result, unsigned reg, unsigned relation, std::uint32_t number) {
+Instruction compare(Predicate result, unsigned reg, Relation relation, std::uint32_t number) {
   constexpr unsigned ISETP = 0x80c;
   return make(ISETP, 0x3f00070, fixedLatency)
       .with(24, 8, reg)
       .with(32, 32, number)
-      .with(76, 3, relation)
+      .with(76, 3, static_cast<unsigned>(relation))
       .with(81, 3, result);
 }
 
@@ -69,6 +69,12 @@ Instruction Assembler::withDistance(const Instruction &branch, std::int64_t dist
 
 Instruction Assembler::jump(std::int64_t distance) const {
   return withDistance(make(BRA, 0x3800000, fixedLatency), distance);
+}
+
+Instruction Assembler::jumpIfDiverged(std::int64_t distance) const {
+  constexpr unsigned everyLane = 0x7f; // ~URZ
+  const Instruction branch = jump(distance).with(32, 2, 2);
+  return architecture >= 80 ? branch.with(24, 7, everyLane).with(91, 1, 1) : branch;
 }
 
 Instruction Assembler::loadInPlaceOf(const Instruction &write) const {
@@ -134,14 +140,20 @@ Instruction Assembler::loadConstantInPlaceOf(const Instruction &read, unsigned o
   return when(read.guard(), load.with(16, 8, read.destination()).with(38, 16, offset));
 }
 
-Instruction Assembler::testIsAbove(Predicate result, unsigned reg, std::uint32_t limit) {
-  constexpr unsigned greater = 4;
-  return compare(result, reg, greater, limit);
+Instruction Assembler::testIndex(Predicate result, const Instruction &load, Relation relation,
+                                 std::uint32_t limit) {
+  constexpr unsigned UISETP = 0x88c;
+  const Instruction test = compare(result, load.baseRegister(), relation, limit);
+  return load.opcode() == LDC ? test : test.with(0, 12, UISETP).with(91, 1, 1);
+}
+
+Instruction Assembler::copyUniformPredicate(Predicate result, Predicate source) {
+  constexpr unsigned PLOP3 = 0x81c;
+  return make(PLOP3, 0x3f0f008, fixedLatency).with(68, 3, source).with(81, 3, result);
 }
 
 Instruction Assembler::copyPredicate(Predicate result, Predicate source) {
-  constexpr unsigned equal = 2;
-  return compare(result, zeroRegister, equal, 0).with(87, 4, source);
+  return compare(result, zeroRegister, Relation::Equal, 0).with(87, 4, source);
 }
 
 Instruction Assembler::step() { return loadLocal(stackPointer); }
@@ -159,6 +171,10 @@ Instruction Assembler::when(Predicate guard, const Instruction &instruction) {
 
 Instruction Assembler::moved(const Instruction &instruction, bool hasResult) {
   return instruction.with(scheduleBit, scheduleWidth, hasResult ? writesLate : readsLate);
+}
+
+Instruction Assembler::settled(const Instruction &instruction) {
+  return instruction.with(scheduleBit, scheduleWidth, fixedLatency);
 }
 
 Instruction Assembler::inPlaceOf(const Instruction &original, const Instruction &instruction) {

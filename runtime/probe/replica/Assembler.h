@@ -11,6 +11,8 @@ using Predicate = unsigned;
 constexpr Predicate always = 7;
 constexpr Predicate negated = 8;
 
+enum class Relation { Below = 1, Equal = 2, Above = 4 };
+
 /// Each new instruction waits for all before it, as those of a -G build do.
 class Assembler {
 public:
@@ -22,6 +24,8 @@ public:
   std::int64_t distanceOf(const Instruction &branch) const;
   Instruction withDistance(const Instruction &branch, std::int64_t distance) const;
   Instruction jump(std::int64_t distance) const;
+  /// Taken unless all of the warp's living lanes are here together.
+  Instruction jumpIfDiverged(std::int64_t distance) const;
 
   /// A load from the place that `write` writes. An atomic's result becomes the value there.
   Instruction loadInPlaceOf(const Instruction &write) const;
@@ -35,7 +39,10 @@ public:
 
   /// Loads a word of constant bank 0 into the destination of an S2R or an S2UR.
   static Instruction loadConstantInPlaceOf(const Instruction &read, unsigned offset);
-  static Instruction testIsAbove(Predicate result, unsigned reg, std::uint32_t limit);
+  /// Compares the index of an LDC. For that of a ULDC, the result is a uniform predicate.
+  static Instruction testIndex(Predicate result, const Instruction &load, Relation relation,
+                               std::uint32_t limit);
+  static Instruction copyUniformPredicate(Predicate result, Predicate source);
   static Instruction copyPredicate(Predicate result, Predicate source);
 
   /// A load from the top of the stack, which has no effect but to call the patch.
@@ -47,6 +54,8 @@ public:
   static Instruction when(Predicate guard, const Instruction &instruction);
   /// A memory access or an S2R, made fit to stand among the new instructions.
   static Instruction moved(const Instruction &instruction, bool hasResult);
+  /// The same for an instruction of fixed latency.
+  static Instruction settled(const Instruction &instruction);
   /// `instruction` with the guard and the scheduling of `original`.
   static Instruction inPlaceOf(const Instruction &original, const Instruction &instruction);
 

@@ -65,6 +65,9 @@ private:
       return disarmIfGlobal(instruction);
     case Treatment::IndexedConstant:
       return checkIndex(instruction);
+    case Treatment::WarpMeeting:
+    case Treatment::BlockMeeting:
+      return meetWithoutWaiting(instruction, treatment == Treatment::BlockMeeting);
     case Treatment::Branch:
       return countIfBackward(instruction);
     case Treatment::TableBranch:
@@ -72,7 +75,9 @@ private:
         halt(instruction);
       return;
     case Treatment::Drop:
-      current() = A::inPlaceOf(instruction, A::step());
+      current() = instruction.operation() == sass::ENDCOLLECTIVE
+                      ? A::nothing()
+                      : A::inPlaceOf(instruction, A::step());
       return;
     default:
       return halt(instruction);
@@ -132,16 +137,41 @@ private:
   }
 
   void checkIndex(const Instruction &load) {
-    const int offset = load.signedField(38, 16);
-    const std::uint64_t bankBytes = around.bankBytes(load.constantBank());
-    const std::uint64_t reach = offset + load.accessBytes();
-    if (load.opcode() != sass::LDC || !around.hasSparePredicate || offset < 0 || reach > bankBytes)
+    const bool isUniform = load.opcode() != sass::LDC;
+    const std::int64_t offset = load.signedField(38, 16);
+    const auto bankBytes = static_cast<std::int64_t>(around.bankBytes(load.constantBank()));
+    const std::int64_t highest = bankBytes - load.accessBytes() - offset;
+    if (isUniform && load.guard() != always) {
+      current() = A::halt(); // Its guard is a uniform predicate.
+      return;
+    }
+    if (!around.hasSparePredicate || highest < 0)
       return halt(load);
+
+    const auto haltIf = [&](Relation relation, std::int64_t limit) {
+      add(A::copyPredicate(spare, always | negated));
+      add(A::when(load.guard(), A::testIndex(spare, load, relation, limit)));
+      if (isUniform)
+        add(A::copyUniformPredicate(spare, spare));
+      add(A::when(spare, A::halt()));
+    };
     openStub();
-    add(A::copyPredicate(spare, always | negated));
-    add(A::when(load.guard(), A::testIsAbove(spare, load.baseRegister(), bankBytes - reach)));
-    add(A::when(spare, A::halt()));
-    add(A::moved(load, true));
+    haltIf(Relation::Above, highest);
+    if (offset < 0)
+      haltIf(Relation::Below, -offset);
+    add(isUniform ? A::settled(load) : A::moved(load, true));
+    closeStub();
+  }
+
+  /// Lanes that wait for each other in different places take no steps, so nothing could end them.
+  /// Here a warp goes on only if it is together already, and then it need not wait for itself.
+  void meetWithoutWaiting(const Instruction &meeting, bool meetsBlock) {
+    openStub();
+    current() = A::when(meeting.guard(), current());
+    add(assembler.jumpIfDiverged(2 * instructionBytes));
+    add(meetsBlock ? A::when(always, meeting) : A::nothing());
+    closeStub();
+    add(A::halt());
     closeStub();
   }
 

@@ -30,10 +30,12 @@ constexpr std::initializer_list<Operations> known = {
     {0x0bd, 0x0bf, keep}, // UFLO, UBREV, UPOPC
     {0x0ca, 0x0ca, keep}, // R2UR
     {0x100, 0x113, keep}, // Bit counts, MUFU and conversions
-    {0x118, 0x11c, keep}, // NOP, S2R, DEPBAR, ENDCOLLECTIVE, B2R
+    {0x118, 0x11a, keep}, // NOP, S2R, DEPBAR
+    {ENDCOLLECTIVE, ENDCOLLECTIVE, Treatment::Drop},
+    {0x11c, 0x11c, keep}, // B2R
     {0x141, 0x142, keep}, // BSYNC, BREAK
     {0x145, 0x146, keep}, // BSSY, YIELD
-    {0x148, 0x148, keep}, // WARPSYNC
+    {WARPSYNC, WARPSYNC, Treatment::WarpMeeting},
     {0x14d, 0x14e, keep}, // EXIT, LEPC
     {RET, RET, keep},
     {0x155, 0x156, keep},            // BMOV
@@ -71,10 +73,13 @@ constexpr std::array<Treatment, operationCount> treatments = [] {
   return table;
 }();
 
-/// Only such a barrier is released by threads that end early.
+/// Only such a barrier is released by threads that end early. With only one, no two warps can wait
+/// for each other.
 bool waitsForWholeBlock(const Instruction &barrier) {
   const bool onlyArrives = barrier.field(77, 2) == 1;
-  return barrier.field(42, 12) == 0 && !onlyArrives;
+  const unsigned threads = barrier.field(42, 12);
+  const unsigned number = barrier.field(54, 4);
+  return threads == 0 && number == 0 && !onlyArrives;
 }
 
 } // namespace
@@ -89,7 +94,7 @@ Treatment treatmentOf(const Instruction &instruction) {
       return Treatment::Refuse;
     return instruction.isIndexed() ? Treatment::IndexedConstant : keep;
   case BAR:
-    return waitsForWholeBlock(instruction) ? keep : Treatment::Refuse;
+    return waitsForWholeBlock(instruction) ? Treatment::BlockMeeting : Treatment::Refuse;
   case BRA:
   case CALL_REL:
     return Treatment::Branch;

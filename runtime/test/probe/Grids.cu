@@ -88,6 +88,26 @@ __global__ void inVariables() {
     table[column()] = weights[column() % 4];
 }
 
+__global__ void filter(float *out, int n, int taps) {
+  if (column() >= n)
+    return;
+  float sum = 0;
+  for (int i = 0; i < taps; ++i)
+    sum += weights[i] * column();
+  out[column()] = sum;
+}
+
+/// Its warps meet, some of them with lanes that have returned.
+__global__ void smooth(float *out, int n) {
+  if (column() >= n)
+    return;
+  float value = out[column()];
+  for (int step = 1; step < n % 7; step *= 2)
+    value += __shfl_up_sync(~0U, value, step);
+  __syncthreads();
+  out[column()] = value;
+}
+
 __global__ void iterate(float *out, int n, int rounds) {
   if (column() >= n)
     return;
@@ -144,6 +164,12 @@ SCENARIO(longBlocks) {
   iterate<<<roundedDown, threads>>>(buffer(count), count, 2000);
   throughLargeFrame<<<roundedDown, threads>>>(buffer(count), count);
 }
+
+SCENARIO(longGrid) { iterate<<<1 << 16, threads>>>(buffer((1 << 24) + 1), (1 << 24) + 1, 4000); }
+
+SCENARIO(constantTable) { filter<<<roundedDown, threads>>>(buffer(count), count, 4); }
+
+SCENARIO(partialWarp) { smooth<<<roundedDown, threads>>>(buffer(count), count - 1); }
 
 SCENARIO(boundsInMemory) {
   counted<<<roundedDown, threads>>>(buffer(1, buffer(count)), buffer(1, count));
@@ -303,6 +329,16 @@ __global__ void stridedTotal(float *result, const float *in, int n) {
     atomicAdd(result, sum);
 }
 
+__global__ void stridedPartialSums(float *results, const float *in, int n) {
+  if (blockIdx.x * blockDim.x >= n)
+    return;
+  float own = 0;
+  for (int i = column(); i < n; i += gridDim.x * blockDim.x)
+    own += in[i];
+  if (const float sum = blockSum(own); threadIdx.x == 0)
+    results[blockIdx.x] = sum;
+}
+
 __global__ void bothHalves(float *out, int n) {
   if (column() < n)
     out[column()] = 1;
@@ -340,6 +376,7 @@ SCENARIO(wholeGrids) {
   strided<<<7, threads>>>(buffer(count), count);
   stridedByArgument<<<7, threads>>>(buffer(count), count, 7 * threads);
   stridedTotal<<<64, threads>>>(buffer(1), buffer(count, 1.0F), count);
+  stridedPartialSums<<<64, threads>>>(buffer(roundedUp), buffer(count, 1.0F), count);
   bothHalves<<<8, threads>>>(buffer(4096), 4096);
   linearised<<<dim3(20, 20), threads>>>(buffer(count), count);
 }

@@ -91,7 +91,21 @@ __constant__ float factors[threads];
 
 __global__ void indexesConstant(float *out) { out[column()] = factors[threadIdx.x + excess()]; }
 
-SCENARIO(constantIndex) { indexesConstant<<<blocks, threads>>>(buffer(size)); }
+/// The index is the same for a whole warp.
+__global__ void walksConstant(float *out, int first, int n) {
+  if (blockIdx.x < blocks)
+    return;
+  float sum = 0;
+  for (int i = first; i < first + n; ++i)
+    sum += factors[i] * column();
+  out[column()] = sum;
+}
+
+SCENARIO(constantIndex) {
+  indexesConstant<<<blocks, threads>>>(buffer(size));
+  for (const int first : {-(1 << 20), -1, threads - 8, 1 << 13, 1 << 20})
+    walksConstant<<<blocks, threads>>>(buffer(2 * size), first, 16);
+}
 
 SCENARIO(unmappedMemory) {
   float *freed = nullptr;
@@ -340,6 +354,53 @@ __global__ void shuffles(float *out, const float *in) {
 }
 
 SCENARIO(endedLanes) { shuffles<<<blocks, threads>>>(buffer(size), buffer(threads, 1.0F)); }
+
+enum class Split { Shuffle, Warp, Block, Rounds };
+
+/// Beyond the grid, the lanes of a warp wait for each other in different places.
+template <Split Kind> __global__ void splits(float *out, const float *in, int rounds) {
+  const bool stays = excess() == 0 || threadIdx.x % 32 < 16;
+  float value = in[threadIdx.x];
+  if (Kind == Split::Rounds) {
+    for (int outer = 0; outer < rounds; ++outer) {
+      for (int i = 0; i < (stays ? rounds : 2 * rounds); ++i) {
+        value = __shfl_sync(~0U, value, 15, 16) + in[i];
+        for (int step = 1; step < rounds; step *= 2)
+          value += __shfl_up_sync(~0U, value, step, 16);
+      }
+      out[column()] = __shfl_sync(~0U, value, 15, 16);
+    }
+  } else if (stays) {
+    out[column()] = value;
+    if (Kind == Split::Shuffle)
+      value += __shfl_xor_sync(~0U, value, 1);
+    else if (Kind == Split::Warp)
+      __syncwarp();
+    else
+      __syncthreads();
+    value += in[threadIdx.x ^ static_cast<int>(value)];
+  }
+  __syncthreads();
+  out[column()] = value;
+}
+
+template <Split Kind> static void split() {
+  splits<Kind><<<blocks, threads>>>(buffer(1 << 20), buffer(threads, 1.0F), 3);
+}
+
+SCENARIO(splitAtShuffle) { split<Split::Shuffle>(); }
+SCENARIO(splitAtWarpBarrier) { split<Split::Warp>(); }
+SCENARIO(splitAtBlockBarrier) { split<Split::Block>(); }
+SCENARIO(splitByRounds) { split<Split::Rounds>(); }
+
+__global__ void picksBarrier(float *out) {
+  if (excess() != 0 && threadIdx.x < 32)
+    asm volatile("bar.sync 1;");
+  __syncthreads();
+  out[column()] = 1;
+}
+
+SCENARIO(twoBarriers) { picksBarrier<<<blocks, threads>>>(buffer(size)); }
 
 __global__ void waitsForFlag(const volatile int *flag, float *out) {
   while (*flag == 0) {
