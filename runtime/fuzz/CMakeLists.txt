@@ -9,7 +9,9 @@ function(dimcheck_add_runtime_fuzzer name)
 endfunction()
 
 dimcheck_add_runtime_fuzzer(cubin
-  CubinFuzzer.cpp ../launch/Cubin.cpp ../launch/Elf.cpp ../launch/Sass.cpp)
+  CubinFuzzer.cpp ../launch/Cubin.cpp ../launch/Elf.cpp ../launch/Sass.cpp
+  ../probe/replica/Assembler.cpp ../probe/replica/Attributes.cpp ../probe/replica/Replica.cpp
+  ../probe/replica/Rewrite.cpp ../probe/replica/Treatment.cpp)
 dimcheck_add_runtime_fuzzer(options OptionsFuzzer.cpp ../report/Options.cpp)
 dimcheck_add_runtime_fuzzer(suppressions
   SuppressionsFuzzer.cpp ../report/Demangle.cpp ../report/Suppressions.cpp)

@@ -21,7 +21,8 @@ dimcheck_add_cubin(sm_90a -arch=sm_90a)
 dimcheck_add_cubin(sm_90-rdc -arch=sm_90 -rdc=true)
 add_custom_target(dimcheck-test-cubins DEPENDS ${cubins})
 
-add_executable(dimcheck-rt-unit-tests CheckerTest.cpp CubinTest.cpp ReportTest.cpp RulesTest.cpp)
+add_executable(dimcheck-rt-unit-tests
+  CheckerTest.cpp CubinTest.cpp ProbeTest.cpp ReplicaTest.cpp ReportTest.cpp RulesTest.cpp)
 add_dependencies(dimcheck-rt-unit-tests dimcheck-test-cubins)
 target_link_libraries(dimcheck-rt-unit-tests PRIVATE dimcheck-rt-core GTest::gtest_main)
 target_compile_options(dimcheck-rt-unit-tests PRIVATE -O0) # They compile in half the time.

@@ -131,7 +131,7 @@ TEST_P(EveryCubin, AgreesWithNvdisasmOnEachInstruction) {
 }
 
 TEST(DamagedCubin, IsUnreadableWhereverItIsCut) {
-  for (const char *name : {"sm_80", "sm_120-G"}) {
+  for (const char *name : {"sm_80", "sm_90-G"}) {
     const std::string image = test::readCubin(name);
     for (std::size_t size = 0; size < image.size(); size += size < 200 ? 1 : 97) {
       // A copy of the exact size, so that AddressSanitizer sees any read past it.

@@ -73,6 +73,23 @@ __global__ void sharedSum(float *out) {
   out[threadIdx.x] = total;
 }
 
+__constant__ float weights[64];
+__global__ void lookUp(float *out) { out[threadIdx.x] = weights[threadIdx.x]; }
+
+__global__ void swap(unsigned long long *out) { out[1] = atomicCAS(out, 0, blockIdx.x); }
+
+__global__ void stop(int *out) {
+  if (*out != 0)
+    __trap();
+  __nanosleep(100);
+  *out = __shfl_down_sync(out[1], out[2], 1);
+}
+
+__global__ void meetInPairs(int *out) {
+  asm volatile("bar.sync 1, 64;");
+  *out = 1;
+}
+
 __global__ void paint(cudaSurfaceObject_t surface) { surf2Dwrite(1.0f, surface, 0, 0); }
 
 __global__ void byLane(float *out) { out[SPECIAL_REGISTER("laneid")] = 1; }
