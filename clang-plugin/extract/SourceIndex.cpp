@@ -198,7 +198,7 @@ void SourceIndex::noteUse(const ValueDecl *D, bool OnlyRead) {
   // A template has no conversions to tell reads by, but its instantiations do.
   if (!OnlyRead && !Initialises && (Variable || isa<FieldDecl>(D)) &&
       !(Current && Current->isDependentContext()))
-    Written.noteExposure(D);
+    Written.noteExposure(D, Current);
   if (Variable && !isSystem(D) && !D->getType().isConstQualified() &&
       (!OnlyRead || holdsState(D->getType()->getPointeeType())))
     ChangingGlobals.insert(Current);

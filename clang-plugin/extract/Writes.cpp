@@ -89,6 +89,14 @@ void Writes::visit(const Stmt *S, const FunctionDecl *Function) {
   }
 }
 
+void Writes::noteExposure(const ValueDecl *D, const FunctionDecl *Function) {
+  Summary &S = Known[D->getCanonicalDecl()];
+  ++S.Exposures;
+  if (!isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(Function) && S.Writers.size() < 2 &&
+      !llvm::is_contained(S.Writers, Function))
+    S.Writers.push_back(Function);
+}
+
 bool Writes::areConstrained(const ValueDecl *D) const {
   Summary S = Known.lookup(D->getCanonicalDecl());
   return S.Constrained && !S.Free && S.Exposures <= S.Assignments;

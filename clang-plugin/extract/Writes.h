@@ -15,7 +15,7 @@ public:
   void noteValue(const clang::ValueDecl *D, const clang::Expr *Value,
                  const clang::FunctionDecl *Function);
   /// Code names \p D other than to read it.
-  void noteExposure(const clang::ValueDecl *D) { ++Known[D->getCanonicalDecl()].Exposures; }
+  void noteExposure(const clang::ValueDecl *D, const clang::FunctionDecl *Function);
 
   /// Whether any code may change \p D after its initialisation.
   bool isModified(const clang::ValueDecl *D) const {
@@ -23,6 +23,15 @@ public:
   }
   /// Whether \p D is set, and only to values that were computed or tested, so that it is not free.
   bool areConstrained(const clang::ValueDecl *D) const;
+  /// The one function, constructors aside, that may change \p D. Null if there are none or several.
+  const clang::FunctionDecl *soleWriter(const clang::ValueDecl *D) const {
+    Summary S = Known.lookup(D->getCanonicalDecl());
+    return S.Writers.size() == 1 ? S.Writers.front() : nullptr;
+  }
+  bool hasWriterBesides(const clang::ValueDecl *D, const clang::FunctionDecl *Function) const {
+    return llvm::any_of(Known.lookup(D->getCanonicalDecl()).Writers,
+                        [&](const clang::FunctionDecl *Writer) { return Writer != Function; });
+  }
 
 private:
   struct Summary {
@@ -30,6 +39,8 @@ private:
     unsigned Assignments = 0;
     bool Constrained = false;
     bool Free = false;
+    /// The first two functions that expose it, other than constructors and destructors.
+    llvm::SmallVector<const clang::FunctionDecl *, 2> Writers;
   };
   bool isFree(const clang::Expr *Value, const clang::FunctionDecl *Function);
 

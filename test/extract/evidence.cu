@@ -109,3 +109,14 @@ void partOfBufferIsCopied(float *out, const float *in, int width, int height) {
   cudaMemcpy(out, in, (width + 1) / 2 * ((height + 1) / 2) * sizeof(float), cudaMemcpyDefault);
   clear<<<(width * height + 63) / 64, 64>>>(out, width * height); // bounds-guard: undecided
 }
+
+__global__ void fillRegion(float *out, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height)
+    out[y * width + x] = 0;
+}
+void regionGivenByEdges(float *out, int left, int top, int right, int bottom) {
+  int width = right - left, height = bottom - top;
+  dim3 grid(width / 8, (height + 7) / 8);
+  fillRegion<<<grid, dim3(8, 8)>>>(out, width, height); // grid-coverage: finding
+}

@@ -112,3 +112,39 @@ void afterVirtualCall(const Step &step, float *x, int n, int m) {
   step.run(x, m);
   clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
 }
+
+class Buffer {
+  int count = 0, blocks = 0, tiles = 0;
+  float *values = nullptr;
+
+public:
+  void resize(int n) {
+    count = n;
+    blocks = (n + 127) / 128;
+    tiles = n / 128;
+  }
+  void roundedUp() {
+    clear<<<blocks, 128>>>(values, count); // grid-coverage: clean
+  }
+  void roundedDown() {
+    clear<<<tiles, 128>>>(values, count); // grid-coverage: finding
+  }
+};
+
+void countsSomeItems(float *x, const int *flags, int total) {
+  int n = 0;
+  for (int i = 0; i < total; ++i)
+    if (flags[i] > 0)
+      ++n;
+  clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
+}
+
+void shortSearch(float *x, int n) {
+  int threads = 32;
+  for (int i = 0; i < 3; ++i) {
+    if (threads >= n)
+      break;
+    threads *= 2;
+  }
+  clear<<<(n + 255) / 256, threads>>>(x, n); // grid-coverage: clean
+}

@@ -95,6 +95,10 @@ Answer GapSearch::isTouchedAnyway(const Sample &S, Miss &M) {
     if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
         (!M.InHalo || &Other == &A))
       continue;
+    // What another axis of the grid reads, it reads for work of its own.
+    if (!A.writesGlobal() && !Other.Offset->reaches(on(R, Axis)) &&
+        Other.Offset->uses(on(Register::BlockIdx)))
+      continue;
     bool Comparable = Other.Target == A.Target && M.Offset && Other.isLocated();
     if (!Comparable && Other.Offset->reaches(on(R, Axis)) && ignoresLimit())
       continue;
@@ -354,10 +358,12 @@ void GapSearch::run(Coverage &Result) {
   const Sample *Doubtful = nullptr;
   Doubt TailDoubt;
   bool Excused = false;
+  bool HadSeveral = false;
   // A hole is there at any size, so a few samples show it.
   for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {
     if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge))
       continue;
+    HadSeveral |= S.size(R, Axis) > 1;
     Miss M = missAt(S);
     if (GaveUp)
       break;
@@ -390,6 +396,10 @@ void GapSearch::run(Coverage &Result) {
   if (!Strides && !isTiedToShape(F, E.Limit))
     Own.doubt(unrelated(E.Loc));
   Own.doubt(F.Tried.shortfall());
+  if (!HadSeveral && llvm::any_of(inputsOf(F.Bound.dimension(R, Axis).Size), [&](Term Input) {
+        return isDataSize(Input) && !F.Roles.isCapped(Input);
+      }))
+    Own.doubt({Reason::NotReached, "no input was found that needs a second block", F.Bound.L.Site});
 }
 
 void searchGaps(Facts &F, const Claim &Asked, Coverage &Result) { GapSearch(F, Asked).run(Result); }

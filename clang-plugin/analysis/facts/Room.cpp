@@ -137,6 +137,13 @@ static Term countAmongArguments(const BoundLaunch &Bound, Term Extent) {
     if (Given->isSize())
       Factors.insert(Given);
   }
+  // An object that the kernel is given whole, such as a view, brings all of its extents along.
+  for (Term Parameter : Parameters)
+    if (Term Part = withoutCasts(Bound.bind(Parameter));
+        Part->Owner && Parameter->Name.contains('.'))
+      for (Term Input : Sizing)
+        if (Input->Owner == Part->Owner && Input->isSize())
+          Factors.insert(Input);
   if (Sizing.empty() || Factors.size() != Sizing.size())
     return nullptr;
   Term Product = Bound.Terms.constant(1);
@@ -190,12 +197,11 @@ Fit RoomSearch::fitOfArgument(const Sample &S, const Candidate &C) const {
   const BoundAccess &A = *C.Access;
   const Polynomial *Stride = C.Form.strideOf(Leaf);
   Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
-  if (!Told || !Stride || !A.stores() || A.Capacity || !Start || !Start->is(0) ||
-      !C.Form.Base.products().empty() || intersect(inputsOf(A.terms()), inputsOf(Told)))
+  bool IsQuotient = F.Bound.dimension(R, Axis).Divisor;
+  if (!Told || (IsQuotient && !Stride) || !A.stores() || A.Capacity || !Start || !Start->is(0) ||
+      !C.Form.Base.products().empty() || isSubset(inputsOf(Told), inputsOf(A.terms())))
     return Fit::Unknown;
-  Integer Items = F.Bound.dimension(R, Axis).Divisor
-                      ? Stride->value(F.Values).value_or(0) / A.elementBytes()
-                      : 1;
+  Integer Items = IsQuotient ? Stride->value(F.Values).value_or(0) / A.elementBytes() : 1;
   return F.Values.value(Told) == (S.size(R, Axis) + 1) * Items ? Fit::OneShort : Fit::Unknown;
 }
 

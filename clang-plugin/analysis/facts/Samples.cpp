@@ -99,6 +99,17 @@ bool Samples::addFirst() {
   for (Integer Size : {1, 2, 17, 33, 129, 4099})
     if (!Unreachable)
       add(Space.uniform(Size));
+  // A region that is given by its edges is empty while they are equal.
+  for (bool Rising : {true, false}) {
+    if (Unreachable || llvm::any_of(Taken, [](const Sample &S) { return S.runs(); }))
+      break;
+    Assignment Apart = Space.uniform(256);
+    for (auto [Place, Input] : llvm::enumerate(Space.inputs()))
+      if (Input->isSize() && Input->Type.Bits >= 32 && Roles.ofShape().contains(Input))
+        Apart[Place] *= Rising ? Place + 1 : Apart.size() - Place;
+    if (Sample *S = add(Apart))
+      S->Typical = true;
+  }
   if (Taken.empty() && Reached == Answer::Found) {
     WorkLimit = Values.work() + StepsForSamples;
     add(Found);
@@ -120,6 +131,9 @@ void Samples::addUsual(Term Input) {
     for (Integer Count = 1; Count <= 7; ++Count)
       if (Sample *S = vary(Even, Input, Count))
         S->Typical = Count == 3;
+  // The edges of a region must differ for it to have a size.
+  if (Input->Type.Float && Input->isSize() && Roles.ofShape().contains(Input))
+    vary(Even, Input, 1000);
   if (!isFree(Input, Roles))
     return;
   if (Sample *S = vary(Even, Input, Input->Type == BoolType ? 0 : 1000))

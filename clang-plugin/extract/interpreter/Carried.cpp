@@ -91,9 +91,33 @@ void findRotations(TermPool &Terms, llvm::MutableArrayRef<Carried> Changes) {
   }
 }
 
+/// Whether the loop changes \p C, or leaves it, going by an input of the iteration: it counts or
+/// collects the items that pass a test, which may be any number.
+static bool selectsItems(const Carried &C, unsigned FirstId) {
+  auto TestsItem = [&](Term Condition) {
+    return llvm::any_of(leavesOf(Condition, OnInput), [&](Term Input) {
+      return Input->Id >= FirstId && Input->Origin == InputKind::Size;
+    });
+  };
+  if (C.Next.isLazy())
+    return C.Next.Rest->Kind == Op::Select && TestsItem(C.Next.Rest->From) &&
+           llvm::is_contained(C.Next.Rest->Choices, C.StandIn);
+  Term Next = C.Next.isNumber() ? withoutCasts(C.Next.Number) : nullptr;
+  if (!Next || Next->Kind != Op::Select || !TestsItem(Next->lhs()))
+    return false;
+  auto Counts = [&](Term Grown, Term Kept) {
+    return withoutCasts(Kept) == C.Placeholder && Grown->Kind == Op::Add &&
+           withoutCasts(Grown->lhs()) == C.Placeholder && Grown->rhs()->is(1);
+  };
+  return Counts(Next->Operands[1], Next->Operands[2]) ||
+         Counts(Next->Operands[2], Next->Operands[1]);
+}
+
 bool takesInput(const Carried &C, unsigned FirstId) {
   if (C.Entry.isPointer())
     return false;
+  if (selectsItems(C, FirstId))
+    return true;
   return C.Next.isLazy()
              ? offersInput(C.Next.Rest)
              : C.Next.isNumber() &&

@@ -71,6 +71,34 @@ static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
   return Object;
 }
 
+/// Members that one other method computes, such as a grid that is kept, have what it gives them.
+static void applySetters(Machine &M, const CXXMethodDecl *Entry, const Value &Object) {
+  const Writes &Written = M.File.indexOf(Entry)->writes();
+  const CXXRecordDecl *Class = Entry->getParent();
+  llvm::SmallSetVector<const CXXMethodDecl *, 2> Setters;
+  for (const FieldDecl *Field : Class->fields())
+    if (const auto *Setter = dyn_cast_or_null<CXXMethodDecl>(Written.soleWriter(Field));
+        Setter && Setter->getParent() == Class && Setter != Entry && Setter->isInstance() &&
+        Field->getAccess() != AS_public && Written.areConstrained(Field) &&
+        !M.File.leadsToLaunch(Setter))
+      Setters.insert(Setter);
+  if (Setters.size() != 1)
+    return;
+  auto Quiet = M.Flow.rehearse();
+  ControlFlow::Point Start = M.Flow.here();
+  Invocation Call;
+  Call.This = M.Scope.frame().This = Object;
+  for (const ParmVarDecl *Parameter : Setters[0]->parameters())
+    Call.Arguments.push_back(entryParameter(M, Parameter, 0));
+  if (!inlineCall(M, Call, Setters[0]) || !M.Flow.reachable())
+    return M.Flow.rewind(Start);
+  // Whatever other code changes may have changed since.
+  for (const FieldDecl *Field : Class->fields())
+    if (Written.hasWriterBesides(Field, Setters[0]))
+      M.Objects.write(M.Objects.child(Object.Target, keyOf(Field, M.Terms)),
+                      M.Objects.field(M.Objects.anyInput(), keyOf(Field, M.Terms)));
+}
+
 void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
   static constexpr uint64_t KernelSteps = 100000;
   static constexpr uint64_t HostSteps = UINT64_MAX / 4;
@@ -80,10 +108,13 @@ void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
   Outermost.Function = Entry;
   auto Inside = M.Scope.push(Outermost);
   Invocation Call;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Entry); Method && Method->isInstance())
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Entry); Method && Method->isInstance()) {
     Call.This = Lost == Reason::None
                     ? entryObject(M, Method)
                     : M.Objects.temporary(M.Objects.unknown(Lost, "a caller was not followed"));
+    if (Lost == Reason::None && !isa<CXXConstructorDecl>(Method) && M.File.indexOf(Method))
+      applySetters(M, Method, Call.This);
+  }
   for (const ParmVarDecl *Parameter : Entry->parameters())
     Call.Arguments.push_back(entryParameter(M, Parameter, Call.Arguments.size(), Lost));
   enter(M, Call);

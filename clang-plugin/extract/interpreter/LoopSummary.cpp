@@ -191,10 +191,10 @@ void LoopSummary::labelCounter(Term Counter) {
         Terms.label(Counter, Terms.save(C.Place->Name), valueAt(C, Counter));
 }
 
-/// How many iterations a loop makes that only counts up to a fixed bound. Otherwise null.
+/// How many iterations a loop makes that counts up to a fixed bound, if nothing ends it sooner.
+/// Null for any other loop.
 Term LoopSummary::countedIterations() {
-  if (!Repeats.empty() || !Exits.Returns.empty() ||
-      (Enters->Kind != Op::Less && Enters->Kind != Op::LessEqual) ||
+  if ((Enters->Kind != Op::Less && Enters->Kind != Op::LessEqual) ||
       Enters->rhs()->Newest >= FirstTerm || Enters->rhs()->Type.Float)
     return nullptr;
   for (const Carried &C : Changes) {
@@ -251,7 +251,7 @@ void LoopSummary::assumeChecksPassed() {
 }
 
 void LoopSummary::leave() {
-  Term Count = countedIterations();
+  Term Count = Repeats.empty() && Exits.Returns.empty() ? countedIterations() : nullptr;
   if (!Count)
     Count = finalIteration();
   for (const Carried &C : Changes)
@@ -303,7 +303,7 @@ std::optional<Integer> LoopSummary::fewIterations() {
   static constexpr Integer Few = 16;
   Term Count = countedIterations();
   if (!Count || !Count->isConstant() || Count->Value > Few ||
-      (Checks.empty() &&
+      (Checks.empty() && Repeats.empty() &&
        llvm::all_of(Changes, [](const Carried &C) { return C.Step || C.TakesInput; })))
     return std::nullopt;
   return Count->Value;

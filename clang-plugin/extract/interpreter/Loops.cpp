@@ -48,7 +48,7 @@ static bool summarise(Machine &M, LoopParts &Parts) {
     Summary.runIteration(M.Terms.input(LongType, "iteration", InputKind::Iteration));
     ArrayRef<Launch> Launches = M.Host->launches().drop_front(Before);
     if (std::optional<Integer> Count = Launches.empty() ? Summary.fewIterations() : std::nullopt) {
-      for (Integer Done = 0; Done < *Count; ++Done)
+      for (Integer Done = 0; Done < *Count && M.Flow.reachable(); ++Done)
         Parts.runBody();
       return true;
     }
