@@ -22,7 +22,7 @@ static std::string assumptionOf(const BlockFinding &F) {
     return "a warp spans several rows, and the first thread of each adds the warp's result";
   case Kind::Stride:
     return "a loop advances by " + counted(F.Value, "thread") +
-           ", so that some elements are taken " + (F.Value < F.At.Block[0] ? "twice" : "by none");
+           ", so that some elements are taken " + (F.Value < F.Expected[0] ? "twice" : "by none");
   case Kind::FewerThreads:
     return "nothing reads " + elementOf(F.Value, *F.Target) +
            ", where its last threads put their part";

@@ -1,6 +1,7 @@
 #include "extract/SharedLimits.h"
 #include "extract/SourceIndex.h"
 #include "extract/Syntax.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -27,7 +28,17 @@ void SharedLimits::visitCall(const CallExpr *Call) {
     return;
   }
   const FunctionDecl *Callee = Call->getDirectCallee();
+  if (Callee && Callee == Callee->getASTContext().getcudaConfigureCallDecl())
+    return;
   bool Raises = raisesLimit(Call);
+  // The runtime's other functions only ask about a kernel, or tune it.
+  if (!Raises && Callee && isSystem(Callee) &&
+      (nameOf(Callee).starts_with("cudaFunc") || nameOf(Callee).starts_with("cudaOccupancy"))) {
+    for (const Expr *Argument : Call->arguments())
+      if (withoutAddress(Argument)->getType()->isFunctionType())
+        Launched = withoutAddress(Argument);
+    return;
+  }
   if (!Raises && Callee && (Callee->hasBody() || alwaysReturns(Callee)))
     return;
   for (const Expr *Argument : Call->arguments()) {

@@ -64,7 +64,7 @@ DivergenceSearch::DivergenceSearch(Facts &F, const Collective &Barrier, llvm::Ar
 
 /// Harm was neither shown nor ruled out.
 void DivergenceSearch::suspect(llvm::StringRef Text, Location Loc) {
-  Result.doubt({Reason::DependsOnData, ("some threads skip a barrier, and " + Text).str(), Loc});
+  Result.doubt({Reason::Unsupported, ("some threads skip a barrier, and " + Text).str(), Loc});
 }
 
 bool DivergenceSearch::findPair() {
@@ -276,9 +276,6 @@ Outcome DivergenceSearch::run() {
   Result.doubt(F.Roles.doubtAboutHidden(Deciding));
   if (Result.Why)
     return Result;
-  // Any block leaves the same remainders, if the grid is divided by it.
-  bool IsTuned = llvm::all_of(inputsOf(F.Bound.Block.sizes()),
-                              [&](Term Input) { return F.Roles.isHeld(Input); });
   for (const Sample &Tried : F.Tried.usual()) {
     S = &Tried;
     F.Tried.enter(Tried);
@@ -287,8 +284,7 @@ Outcome DivergenceSearch::run() {
     if (!contributes() && !goesOn() &&
         llvm::none_of(F.Bound.Accesses, [&](const BoundAccess &A) { return leavesUnset(A); }))
       continue;
-    if (Doubt Why = IsTuned || isBlockOfProgram(F) ? F.Roles.doubtAbout(Deciding)
-                                                   : unrelated(Barrier.Loc)) {
+    if (Doubt Why = isBlockOfProgram(F) ? F.Roles.doubtAbout(Deciding) : unrelated(Barrier.Loc)) {
       Result.doubt(Why);
       continue;
     }

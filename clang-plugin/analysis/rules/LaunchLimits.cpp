@@ -4,6 +4,9 @@
 
 namespace dimcheck {
 
+/// Sizes beyond this could only make a launch legal by wrapping.
+static constexpr Integer LargestSize = 1 << 24;
+
 /// Whether \p T clamps a size, or doubles until it is reached.
 static bool followsData(Term T) {
   return T->Kind == Op::Min ||
@@ -37,16 +40,42 @@ static bool isChosenByProgram(const Facts &F, const Sample &S, llvm::ArrayRef<Te
   });
 }
 
+/// The bytes of the kernel's own shared arrays. The compiler may drop one that nothing reads.
+static Integer staticSharedBytes(const BoundLaunch &Bound) {
+  llvm::SmallDenseSet<Location, 4> Counted;
+  Integer Bytes = 0;
+  for (const BoundAccess &A : Bound.Accesses)
+    if (A.Target->Where == Buffer::Space::Shared && A.How == Access::Kind::Load &&
+        Counted.insert(A.Target->Declared).second)
+      Bytes += A.Target->Bytes;
+  return Bytes;
+}
+
 static std::optional<LimitFinding> findSharedRefusal(Facts &F) {
   Term Bytes = F.Bound.SharedBytes;
   if (F.Bound.L.MayRaiseSharedLimit || Bytes->is(0))
     return std::nullopt;
-  for (const Sample &S : F.Tried.all()) {
+  Integer Static = staticSharedBytes(F.Bound);
+  auto RefusalAt = [&](const Sample &S) {
     F.Tried.enter(S);
     Range Asked = F.Values.range(Bytes);
-    std::optional<Refusal> Cause = refusalOfShared(Asked.Low, F.Bound.L);
-    if (Cause && !Asked.Wrapped && F.Roles.active(Bytes).empty() && !anyNode(Bytes, followsData) &&
-        !F.Roles.doubtAbout(Bytes))
+    return Asked.Wrapped ? std::nullopt : refusalOfShared(Asked.Low + Static, F.Bound.L);
+  };
+  auto IsNoSize = [&](Term Input) {
+    return Input->Origin == InputKind::Device ||
+           (Input->Origin == InputKind::Iteration && F.Roles.isCapped(Input));
+  };
+  for (const Sample &S : F.Tried.all()) {
+    std::optional<Refusal> Cause = RefusalAt(S);
+    if (!Cause || F.Roles.doubtAbout(Bytes))
+      continue;
+    bool IsChosen = llvm::all_of(F.Roles.active(Bytes), IsNoSize) && !anyNode(Bytes, followsData);
+    Assignment Legal;
+    if (IsChosen || (&S == F.Tried.all().begin() &&
+                     F.Roles.space().search(LargestSize,
+                                            F.Terms.binary(Op::LessEqual, Bytes,
+                                                           F.Terms.constant(Cause->Limit - Static)),
+                                            Legal) == Answer::None))
       return LimitFinding{F.Tried.witness(S, Bytes), *Cause};
   }
   return std::nullopt;
@@ -95,8 +124,6 @@ Outcome judgeLaunchLimits(Facts &F) {
   }
   if (Runs)
     return Result;
-  // Sizes beyond this could only make the launch legal by wrapping.
-  static constexpr Integer LargestSize = 1 << 24;
   Assignment Legal;
   if (Candidate && Candidate->Refused && Candidate->Refused->Why != Refusal::Kind::Empty &&
       F.Roles.space().search(LargestSize,

@@ -146,9 +146,11 @@ Outcome IdleSearch::run() {
   if (llvm::any_of(F.Tried.usual(), UsesMost) || llvm::any_of(F.Tried.all(), UsesMost)) {
     return Outcome::clean(Basis::Sampled);
   }
+  // The ratio is truest where the last, partial block counts least.
+  auto Merit = [&](const Sample &S) { return S.Grid[Axis] < (1 << 20) ? S.Grid[Axis] : 0; };
   const Sample *Shown = nullptr;
   for (const Sample &S : F.Tried.all())
-    if ((!Shown || S.Huge < Shown->Huge) && S.Grid[Axis] >= Many && isLarge(S) && worksFrom(S, 0))
+    if ((!Shown || Merit(S) > Merit(*Shown)) && S.Grid[Axis] >= Many && isLarge(S) && worksFrom(S, 0))
       Shown = &S;
   if (!Shown)
     return Outcome::clean(Basis::Sampled);

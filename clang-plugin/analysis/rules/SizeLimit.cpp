@@ -360,11 +360,13 @@ std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &Fr
   if (std::optional<Sample> S = exactly(Broken))
     Found->DataBytes = dataBytes(*S);
   F.Values.setExact(false);
-  // Whatever a size counts takes a byte.
-  Found->DataBytes = std::max(Found->DataBytes, Broken[Leader]);
-  if (Found->Overflows.What == HostValue::Kind::Allocation ||
-      Found->Overflows.What == HostValue::Kind::Offset)
-    Found->DataBytes = std::max(Found->DataBytes, std::min(Found->Intended, LongType.max()));
+  // Whatever a size counts takes a byte, and bytes that the host counts are data too.
+  HostValue::Kind Wrong = Found->Overflows.What;
+  Integer Counted = Wrong == HostValue::Kind::Allocation || Wrong == HostValue::Kind::Offset
+                        ? std::min(Found->Intended, LongType.max()) : 0;
+  if (Class == LimitClass::SharedBytes && Found->Refused)
+    Counted = Found->Refused->Value;
+  Found->DataBytes = std::max({Found->DataBytes, Broken[Leader], Counted});
   Doubt Why = doubtAbout(Grown);
   Result.doubt(Why);
   // Where the conditions leave few sizes to try, the last that worked is no threshold.

@@ -1,4 +1,4 @@
-// CUB's operations of a whole block.
+// Library operations of a whole block or a whole warp.
 
 #include "extract/libraries/Libraries.h"
 
@@ -32,8 +32,39 @@ static void accessTile(Machine &M, const Invocation &Call, Access::Kind How,
   M.Flow.rewind(Start);
 }
 
+/// A reduction over groups of lanes takes in the last lane of each, unless it is told of fewer.
+static void noteWarpReduction(Machine &M, const Invocation &Call) {
+  static constexpr Integer WarpSize = 32;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+  std::optional<Integer> Lanes;
+  if (Method && nameOf(Method->getParent()) == "WarpReduce" &&
+      libraryOf(Method->getParent()) == "cub" &&
+      (nameOf(Method) == "Sum" || nameOf(Method) == "Reduce") &&
+      Call.Written.size() == (nameOf(Method) == "Sum" ? 1U : 2U))
+    Lanes = templateValue(Method->getParent(), "LogicalWarpThreads");
+  else if (!Method && nameOf(Call.Callee) == "reduce" && Call.Written.size() == 3 &&
+           libraryOf(Call.Callee) == "cooperative_groups")
+    if (const CXXRecordDecl *Tile = Call.Written[0]->getType()->getAsCXXRecordDecl())
+      Lanes = templateValue(Tile, "Size");
+  if (!Lanes || *Lanes > WarpSize || !llvm::isPowerOf2_64(static_cast<uint64_t>(*Lanes)))
+    return;
+  TermPool &Terms = M.Terms;
+  Collective Reduction;
+  Reduction.How = Collective::Kind::Shuffle;
+  Reduction.Name = nameOf(Call.Callee);
+  Reduction.Mask = Terms.cast(Terms.constant(-1), UnsignedType);
+  Reduction.SourceLane =
+      Terms.wide(Op::BitOr, Terms.wide(Op::Rem, threadRank(Terms), Terms.constant(WarpSize)),
+                 Terms.constant(*Lanes - 1));
+  Term Sent = M.Objects.summaryOf(argumentValue(M, Call, Method ? 0 : 1));
+  Reduction.Result =
+      M.Objects.asNumber(M.Objects.lazy(Op::Exchange, Reduction.Name, Sent), IntType);
+  M.Kernel->collective(std::move(Reduction));
+}
+
 Meaning callBlockPrimitive(Machine &M, const Invocation &Call) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+  noteWarpReduction(M, Call);
   const CXXRecordDecl *Class = Method ? Method->getParent() : nullptr;
   if (!nameOf(Class).starts_with("Block") || libraryOf(Class) != "cub" ||
       !templateValue(Class, "BlockDimX"))

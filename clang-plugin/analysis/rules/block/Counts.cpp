@@ -1,0 +1,151 @@
+// What a kernel assumes of the count of its threads, and of its warps.
+
+#include "analysis/facts/IndexForm.h"
+#include "analysis/rules/block/BlockTrial.h"
+
+namespace dimcheck {
+
+bool BlockTrial::failsAssertion() {
+  return llvm::any_of(F.Bound.Kernel.Assertions, [&](const Guard &Asserted) {
+    Term T = F.Bound.bind(Asserted.Condition);
+    return T->uses(on(Register::BlockDim)) && !T->reaches(~on(Register::BlockDim)) &&
+           F.Values.fails(T) && broken(Assumed::Asserted, Asserted.Loc);
+  });
+}
+
+bool BlockTrial::misfitsPrimitive(const Collective &C) {
+  if (C.How != Collective::Kind::Primitive || !C.Block[0] || C.Block == S.Block)
+    return false;
+  KnownGuards Guards = knownGuards(C, OnShape, DataGuards::Ignore);
+  bool IsSmaller = S.Block[0] < C.Block[0] && S.Block[0] == volume(S.Block);
+  // A reduction that is told how many values count needs only that many threads.
+  if (IsSmaller && C.Mask)
+    Guards.Modelled.push_back(F.Terms.binary(Op::Less, F.Terms.constant(S.Block[0]), C.Mask));
+  // Guards may keep the extra threads of a larger block away.
+  Answer Called = F.Search.find(S, C, Guards.Modelled, [&](Box &Space) {
+    for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+      if (S.Block[Axis] > C.Block[Axis] && volume(S.Block) > volume(C.Block))
+        return Space.set(threadIdx(Axis), C.Block[Axis], S.Block[Axis] - 1);
+  });
+  if (Called == Answer::None)
+    return false;
+  if (Called == Answer::GaveUp || Guards.Unknown) {
+    suspect("a primitive for another block may be called", C.Loc);
+    return false;
+  }
+  broken(Assumed::Primitive, C.Loc);
+  Result.Found->Name = C.Name;
+  Result.Found->Expected = C.Block;
+  return true;
+}
+
+/// The threads that \p Form numbers one by one, beside the iterations of a loop. Zero if it is no
+/// such number.
+static Integer threadsNumbered(Facts &F, const Sample &S, const IndexForm &Form) {
+  Integer Count = 1;
+  size_t Digits = 1;
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    const Polynomial *Stride = Form.strideOf(F.Terms.special(Register::ThreadIdx, Axis));
+    if (!Stride || Stride->value(F.Values) != Count)
+      break;
+    Count *= S.Block[Axis];
+    ++Digits;
+  }
+  return Form.isLinear() && Digits > 1 && Digits == Form.Digits.size() ? Count : 0;
+}
+
+/// A loop that deals elements out to a constant count of threads, as `for (k = threadIdx.x; k < n;
+/// k += Threads)` does.
+bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
+  auto Varies = [](const Guard &G) {
+    return G.Condition->reaches(on(Register::ThreadIdx) | OnCounter);
+  };
+  auto Any = [&](auto Test) { return llvm::any_of(F.Bound.Accesses, Test); };
+  for (const Extent &E : A.Extents) {
+    const Loop *Around = E.Coordinate->uses(on(Register::BlockIdx)) ? nullptr : A.loopEndedBy(E);
+    if (!Around || llvm::count_if(A.Guards, Varies) != 1)
+      continue;
+    IndexForm Form(E.Coordinate);
+    const Polynomial *Stride = Form.strideOf(Around->Counter);
+    Integer Step = Stride ? Stride->constantValue().value_or(0) : 0;
+    Integer Threads = threadsNumbered(F, S, Form);
+    if (Threads == 0 || Step <= 0 || Step % WarpSize != 0 || Step == Threads ||
+        F.Values.range(E.Limit).Low <= std::min(Step, Threads))
+      continue;
+    // An inner loop, or other accesses, may take the elements between.
+    if (directLeavesOf(A.Offset, OnCounter).size() != 1 || Any([&](const BoundAccess &B) {
+          return B.Target == A.Target && B.How == A.How && B.Offset != A.Offset &&
+                 B.hasExtent(E.Coordinate);
+        }))
+      continue;
+    // Taking an element twice does harm only if it is added up, and not stored again.
+    bool Adds = !F.Bound.Collectives.empty() ||
+                Any([](const BoundAccess &B) { return B.How == Access::Kind::Atomic; });
+    bool Stores = Any([&](const BoundAccess &B) {
+      return B.How == Access::Kind::Store && B.hasExtent(E.Coordinate);
+    });
+    if (Step > Threads || (Adds && !Stores)) {
+      About = {E.Limit};
+      broken(Assumed::Stride, E.Loc, nullptr, Step);
+      Result.Found->Expected = {Threads, 1, 1};
+      return true;
+    }
+    suspect("a loop advances by fewer threads than the block has", E.Loc);
+  }
+  return false;
+}
+
+/// A shuffle in which a thread of a partial warp takes in a lane that the block lacks.
+bool BlockTrial::readsAbsentLane(const Collective &C) {
+  Integer Lanes = volume(S.Block) % WarpSize;
+  if (Lanes == 0 || C.How != Collective::Kind::Shuffle || !C.Mask || !C.SourceLane || !C.Result)
+    return false;
+  TermPool &Terms = F.Terms;
+  Term Rank = Terms.constant(0);
+  for (unsigned Axis = NumAxes; Axis-- > 0;)
+    Rank = Terms.wide(Op::Add, Terms.wide(Op::Mul, Rank, Terms.constant(S.Block[Axis])),
+                      threadIdx(Axis));
+  Term Lane = Terms.wide(Op::Sub, Rank, Terms.constant(volume(S.Block) - Lanes));
+  KnownGuards Guards = guardsInBlock(C);
+  Guards.Modelled.append({Terms.binary(Op::LessEqual, Terms.constant(0), Lane),
+                          Terms.binary(Op::LessEqual, Terms.constant(Lanes), C.SourceLane),
+                          Terms.binary(Op::Less, C.SourceLane, Terms.constant(WarpSize))});
+  // In a step of a tree, only what the lower half of each group takes in goes further.
+  if (C.Name.contains("_down"))
+    Guards.Modelled.push_back(Terms.binary(
+        Op::Equal, Terms.wide(Op::BitAnd, Lane, Terms.wide(Op::Sub, C.SourceLane, Lane)),
+        Terms.constant(0)));
+  Answer Read =
+      C.SourceLane->uses(OnOpaque) ? Answer::GaveUp : F.Search.find(S, C, Guards.Modelled);
+  if (Read == Answer::None)
+    return false;
+  if (Read == Answer::Found && !Guards.Unknown && F.Values.range(C.Mask).is(UnsignedType.max()) &&
+      !mayDiscard(F, C))
+    return broken(Assumed::WholeWarps, C.Loc, nullptr, F.Values.range(C.SourceLane).Low);
+  suspect("a shuffle may read a lane that the block lacks", C.Loc);
+  return false;
+}
+
+/// Shuffles combine a whole warp, and threadIdx.x picks a lane in each of its rows to add that.
+bool BlockTrial::addsTwiceForWarp(const BoundAccess &Atomic) {
+  Dependencies Row = on(Register::ThreadIdx, 1);
+  if (S.Block[0] >= WarpSize || S.Block[1] == 1 || Atomic.How != Access::Kind::Atomic ||
+      !Atomic.Stored || !Atomic.Stored->reaches(OnExchange) ||
+      llvm::any_of(Atomic.terms(), [&](Term T) { return T->reaches(Row); }))
+    return false;
+  KnownGuards Guards = guardsInBlock(Atomic);
+  auto First = [&](Box &Space) { inFirstThread(Space); };
+  if (Guards.Unknown || F.Search.find(S, Atomic, Guards.Modelled, First) != Answer::Found)
+    return false;
+  return llvm::any_of(F.Bound.Collectives, [&](const Collective &C) {
+    if (!C.SourceLane || C.Order > Atomic.Order || !C.Name.contains("_xor"))
+      return false;
+    KnownGuards Crosses = guardsInBlock(C);
+    Crosses.Modelled.push_back(
+        F.Terms.binary(Op::LessEqual, F.Terms.constant(S.Block[0]), C.SourceLane));
+    return !Crosses.Unknown && F.Search.find(S, C, Crosses.Modelled, First) == Answer::Found &&
+           broken(Assumed::RowsOfWarps, Atomic.Loc);
+  });
+}
+
+} // namespace dimcheck
