@@ -19,14 +19,14 @@ __global__ void clear(float *data, size_t n) {
 void rowsOnY(float *data, int rows) {
   if (rows > 0)
     work<<<dim3(1, (rows + 3) / 4), dim3(64, 4)>>>(data);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 262140; with rows = 262141, the grid's y extent is 65536, and the limit is 65535 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 262140; with rows = 262141, the grid's y extent is 65536, and the limit is 65535; that takes 16 MiB of data [dimcheck-size-limit]
     // CHECK: :[[@LINE-2]]:12: note: the grid is (1, 65536, 1) here
 }
 
 void headsOnZ(float *data, int batch) {
   assert(batch > 0);
   work<<<dim3(8, 1, batch * 12), 128>>>(data);
-  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'work' fails once batch > 5461; with batch = 5462, the grid's z extent is 65544, and the limit is 65535 [dimcheck-size-limit]
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'work' fails once batch > 5461; with batch = 5462, the grid's z extent is 65544, and the limit is 65535; that takes 64 MiB of data [dimcheck-size-limit]
   // CHECK: :[[@LINE-2]]:10: note: the grid is (8, 1, 65544) here
 }
 
@@ -34,14 +34,14 @@ void blockFromData(float *data, int channels) {
   if (channels < 1)
     return;
   work<<<16, (channels + 31) / 32 * 32>>>(data);
-  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'work' fails once channels > 1024; with channels = 1025, the block has 1056 threads, and the limit is 1024 [dimcheck-size-limit]
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'work' fails once channels > 1024; with channels = 1025, the block has 1056 threads, and the limit is 1024; that takes 16 KiB of data [dimcheck-size-limit]
   // CHECK: :[[@LINE-2]]:14: note: the block is (1056, 1, 1) here
 }
 
 void squareBlock(float *data, int side) {
   if (side > 0)
     work<<<1, dim3(side, side)>>>(data);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once side > 32; with side = 33, the block has 1089 threads, and the limit is 1024 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once side > 32; with side = 33, the block has 1089 threads, and the limit is 1024; that takes 1 KiB of data [dimcheck-size-limit]
     // CHECK: :[[@LINE-2]]:15: note: the block is (33, 33, 1) here
 }
 
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(256) bounded(float *data) {}
 void pastLaunchBounds(float *data, int width) {
   if (width > 0)
     bounded<<<1, width>>>(data);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'bounded' fails once width > 256; with width = 257, the block has 257 threads, and the kernel's launch bounds allow 256 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'bounded' fails once width > 256; with width = 257, the block has 257 threads, and the kernel's launch bounds allow 256; that takes 257 bytes of data [dimcheck-size-limit]
     // CHECK: :[[@LINE-2]]:18: note: 'width' is (257, 1, 1) here
 }
 
@@ -68,9 +68,9 @@ __global__ void widensLate(float *data, size_t n) {
 void unsignedIndex(float *data, size_t n) {
   if (n)
     widensLate<<<(n + 255) / 256, 256>>>(data, n);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'widensLate' fails once n > 4294967296; with n = 4294967297, a 32-bit index 'i' wraps [dimcheck-size-limit]
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'widensLate' fails once n > 4294967296; with n = 4294967297, a 32-bit index 'i' wraps; that takes 16 GiB of data [dimcheck-size-limit]
     // CHECK: :[[@LINE-8]]:10: note: 'i' is computed here
-    // CHECK: :[[@LINE-7]]:5: note: it is used for this store
+    // CHECK: :[[@LINE-7]]:5: note: it is used for this access
 }
 
 __global__ void embed(float *table, int tokens) {
@@ -81,23 +81,23 @@ __global__ void embed(float *table, int tokens) {
 void signedOffset(float *table, int tokens) {
   if (tokens > 0)
     embed<<<tokens, 256>>>(table, tokens);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'embed' fails once tokens > 524288; with tokens = 524289, a 32-bit index wraps [dimcheck-size-limit]
-    // CHECK: :[[@LINE-6]]:5: note: it is used for this store
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'embed' fails once tokens > 524288; with tokens = 524289, a 32-bit index wraps; that takes 8 GiB of data [dimcheck-size-limit]
+    // CHECK: :[[@LINE-6]]:5: note: it is used for this access
 }
 
 // The columns must grow with the rows to reach the launch.
 void linkedSizes(float *data, int rows, int columns) {
   if (rows > 0 && columns % 8 == 0 && columns >= rows)
-    work<<<dim3(columns / 8, (rows + 7) / 8), 64>>>(data);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 524280; with rows = 524281 and columns = 524288, the grid's y extent is 65536, and the limit is 65535 [dimcheck-size-limit]
-    // CHECK: :[[@LINE-2]]:12: note: the grid is (65536, 65536, 1) here
+    work<<<dim3(1, (rows + 7) / 8), 64>>>(data);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 524280; with rows = 524281 and columns = 524288, the grid's y extent is 65536, and the limit is 65535; that takes 4 MiB of data [dimcheck-size-limit]
+    // CHECK: :[[@LINE-2]]:12: note: the grid is (1, 65536, 1) here
 }
 
 // The limit is on the rows, though they must also grow with the columns.
 void tallerThanWide(float *data, int columns, int rows) {
   if (columns > 0 && columns < rows && rows % 16 == 0)
     work<<<dim3((columns + 7) / 8, rows / 16), 64>>>(data);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 1048560; with columns = 1 and rows = 1048576, the grid's y extent is 65536, and the limit is 65535 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 1048560; with columns = 1 and rows = 1048576, the grid's y extent is 65536, and the limit is 65535; that takes 4 MiB of data [dimcheck-size-limit]
     // CHECK: :[[@LINE-2]]:12: note: the grid is (1, 65536, 1) here
 }
 
@@ -105,7 +105,7 @@ void tallerThanWide(float *data, int columns, int rows) {
 void oddSizes(float *data, int rows) {
   if (rows % 2 == 1)
     work<<<dim3(1, (rows + 3) / 4), 64>>>(data);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 262139; with rows = 262141, the grid's y extent is 65536, and the limit is 65535 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'work' fails once rows > 262139; with rows = 262141, the grid's y extent is 65536, and the limit is 65535; that takes 4 MiB of data [dimcheck-size-limit]
     // CHECK: :[[@LINE-2]]:12: note: the grid is (1, 65536, 1) here
 }
 
@@ -149,6 +149,5 @@ __global__ void clearCounted(float *out, int n) {
 void countIsNarrowed(float *out, size_t n) {
   if (n > 0)
     clearCounted<<<(n + 255) / 256, 256>>>(out, n);
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clearCounted' fails once n > 2147483647; with n = 2147483648, a 32-bit index wraps [dimcheck-size-limit]
-    // CHECK: :[[@LINE-7]]:5: note: it is used for this store
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clearCounted' fails once n > 2147483647; with n = 2147483648, the host's arithmetic overflows and wraps, where 'n' should be 2147483648; that takes 8 GiB of data [dimcheck-size-limit]
 }

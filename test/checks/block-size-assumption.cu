@@ -1,0 +1,529 @@
+// DEFINE: %{check} = FileCheck %s --implicit-check-not='{{warning|error|note}}:'
+// RUN: %tidy %s -- | %{check}
+// RUN: %if dimcheck %{ %outcomes %s %}
+
+#include <algorithm>
+#include <cassert>
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_reduce.cuh>
+
+__device__ float rowPart(const float *in, int n) {
+  float v = 0;
+  for (int k = threadIdx.x; k < n; k += blockDim.x)
+    v += in[blockIdx.x * n + k];
+  return v;
+}
+
+// Halving loops
+
+__global__ void halving(float *out, const float *in, int n) {
+  extern __shared__ float slot[];
+  slot[threadIdx.x] = rowPart(in, n);
+  __syncthreads();
+  for (unsigned half = blockDim.x >> 1; half; half >>= 1) {
+    if (threadIdx.x < half)
+      slot[threadIdx.x] = fmaxf(slot[threadIdx.x], slot[threadIdx.x + half]);
+    __syncthreads();
+  }
+  for (int k = threadIdx.x; k < n; k += blockDim.x)
+    out[blockIdx.x * n + k] = in[blockIdx.x * n + k] - slot[0];
+}
+void constantBlock(float *out, const float *in, int rows, int n) {
+  halving<<<rows, 384, 384 * 4>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'halving' does not work with this block; with rows = 256, the block is (384, 1, 1), but its halving loop needs a power of two, and never adds element 2 of 'slot' [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-10]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:19: note: the block is (384, 1, 1) here
+}
+void oddBlock(float *out, const float *in, int rows, int n) {
+  halving<<<rows, 129, 129 * 4>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'halving' does not work with this block; with rows = 256, the block is (129, 1, 1), but nothing reads element 128 of 'slot', where its last threads put their part [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-19]]:3: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:19: note: the block is (129, 1, 1) here
+}
+void wholeWarps(float *out, const float *in, int rows, int n) {
+  int threads = std::min((n + 31) / 32 * 32, 1024);
+  halving<<<rows, threads, threads * 4>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'halving' does not work with this block; with rows = 129 and n = 129, the block is (160, 1, 1), but its halving loop needs a power of two, and never adds element 4 of 'slot' [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-23]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-4]]:7: note: 'threads' is (160, 1, 1) here
+}
+void clampedByChoice(float *out, const float *in, int rows, int n) {
+  int threads = n < 512 ? n : 512;
+  halving<<<rows, threads, threads * 4>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'halving' does not work with this block; with rows = 17 and n = 17, the block is (17, 1, 1), but nothing reads element 16 of 'slot', where its last threads put their part [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-33]]:3: note: the kernel assumes so here
+  // CHECK: :[[@LINE-4]]:7: note: 'threads' is (17, 1, 1) here
+}
+void boundedSize(float *out, const float *in, int rows, int n) {
+  assert(n <= 1024);
+  halving<<<rows, n, n * 4>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'halving' does not work with this block; with rows = 1000 and n = 1000, the block is (1000, 1, 1), but its halving loop needs a power of two, and never adds element 124 of 'slot' [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-37]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:19: note: 'n' is (1000, 1, 1) here
+}
+// Silent: the block is doubled until it fits.
+void powerOfTwo(float *out, const float *in, int rows, int n) {
+  int threads = 32;
+  while (threads < n && threads < 1024)
+    threads *= 2;
+  halving<<<rows, threads, threads * 4>>>(out, in, n); // block-size-assumption: clean
+}
+void testedPowerOfTwo(float *out, const float *in, int rows, int n) {
+  if (n <= 1024 && (n & (n - 1)) == 0)
+    halving<<<rows, n, n * 4>>>(out, in, n); // block-size-assumption: clean
+}
+// Silent: the caller promises a fitting block.
+void callersBlock(float *out, const float *in, int rows, int n, int threads) {
+  halving<<<rows, threads, threads * 4>>>(out, in, n); // block-size-assumption: undecided
+}
+
+// The comparison guards the store, and the count is halved before its use.
+__global__ void argmax(int *out, const float *in) {
+  __shared__ float best[200];
+  __shared__ int where[200];
+  int t = threadIdx.y * blockDim.x + threadIdx.x;
+  best[t] = in[blockIdx.x * 200 + t];
+  where[t] = t;
+  int live = blockDim.x * blockDim.y;
+  while (live > 1) {
+    live /= 2;
+    __syncthreads();
+    if (t < live && best[t + live] > best[t]) {
+      best[t] = best[t + live];
+      where[t] = where[t + live];
+    }
+  }
+  if (t == 0)
+    out[blockIdx.x] = where[0];
+}
+void squareBlock(int *out, const float *in, int rows) {
+  argmax<<<rows, dim3(20, 10)>>>(out, in); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'argmax' does not work with this block; with rows = 256, the block is (20, 10, 1), but its halving loop needs a power of two, and never adds element 24 of 'best' [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-11]]:9: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:18: note: the block is (20, 10, 1) here
+}
+
+__global__ void columns(float *out, const float *in) {
+  __shared__ float slot[12][32];
+  slot[threadIdx.y][threadIdx.x] = in[(blockIdx.x * 12 + threadIdx.y) * 32 + threadIdx.x];
+  for (int half = blockDim.y / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.y < half)
+      slot[threadIdx.y][threadIdx.x] += slot[threadIdx.y + half][threadIdx.x];
+  }
+  if (threadIdx.y == 0)
+    out[blockIdx.x * 32 + threadIdx.x] = slot[0][threadIdx.x];
+}
+void treeAlongY(float *out, const float *in, int rows) {
+  columns<<<rows, dim3(32, 12)>>>(out, in); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'columns' does not work with this block; with rows = 256, the block is (32, 12, 1), but its halving loop needs a power of two, and never adds element 64 of 'slot' [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-9]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:19: note: the block is (32, 12, 1) here
+}
+
+// Silent: the first thread takes the odd slot.
+__global__ void takesOdd(float *out, const float *in, int n) {
+  __shared__ float slot[96];
+  slot[threadIdx.x] = rowPart(in, n);
+  for (int live = blockDim.x; live > 1; live /= 2) {
+    __syncthreads();
+    if (threadIdx.x < live / 2)
+      slot[threadIdx.x] += slot[threadIdx.x + live / 2];
+    if (threadIdx.x == 0 && live % 2)
+      slot[0] += slot[live - 1];
+  }
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = slot[0];
+}
+void oddSlotApart(float *out, const float *in, int rows, int n) {
+  takesOdd<<<rows, 96>>>(out, in, n); // block-size-assumption: clean
+}
+
+// Silent: the tree is that of the next power of two.
+template <bool Guarded> __global__ void padded(float *out, const float *in, int n) {
+  __shared__ float slot[256];
+  slot[threadIdx.x] = rowPart(in, n);
+  for (int half = 128; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half && (!Guarded || threadIdx.x + half < blockDim.x))
+      slot[threadIdx.x] += slot[threadIdx.x + half];
+  }
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = slot[0];
+}
+void guardedPartner(float *out, const float *in, int rows, int n) {
+  padded<true><<<rows, 192>>>(out, in, n); // block-size-assumption: clean
+}
+
+// Slots that are read and not written, or written and not read
+
+void fewerThanTheTree(float *out, const float *in, int rows, int n) {
+  padded<false><<<rows, 192>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'padded' does not work with this block; with rows = 256, the block is (192, 1, 1), but it reads element 255 of 'slot', which only a larger block would write [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-14]]:28: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:25: note: the block is (192, 1, 1) here
+}
+
+template <int Threads> __global__ void unrolled(float *out, const float *in, int n) {
+  extern __shared__ float slot[];
+  int t = threadIdx.x;
+  slot[t] = rowPart(in, n);
+  __syncthreads();
+  if (Threads >= 256 && t < 128)
+    slot[t] += slot[t + 128];
+  __syncthreads();
+  if (Threads >= 128 && t < 64)
+    slot[t] += slot[t + 64];
+  __syncthreads();
+  if (t < 32) {
+    volatile float *v = slot;
+    if (Threads >= 64)
+      v[t] += v[t + 32];
+    v[t] += v[t + 16], v[t] += v[t + 8], v[t] += v[t + 4], v[t] += v[t + 2], v[t] += v[t + 1];
+  }
+  if (t == 0)
+    out[blockIdx.x] = slot[0];
+}
+void moreThanTheTemplate(float *out, const float *in, int rows, int n) {
+  unrolled<128><<<rows, 256, 1024>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'unrolled' does not work with this block; with rows = 256, the block is (256, 1, 1), but nothing reads element 128 of 'slot', where its last threads put their part [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-20]]:3: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:25: note: the block is (256, 1, 1) here
+}
+void fewerThanTheTemplate(float *out, const float *in, int rows, int n) {
+  unrolled<256><<<rows, 128, 1024>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'unrolled' does not work with this block; with rows = 256, the block is (128, 1, 1), but it reads element 255 of 'slot', which only a larger block would write [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-23]]:16: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:25: note: the block is (128, 1, 1) here
+}
+void asTheTemplate(float *out, const float *in, int rows, int n) {
+  unrolled<256><<<rows, 256, 1024>>>(out, in, n); // block-size-assumption: clean
+}
+// Silent: the upper lanes read unset slots, and nothing takes their sums.
+void lockstep(float *out, const float *in, int rows, int n) {
+  unrolled<32><<<rows, 32, 256>>>(out, in, n); // block-size-assumption: undecided
+}
+
+__global__ void interleaved(float *out, const float *in, int n) {
+  __shared__ float slot[128];
+  slot[threadIdx.x] = rowPart(in, n);
+  for (int step = 1; step < blockDim.x; step *= 2) {
+    __syncthreads();
+    if (threadIdx.x % (2 * step) == 0)
+      slot[threadIdx.x] += slot[threadIdx.x + step];
+  }
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = slot[0];
+}
+void doubling(float *out, const float *in, int rows, int n) {
+  interleaved<<<rows, 96>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'interleaved' does not work with this block; with rows = 256, the block is (96, 1, 1), but it reads element 96 of 'slot', which only a larger block would write [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-8]]:28: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:23: note: the block is (96, 1, 1) here
+}
+void doublingFits(float *out, const float *in, int rows, int n) {
+  interleaved<<<rows, 64>>>(out, in, n); // block-size-assumption: clean
+}
+
+__global__ void stages(float *out, const float *a) {
+  __shared__ float tile[32][32];
+  tile[threadIdx.y][threadIdx.x] = a[(blockIdx.x * 32 + threadIdx.y) * 32 + threadIdx.x];
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k < 32; ++k)
+    sum += tile[k][threadIdx.x];
+  if (threadIdx.y == 0)
+    out[blockIdx.x * 32 + threadIdx.x] = sum;
+}
+void shortTile(float *out, const float *a, int tiles) {
+  stages<<<tiles, dim3(32, 8)>>>(out, a); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'stages' does not work with this block; with tiles = 256, the block is (32, 8, 1), but it reads element 992 of 'tile', which only a larger block would write [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-7]]:12: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:19: note: the block is (32, 8, 1) here
+}
+
+// Warps
+
+__device__ float warpSum(float v) {
+  for (int d = 16; d > 0; d /= 2)
+    v += __shfl_xor_sync(0xffffffff, v, d);
+  return v;
+}
+__device__ float blockSum(float v, int warps) {
+  __shared__ float ofWarp[32];
+  int lane = threadIdx.x & 31;
+  v = warpSum(v);
+  if (lane == 0)
+    ofWarp[threadIdx.x >> 5] = v;
+  __syncthreads();
+  return warpSum(lane < warps ? ofWarp[lane] : 0);
+}
+template <int Warps> __global__ void twoStages(float *out, const float *in, int n) {
+  float v = blockSum(rowPart(in, n), Warps ? Warps : blockDim.x / 32);
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = v;
+}
+void partialWarp(float *out, const float *in, int rows, int n) {
+  twoStages<0><<<rows, std::min(n, 1024)>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'twoStages' does not work with this block; with rows = 1000 and n = 1000, the block is (1000, 1, 1), but a shuffle needs whole warps, and reads lane 16, which the last warp lacks [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-20]]:10: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:24: note: the block is (1000, 1, 1) here
+}
+void allLanesRead(float *out, const float *in, int rows, int n) {
+  twoStages<32><<<rows, 256>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'twoStages' does not work with this block; with rows = 256, the block is (256, 1, 1), but it reads element 8 of 'ofWarp', which only a larger block would write [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-16]]:33: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:25: note: the block is (256, 1, 1) here
+}
+void moreWarps(float *out, const float *in, int rows, int n) {
+  twoStages<4><<<rows, 256>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'twoStages' does not work with this block; with rows = 256, the block is (256, 1, 1), but nothing reads element 4 of 'ofWarp', where its last threads put their part [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-24]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:24: note: the block is (256, 1, 1) here
+}
+void roundedToWarps(float *out, const float *in, int rows, int n) {
+  twoStages<0><<<rows, std::min((n + 31) & ~31, 1024)>>>(out, in, n); // block-size-assumption: clean
+}
+void chosenBySize(float *out, const float *in, int rows, int n) {
+  twoStages<0><<<rows, n < 1024 ? 32 : 1024>>>(out, in, n); // block-size-assumption: clean
+}
+
+__global__ void planeSum(float *out, const float *in) {
+  float v = blockSum(in[(blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x],
+                     blockDim.x * blockDim.y / 32);
+  if (threadIdx.x == 0 && threadIdx.y == 0)
+    out[blockIdx.x] = v;
+}
+void rankIsOnlyX(float *out, const float *in, int planes) {
+  planeSum<<<planes, dim3(32, 8)>>>(out, in); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'planeSum' does not work with this block; with planes = 256, the block is (32, 8, 1), but threads that differ only in y store different values to one element of 'ofWarp' [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-43]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:22: note: the block is (32, 8, 1) here
+}
+
+// No shuffle is at fault here, but the last warp's slot is not counted.
+__global__ void countVotes(int *out, const int *votes) {
+  __shared__ int ofWarp[32];
+  int mine = __popc(__ballot_sync(__activemask(), votes[blockIdx.x * blockDim.x + threadIdx.x]));
+  if (threadIdx.x % 32 == 0)
+    ofWarp[threadIdx.x / 32] = mine;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    for (int w = 0; w < blockDim.x / warpSize; ++w)
+      out[blockIdx.x] += ofWarp[w];
+}
+void warpsRoundedDown(int *out, const int *votes, int rows) {
+  countVotes<<<rows, 100>>>(out, votes); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'countVotes' does not work with this block; with rows = 256, the block is (100, 1, 1), but nothing reads element 3 of 'ofWarp', where its last threads put their part [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-9]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:22: note: the block is (100, 1, 1) here
+}
+
+template <int First, bool Tested> __global__ void downTree(float *out, const float *in, int n) {
+  float v = rowPart(in, n);
+  for (int d = First; d > 0; d /= 2) {
+    float other = __shfl_down_sync(0xffffffff, v, d);
+    if (!Tested || threadIdx.x + d < blockDim.x)
+      v += other;
+  }
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = v;
+}
+void halfAWarp(float *out, const float *in, int rows, int n) {
+  downTree<16, false><<<rows, 16>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'downTree' does not work with this block; with rows = 256, the block is (16, 1, 1), but a shuffle needs whole warps, and reads lane 16, which the last warp lacks [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-10]]:19: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:31: note: the block is (16, 1, 1) here
+}
+// Silent: what the upper lanes take in never comes to the first.
+void treeOfSixteen(float *out, const float *in, int rows, int n) {
+  downTree<8, false><<<rows, 16>>>(out, in, n); // block-size-assumption: clean
+}
+// Silent: what absent lanes return is dropped.
+void absentLanesDropped(float *out, const float *in, int rows, int n) {
+  downTree<16, true><<<rows, 20>>>(out, in, n); // block-size-assumption: undecided
+}
+
+__global__ void scanRow(int *data) {
+  int v = data[blockIdx.x * blockDim.x + threadIdx.x];
+  for (int d = 1; d < 32; d *= 2) {
+    int other = __shfl_up_sync(0xffffffff, v, d);
+    if (threadIdx.x >= d)
+      v += other;
+  }
+  data[blockIdx.x * blockDim.x + threadIdx.x] = __shfl_sync(0xffffffff, v, 31) - v;
+}
+void lastLane(int *data, int rows) {
+  scanRow<<<rows, 24>>>(data); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'scanRow' does not work with this block; with rows = 256, the block is (24, 1, 1), but a shuffle needs whole warps, and reads lane 31, which the last warp lacks [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-5]]:49: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:19: note: the block is (24, 1, 1) here
+}
+
+__global__ void tileSum(float *out, const float *in, int n) {
+  namespace cg = cooperative_groups;
+  auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  float v = rowPart(in, n);
+  v += warp.shfl_down(v, 16), v += warp.shfl_down(v, 8), v += warp.shfl_down(v, 4);
+  v += warp.shfl_down(v, 2), v += warp.shfl_down(v, 1);
+  if (warp.thread_rank() == 0)
+    atomicAdd(out + blockIdx.x, v);
+}
+void groupShuffle(float *out, const float *in, int rows, int n) {
+  tileSum<<<rows, 80>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'tileSum' does not work with this block; with rows = 256, the block is (80, 1, 1), but a shuffle needs whole warps, and reads lane 16, which the last warp lacks [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-8]]:8: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:19: note: the block is (80, 1, 1) here
+}
+
+// The count that a kernel states
+
+template <bool Counted> __global__ void primitive(float *out, const float *in, int n) {
+  using Reduce = cub::BlockReduce<float, 256>;
+  __shared__ typename Reduce::TempStorage room;
+  float v = rowPart(in, n);
+  v = Counted ? Reduce(room).Sum(v, blockDim.x) : Reduce(room).Sum(v);
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = v;
+}
+void smallerThanPrimitive(float *out, const float *in, int rows, int n) {
+  primitive<false><<<rows, std::min(n, 256)>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'primitive' does not work with this block; with rows = 1 and n = 1, the block is (1, 1, 1), but 'BlockReduce' is instantiated for a block of (256, 1, 1) [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-7]]:51: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:28: note: the block is (1, 1, 1) here
+}
+void largerThanPrimitive(float *out, const float *in, int rows, int n) {
+  primitive<true><<<rows, 512>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'primitive' does not work with this block; with rows = 256, the block is (512, 1, 1), but 'BlockReduce' is instantiated for a block of (256, 1, 1) [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-13]]:17: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:27: note: the block is (512, 1, 1) here
+}
+// Silent: the reduction is told how many threads there are.
+void countedPrimitive(float *out, const float *in, int rows, int n) {
+  primitive<true><<<rows, std::min(n, 256)>>>(out, in, n); // block-size-assumption: clean
+}
+
+__global__ void planeScan(int *data) {
+  using Scan = cub::BlockScan<int, 256>;
+  __shared__ Scan::TempStorage room;
+  int &mine = data[(blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x];
+  Scan(room).InclusiveSum(mine, mine);
+}
+void primitiveInPlane(int *data, int planes) {
+  planeScan<<<planes, dim3(16, 16)>>>(data); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'planeScan' does not work with this block; with planes = 256, the block is (16, 16, 1), but 'BlockScan' is instantiated for a block of (256, 1, 1) [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-5]]:3: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:23: note: the block is (16, 16, 1) here
+}
+
+__global__ void asserting(float *data) {
+  assert(blockDim.x == 128);
+  data[blockIdx.x * blockDim.x + threadIdx.x] = 0;
+}
+void failedAssertion(float *data, int rows) {
+  asserting<<<rows, 256>>>(data); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'asserting' does not work with this block; with rows = 256, the block is (256, 1, 1), but it asserts another block [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-6]]:3: note: the kernel assumes so here
+  // CHECK: note: expanded from macro 'assert'
+  // CHECK: :[[@LINE-4]]:21: note: the block is (256, 1, 1) here
+}
+
+#define THREADS 128
+__global__ void fixedStride(float *out, const float *in, int n) {
+  float v = 0;
+  for (int k = threadIdx.x; k < n; k += THREADS)
+    v += in[blockIdx.x * n + k];
+  atomicAdd(out + blockIdx.x, v);
+}
+void countedTwice(float *out, const float *in, int rows, int n) {
+  fixedStride<<<rows, 256>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'fixedStride' does not work with this block; with rows = 256 and n = 256, the block is (256, 1, 1), but a loop advances by 128 threads, so that some elements are taken twice [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-7]]:29: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:23: note: the block is (256, 1, 1) here
+}
+void countedNever(float *out, const float *in, int rows, int n) {
+  fixedStride<<<rows, 64>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'fixedStride' does not work with this block; with rows = 256 and n = 256, the block is (64, 1, 1), but a loop advances by 128 threads, so that some elements are taken by none [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-13]]:29: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:23: note: the block is (64, 1, 1) here
+}
+
+__global__ void planeAtomic(float *out, const float *in) {
+  float v = warpSum(in[(blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x]);
+  if (threadIdx.x % 32 == 0)
+    atomicAdd(out, v);
+}
+void twoLeadersInAWarp(float *out, const float *in, int planes) {
+  planeAtomic<<<planes, dim3(16, 16)>>>(out, in); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'planeAtomic' does not work with this block; with planes = 256, the block is (16, 16, 1), but a warp spans several rows, and the first thread of each adds the warp's result [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-5]]:5: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:25: note: the block is (16, 16, 1) here
+}
+void oneLeaderInAWarp(float *out, const float *in, int planes) {
+  planeAtomic<<<planes, dim3(32, 8)>>>(out, in); // block-size-assumption: clean
+}
+
+template <bool Cub> __global__ void librarySum(float *out, const float *in, int n) {
+  namespace cg = cooperative_groups;
+  __shared__ cub::WarpReduce<float>::TempStorage room[32];
+  float v = rowPart(in, n);
+  v = Cub ? cub::WarpReduce<float>(room[threadIdx.x / 32]).Sum(v)
+          : cg::reduce(cg::tiled_partition<32>(cg::this_thread_block()), v, cg::plus<float>());
+  if (threadIdx.x % 32 == 0)
+    atomicAdd(out + blockIdx.x, v);
+}
+void warpPrimitive(float *out, const float *in, int rows, int n) {
+  librarySum<true><<<rows, 100>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'librarySum' does not work with this block; with rows = 256, the block is (100, 1, 1), but a shuffle needs whole warps, and reads lane 31, which the last warp lacks [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-8]]:13: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:28: note: the block is (100, 1, 1) here
+}
+void groupReduction(float *out, const float *in, int rows, int n) {
+  librarySum<false><<<rows, 100>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'librarySum' does not work with this block; with rows = 256, the block is (100, 1, 1), but a shuffle needs whole warps, and reads lane 31, which the last warp lacks [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-13]]:13: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:29: note: the block is (100, 1, 1) here
+}
+void groupOfWholeWarps(float *out, const float *in, int rows, int n) {
+  librarySum<false><<<rows, 96>>>(out, in, n); // block-size-assumption: clean
+}
+
+// The tree ends a round early for this block.
+__global__ void shortTree(float *out, const float *in, int n) {
+  __shared__ float slot[256];
+  slot[threadIdx.x] = rowPart(in, n);
+  for (int step = 1; step < THREADS; step *= 2) {
+    __syncthreads();
+    if (threadIdx.x % (2 * step) == 0)
+      slot[threadIdx.x] += slot[threadIdx.x + step];
+  }
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = slot[0];
+}
+void secondRoot(float *out, const float *in, int rows, int n) {
+  shortTree<<<rows, 256>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'shortTree' does not work with this block; with rows = 256, the block is (256, 1, 1), but nothing reads element 128 of 'slot', where its last threads put their part [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-8]]:7: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:21: note: the block is (256, 1, 1) here
+}
+
+// Silent: a setting stays the caller's promise, though the program bounds it.
+void boundedSetting(float *out, const float *in, int rows, int n, int threads) {
+  if (threads <= 1024)
+    halving<<<rows, threads, threads * 4>>>(out, in, n); // block-size-assumption: undecided
+}
+
+// Silent: the last thread has no neighbour to read its slot, whatever the block.
+__global__ void previous(float *data) {
+  __shared__ float tile[257];
+  tile[threadIdx.x + 1] = data[blockIdx.x * blockDim.x + threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x > 0)
+    data[blockIdx.x * blockDim.x + threadIdx.x] = tile[threadIdx.x];
+}
+void margin(float *data, int rows, int n) {
+  previous<<<rows, std::min(n, 256)>>>(data); // block-size-assumption: clean
+}
