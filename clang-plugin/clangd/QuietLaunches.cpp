@@ -9,8 +9,8 @@ namespace {
 constexpr size_t MaxRemembered = 1 << 20;
 
 /// Hashes all of a launch that can bear on whether it has a finding, but no source location and no
-/// term's Id, since every edit moves those. Each record is unpacked whole, so that a new member
-/// does not compile until it is considered here.
+/// term's Id, since every edit moves those. Each record without a base class is unpacked whole,
+/// so that a new member does not compile until it is considered here.
 class Fingerprint {
 public:
   explicit Fingerprint(const KernelSummary &Kernel) {
@@ -25,19 +25,20 @@ public:
       add(Defined);
   }
 
-  /// Many launches share their kernel, so that is hashed apart, and once. The positions of other
-  /// host code are left out, since most edits change them.
+  /// Many launches share their kernel, so that is hashed apart, and once. The host's uses of
+  /// buffers and the other launches are left out: a verdict that looks at them is never kept.
   Fingerprint(const Launch &L, const Fingerprint &OfKernel) : Shared(&OfKernel) {
     const auto &[Site, Reported, Callers, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
-                 Conditions, Loops, Uses, MayRaiseSharedLimit, Cluster, Positions, OwnBegin, OwnEnd,
-                 Commas, Exchange, WarmsUp, Unmodelled] = L;
-    add(OfKernel.key(), Grid.Axes, Block.Axes, SharedBytes, Conditions, Commas.size(), WarmsUp,
-        Loops, MayRaiseSharedLimit, Cluster, Unmodelled.Why);
+                 Conditions, Loops, Uses, MayRaiseSharedLimit, Cluster, Commas, Exchange,
+                 Unmodelled] = L;
+    add(OfKernel.key(), Site == Reported, Callers.size(), Grid.Axes, Block.Axes, SharedBytes,
+        Conditions, Loops, MayRaiseSharedLimit, Cluster, Commas.size(), Exchange.size(),
+        Unmodelled.Why);
     for (Term Parameter : keysInOrder(Arguments))
       add(Parameter, Arguments.lookup(Parameter));
     for (const Buffer &B : Kernel->Buffers) {
       const auto &[Bytes, Allocated, Inferred, Object, Offset] = Buffers.lookup(&B);
-      add(Bytes, Inferred, Offset);
+      add(Bytes, Inferred, numberOf(Objects, Object), Offset);
     }
   }
 
@@ -48,6 +49,11 @@ private:
     llvm::SmallVector<Term> Keys(llvm::make_first_range(ByTerm));
     llvm::sort(Keys, [](Term A, Term B) { return A->Id < B->Id; });
     return Keys;
+  }
+
+  /// Stands for \p Id, which edits change, so that only which ones are equal counts. Zero is none.
+  static unsigned numberOf(llvm::DenseMap<unsigned, unsigned> &Met, unsigned Id) {
+    return Id ? Met.try_emplace(Id, Met.size() + 1).first->second : 0;
   }
 
   /// Objects are known by the order in which they are met. True if this one is new.
@@ -78,21 +84,28 @@ private:
       return;
     const auto &[Value, Operands, Name, Id, Newest, Direct, Reach, Owner, Depth, Kind, Origin, Why,
                  Type] = *T;
-    Hash = llvm::hash_combine(Hash, Name, Direct, Reach, Kind, Origin, Type.Bits, Type.Signed,
+    Hash = llvm::hash_combine(Hash, Name, Direct, Reach, Kind, Origin, Why, Type.Bits, Type.Signed,
                               Type.Float);
-    // An unknown holds a location as its value, and an earlier input an Id.
-    add(Kind == Op::Unknown || Origin == InputKind::Earlier ? 0 : Value, Owner != 0, Operands);
+    // An unknown holds a location as its value, and an earlier input the Id of the present one.
+    if (Kind == Op::Input)
+      add(numberOf(Inputs, Origin == InputKind::Earlier ? Value + 1 : Id + 1));
+    add(Kind == Op::Unknown || Origin == InputKind::Earlier ? 0 : Value, numberOf(Owners, Owner),
+        Operands);
   }
   void add(const Buffer &B) {
     const auto &[Where, Name, Declared, Bytes, ElementBytes] = B;
     if (addIdentity(&B))
-      add(Where, Bytes);
+      add(Where, Name, Bytes, ElementBytes);
+  }
+  void add(const Event &E) {
+    const auto &[Loc, Order, Guards, Loops] = E;
+    add(Order, Guards, Loops);
   }
   void add(const Access &A) {
-    add(A.How, *A.Target, A.Offset, A.Bytes, A.Stored, A.Order, A.Guards, A.Loops, A.Subscripts);
+    add(static_cast<const Event &>(A), A.How, *A.Target, A.Offset, A.Bytes, A.Stored, A.Subscripts);
   }
   void add(const Collective &C) {
-    add(C.How, C.Block, C.Mask, C.SourceLane, C.Result, C.Order, C.Guards, C.Loops);
+    add(static_cast<const Event &>(C), C.How, C.Name, C.Block, C.Mask, C.SourceLane, C.Result);
   }
   void add(const Guard &G) {
     const auto &[Condition, Loc] = G;
@@ -108,12 +121,13 @@ private:
   }
   void add(const Dimension &D) {
     const auto &[Size, Given, Passed, Chosen, Divisor, RoundedUp, RoundUp] = D;
-    add(Size, Given, Passed, Divisor, RoundedUp);
+    add(Size, Given, Passed, Divisor, RoundedUp, RoundUp.Text.empty());
   }
 
   const Fingerprint *Shared = nullptr;
   llvm::hash_code Hash = 0;
   llvm::DenseMap<const void *, unsigned> Numbers;
+  llvm::DenseMap<unsigned, unsigned> Inputs, Objects, Owners;
 };
 
 /// clangd analyses several files at once.

@@ -1,7 +1,7 @@
 #ifndef DIMCHECK_CLANGD_QUIETLAUNCHES_H
 #define DIMCHECK_CLANGD_QUIETLAUNCHES_H
 
-#include "analysis/Verdict.h"
+#include "analysis/rules/Judge.h"
 
 namespace dimcheck::editor {
 
