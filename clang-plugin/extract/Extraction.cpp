@@ -99,7 +99,10 @@ std::vector<Launch> Extraction::evaluateCallers(ArrayRef<const FunctionDecl *> W
     llvm::SaveAndRestore Loops(LoopVariables);
     llvm::SaveAndRestore Found(Elsewhere);
     for (const FunctionDecl *Entry : File.index().entryPoints())
-      llvm::move(evaluate(Entry), std::back_inserter(Launches));
+      for (Launch &L : evaluate(Entry))
+        // A header's wrapper that this file does not use is judged with the files that do.
+        if (!Entry->isInlined() || !takesGridFromCaller(L))
+          Launches.push_back(std::move(L));
   });
   return Launches;
 }

@@ -184,7 +184,7 @@ Expected<ExitStatus> check(const Project &Sources, const Options &Opts) {
 Expected<ExitStatus> run(const Options &Opts) {
   if (Opts.ListChecks) {
     for (const std::string &Check : allChecks())
-      outs() << left_justify(Check, 25) << describeCheck(Check) << '\n';
+      outs() << left_justify(Check, 31) << ' ' << describeCheck(Check) << '\n';
     return Clean;
   }
   Expected<Project> Sources = loadProject(Opts);

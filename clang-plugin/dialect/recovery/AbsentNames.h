@@ -37,8 +37,11 @@ struct ValueUses {
   bool AsObject = false;  ///< It has members, or is indexed, called or taken for a pointer.
   bool AsWhole = false;   ///< It is taken for a class or a dim3.
   bool AsOperand = false; ///< Of arithmetic with another stand-in, or of what did not parse.
+  bool AsConstant = false; ///< A template's parameter has this type.
 
-  bool isNumber() const { return !AsObject && (AsNumber || (AsOperand && !AsWhole)); }
+  bool isNumber() const {
+    return AsConstant || (!AsObject && (AsNumber || (AsOperand && !AsWhole)));
+  }
 };
 
 struct AbsentName {
@@ -47,6 +50,8 @@ struct AbsentName {
   /// For each template parameter, whether it is a value. Nothing if it is no template.
   std::optional<std::vector<bool>> Parameters;
   ValueUses Uses;
+  bool IsEnumerator = false; ///< It labels a case, and so needs a value of its own.
+  std::string Definition;    ///< The real one, if it belongs to a library that is known.
   std::map<std::string, AbsentName, std::less<>> Nested;
 };
 

@@ -94,6 +94,25 @@ bool isTakenOnlyByValue(const FunctionDecl &Function, const TemplateTypeParmDecl
   return ByValue;
 }
 
+/// The template of which \p Function is a member, or of whose partial specialisation it is.
+ClassTemplateDecl *classTemplateOf(const FunctionDecl &Function) {
+  const DeclContext *Owner = Function.getDeclContext();
+  if (const auto *Partial = dyn_cast<ClassTemplatePartialSpecializationDecl>(Owner))
+    return Partial->getSpecializedTemplate();
+  const auto *Class = dyn_cast<CXXRecordDecl>(Owner);
+  return Class ? Class->getDescribedClassTemplate() : nullptr;
+}
+
+/// What \p Function, a member of a class template, is in each class that was made from that.
+SmallVector<CXXMethodDecl *> instancesOfMember(const FunctionDecl &Function) {
+  SmallVector<CXXMethodDecl *> Instances;
+  for (const CXXRecordDecl *Class : classTemplateOf(Function)->specializations())
+    for (CXXMethodDecl *Method : Class->methods())
+      if (declaresSameEntity(Method->getInstantiatedFromMemberFunction(), &Function))
+        Instances.push_back(Method);
+  return Instances;
+}
+
 class Instantiator {
 public:
   Instantiator(Sema &Analysis, const FunctionDecl &Function)
@@ -116,26 +135,56 @@ public:
   }
 
 private:
-  /// Nothing if a parameter is neither a type nor has a default.
-  std::optional<TemplateArgumentListInfo> guess(const TemplateDecl &Template, QualType Element) {
+  /// Null for a number, since a kernel is often right for only some. Any flag or mode will do.
+  TemplateArgument guess(const NamedDecl &Parameter, QualType Element) {
+    if (const auto *Type = dyn_cast<TemplateTypeParmDecl>(&Parameter))
+      return {isTakenOnlyByValue(Function, *Type) ? Context.IntTy : Element};
+    const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(&Parameter);
+    if (!Value)
+      return {};
+    QualType Type = Value->getType().getCanonicalType();
+    if (Type->isBooleanType())
+      return {Context, Context.MakeIntValue(0, Type), Type};
+    const EnumDecl *Modes = Type->getAsEnumDecl();
+    if (!Modes || Modes->enumerators().empty())
+      return {};
+    return {Context, Modes->enumerator_begin()->getInitVal(), Type};
+  }
+
+  std::optional<TemplateArgumentListInfo> guess(const TemplateParameterList &Parameters,
+                                                QualType Element) {
     TemplateArgumentListInfo Arguments(Loc, Loc);
-    const TemplateParameterList *Parameters = Template.getTemplateParameters();
     for (const NamedDecl *Parameter :
-         Parameters->asArray().take_front(Parameters->getMinRequiredArguments())) {
-      const auto *Type = dyn_cast<TemplateTypeParmDecl>(Parameter);
-      if (!Type)
+         Parameters.asArray().take_front(Parameters.getMinRequiredArguments())) {
+      TemplateArgument Chosen = guess(*Parameter, Element);
+      if (Chosen.isNull())
         return std::nullopt;
-      QualType Chosen = isTakenOnlyByValue(Function, *Type) ? Context.IntTy : Element;
-      Arguments.addArgument(
-          {TemplateArgument(Chosen), Context.getTrivialTypeSourceInfo(Chosen, Loc)});
+      Arguments.addArgument(Analysis.getTrivialTemplateArgumentLoc(Chosen, QualType(), Loc));
     }
+    return Arguments;
+  }
+
+  /// Arguments of the primary template that select \p Partial.
+  std::optional<TemplateArgumentListInfo> guess(ClassTemplatePartialSpecializationDecl &Partial,
+                                                QualType Element) {
+    SmallVector<TemplateArgument> Own;
+    for (const NamedDecl *Parameter : *Partial.getTemplateParameters())
+      if (Own.emplace_back(guess(*Parameter, Element)).isNull() || Parameter->isParameterPack())
+        return std::nullopt;
+    Sema::InstantiatingTemplate Within(Analysis, Loc, &Partial);
+    TemplateArgumentListInfo Arguments(Loc, Loc);
+    if (Within.isInvalid() ||
+        Analysis.SubstTemplateArguments(Partial.getTemplateArgsAsWritten()->arguments(),
+                                        {&Partial, Own, /*Final=*/true}, Arguments))
+      return std::nullopt;
     return Arguments;
   }
 
   FunctionDecl *declare(QualType Element) {
     if (!Function.getDeclContext()->isDependentContext()) {
       FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate();
-      std::optional<TemplateArgumentListInfo> Arguments = guess(*Template, Element);
+      std::optional<TemplateArgumentListInfo> Arguments =
+          guess(*Template->getTemplateParameters(), Element);
       FunctionDecl *Instance = nullptr;
       sema::TemplateDeductionInfo Info(Loc);
       bool Works =
@@ -143,20 +192,24 @@ private:
                            TemplateDeductionResult::Success;
       return Works && !Instance->isInvalidDecl() ? Instance : nullptr;
     }
-    const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
-    ClassTemplateDecl *Template = Class ? Class->getDescribedClassTemplate() : nullptr;
+    ClassTemplateDecl *Template = classTemplateOf(Function);
     if (!Template || Template->getDeclContext()->isDependentContext())
       return nullptr;
-    std::optional<TemplateArgumentListInfo> Arguments = guess(*Template, Element);
+    // A class that the file uses has the arguments that were meant.
+    for (CXXMethodDecl *Method : instancesOfMember(Function))
+      if (!Method->isInvalidDecl())
+        return Method;
+    auto *Partial = dyn_cast<ClassTemplatePartialSpecializationDecl>(Function.getDeclContext());
+    std::optional<TemplateArgumentListInfo> Arguments =
+        Partial ? guess(*Partial, Element) : guess(*Template->getTemplateParameters(), Element);
     QualType Type = Arguments ? Analysis.CheckTemplateIdType(ElaboratedTypeKeyword::None,
                                                              TemplateName(Template), Loc,
                                                              *Arguments, nullptr, false)
                               : QualType();
     if (Type.isNull() || !Analysis.isCompleteType(Loc, Type))
       return nullptr;
-    for (CXXMethodDecl *Method : Type->getAsCXXRecordDecl()->methods())
-      if (const FunctionDecl *From = Method->getInstantiatedFromMemberFunction();
-          From && declaresSameEntity(From, &Function) && !Method->isInvalidDecl())
+    for (CXXMethodDecl *Method : instancesOfMember(Function))
+      if (!Method->isInvalidDecl())
         return Method;
     return nullptr;
   }
@@ -172,10 +225,9 @@ bool isInstantiated(const FunctionDecl &Function) {
     return llvm::any_of(Template->specializations(), [](const FunctionDecl *Instance) {
       return Instance->isTemplateInstantiation() && Instance->isDefined();
     });
-  const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
-  const ClassTemplateDecl *Template = Class ? Class->getDescribedClassTemplate() : nullptr;
-  // A class that the file uses has the arguments that were meant.
-  return !Template || !Template->specializations().empty();
+  return !classTemplateOf(Function) ||
+         llvm::any_of(instancesOfMember(Function),
+                      [](const CXXMethodDecl *Instance) { return Instance->isDefined(); });
 }
 
 } // namespace

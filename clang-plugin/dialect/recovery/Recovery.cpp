@@ -1,5 +1,6 @@
 #include "dialect/recovery/Recovery.h"
 #include "dialect/StandInMark.h"
+#include "dialect/recovery/KnownLibraries.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
@@ -76,6 +77,38 @@ void forEachNamed(AbsentName &Scope, StringRef Wanted,
   }
 }
 
+void defineKnownNames(AbsentName &Scope, const std::set<std::string> &MissingHeaders) {
+  for (auto &[Name, Absent] : Scope.Nested) {
+    if (Absent.Is == Role::Function)
+      Absent.Definition = defineKnownName(Name, MissingHeaders);
+    defineKnownNames(Absent, MissingHeaders);
+  }
+}
+
+/// A scope that the user opens as a namespace, if only after its first use, is not a class.
+void readNamespaces(const TokenLog &Tokens, AbsentName &Global) {
+  for (Index At = 0; At < Tokens.size(); ++At)
+    if (Tokens[At].is(tok::kw_namespace))
+      for (++At; Tokens[At].isOneOf(tok::identifier, tok::coloncolon); ++At)
+        forEachNamed(Global, Tokens.nameAt(At), [](AbsentName &Scope) {
+          if (Scope.Is == Role::Base)
+            Scope.Is = Role::Namespace;
+        });
+}
+
+void readCaseLabels(const TokenLog &Tokens, AbsentName &Global) {
+  for (Index At = 0; At < Tokens.size(); ++At) {
+    if (Tokens[At].isNot(tok::kw_case))
+      continue;
+    while (Tokens[At + 1].isOneOf(tok::identifier, tok::coloncolon))
+      ++At;
+    if (Tokens[At + 1].is(tok::colon))
+      forEachNamed(Global, Tokens.nameAt(At), [](AbsentName &Label) {
+        Label.IsEnumerator = Label.Is == Role::Value || Label.Is == Role::TemplateArgument;
+      });
+  }
+}
+
 std::vector<std::string> qualifiersOf(const TokenLog &Tokens, Index At) {
   std::vector<std::string> Path;
   for (; Tokens[At - 1].is(tok::coloncolon) && Tokens[At - 2].is(tok::identifier); At -= 2)
@@ -99,6 +132,15 @@ Index macroAround(const TokenLog &Tokens, Index At) {
     Start = End;
   }
   return -1;
+}
+
+/// Whether the code has anything for a check to look at.
+bool mayLaunch(const TokenLog &Tokens) {
+  return llvm::any_of(llvm::seq(Tokens.size()), [&](Index At) {
+    StringRef Name = Tokens.nameAt(At);
+    return Tokens[At].is(tok::lesslessless) || Name == "dim3" ||
+           (Name.starts_with("cu") && (Name.contains("Launch") || Name.contains("KernelNode")));
+  });
 }
 
 } // namespace
@@ -198,24 +240,45 @@ void Recovery::markValueParameter(Index Argument) {
   }
 }
 
+/// Has later parses read \p With at \p Loc. False if that is in no file.
+bool Recovery::overwrite(SourceLocation Loc, StringRef With, const SourceManager &Sources) {
+  auto [File, Offset] = Sources.getDecomposedLoc(Loc);
+  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  if (Entry)
+    Edited.try_emplace(Entry->getName().str(), Sources.getBufferData(File))
+        .first->second.replace(Offset, With.size(), With);
+  return Entry.has_value();
+}
+
+/// One absent class may have a field `cols`, and another a method `cols()`. A stand-in can have
+/// only the field, so this blanks the call's parentheses.
+void Recovery::readAsField(Index Open, const SourceManager &Sources) {
+  auto Member = Names.Members.find(Tokens.nameAt(Open - 1));
+  if (Member == Names.Members.end() || !Member->second.MustBeField ||
+      !Tokens[Open - 2].isOneOf(tok::period, tok::arrow) || Tokens[Open].isNot(tok::l_paren) ||
+      Tokens[Open + 1].isNot(tok::r_paren) || Tokens[Open].getLocation().isMacroID() ||
+      Tokens[Open + 1].getLocation().isMacroID())
+    return;
+  for (Index At : {Open, Open + 1})
+    overwrite(Tokens[At].getLocation(), " ", Sources);
+}
+
 /// nvcc accepts a `__host__ __device__` specialisation of a `__device__` template, and clang does
 /// not. This blanks `__host__`, or makes a macro that has it say `__device__` alone.
 void Recovery::narrowToDevice(Index Name, const SourceManager &Sources) {
   for (Index At = Name; !Tokens[At].isOneOf(tok::kw_template, tok::semi, tok::eof); --At) {
     if (Tokens.nameAt(At) != "host" || Tokens[At - 3].isNot(tok::kw___attribute))
       continue;
-    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Tokens[At].getLocation());
-    OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+    SourceLocation Loc = Sources.getExpansionLoc(Tokens[At].getLocation());
+    auto [File, Offset] = Sources.getDecomposedLoc(Loc);
     StringRef Text = Sources.getBufferData(File);
     StringRef Word =
         Text.substr(Offset).take_while([](char C) { return isAsciiIdentifierContinue(C); });
     std::string Replacement = Word == "__host__" ? "" : "_D";
-    if (!Entry || Word.size() < Replacement.size() ||
-        Text.substr(Offset + Word.size()).starts_with("("))
+    if (Word.size() < Replacement.size() || Text.substr(Offset + Word.size()).starts_with("("))
       return;
     Replacement.resize(Word.size(), ' ');
-    Edited.try_emplace(Entry->getName().str(), Text)
-        .first->second.replace(Offset, Word.size(), Replacement);
+    overwrite(Loc, Replacement, Sources);
     return;
   }
 }
@@ -247,6 +310,12 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
     markValueParameter(At);
   } else if (Error.Id == diag::err_function_template_spec_no_match) {
     narrowToDevice(At, Sources);
+  } else if (Error.Id == diag::err_typecheck_call_not_function) {
+    readAsField(At, Sources);
+  } else if (Error.Id == diag::err_template_nontype_parm_bad_structural_type) {
+    // The error is at the parameter's name, or where that would be.
+    forEachNamed(Names.Global, Tokens.nameAt(At - 1),
+                 [](AbsentName &Type) { Type.Uses.AsConstant = true; });
   } else if (Error.Id == diag::err_bound_member_function ||
              Error.Id == diag::err_ovl_unresolvable) {
     while (Tokens[At + 1].isOneOf(tok::period, tok::arrow))
@@ -260,7 +329,7 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
   const SourceManager &Sources = Context.getSourceManager();
   Spent += Context.getASTAllocatedMemory();
   if (Parses >= MaxParses || Spent > MaxAstBytes ||
-      (Failures.empty() && Names.Global.Nested.empty()))
+      (Failures.empty() && Names.Global.Nested.empty()) || !mayLaunch(Tokens))
     return false;
   auto Before = std::pair(declarations(), Edited);
   if (!Names.Global.Nested.empty())
@@ -281,17 +350,22 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
         Known->second.Is != Role::Value && isUsedAsType(Tokens, At))
       readUse(Tokens, At, Known->second, Role::Scope);
   readMembers(Tokens, Names);
+  readNamespaces(Tokens, Names.Global);
+  readCaseLabels(Tokens, Names.Global);
+  defineKnownNames(Names.Global, MissingHeaders);
   return Before != std::pair(declarations(), Edited);
 }
 
-void acceptMembersOfStandIns(Decl &Declaration) {
+void acceptUndeclaredMembers(Decl &Declaration) {
   auto IsInvalid = [](const ParmVarDecl *Parameter) { return Parameter->isInvalidDecl(); };
-  if (auto *Method = dyn_cast<CXXMethodDecl>(&Declaration)) {
-    if (isStandIn(Method->getParent()) && llvm::none_of(Method->parameters(), IsInvalid))
-      Method->setInvalidDecl(false);
+  if (auto *Function = dyn_cast<FunctionDecl>(&Declaration)) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+    if ((Method ? isStandIn(Method->getParent()) : bool(Function->getQualifier())) &&
+        llvm::none_of(Function->parameters(), IsInvalid))
+      Function->setInvalidDecl(false);
   } else if (isa<NamespaceDecl, LinkageSpecDecl>(Declaration)) {
     for (Decl *Member : cast<DeclContext>(Declaration).noload_decls())
-      acceptMembersOfStandIns(*Member);
+      acceptUndeclaredMembers(*Member);
   }
 }
 

@@ -26,6 +26,7 @@ public:
 
   void prepare(clang::Preprocessor &PP);
   void noteError(const clang::Diagnostic &Info, const clang::Sema &Analysis);
+  void noteMissingHeader(llvm::StringRef Name) { MissingHeaders.insert(Name.str()); }
   /// \p Functions are the user's. Returns whether another parse would keep more.
   bool learn(const clang::ASTContext &Context,
              llvm::ArrayRef<const clang::FunctionDecl *> Functions);
@@ -48,6 +49,9 @@ private:
   void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void markValueParameter(TokenLog::Index Argument);
+  bool overwrite(clang::SourceLocation Loc, llvm::StringRef With,
+                 const clang::SourceManager &Sources);
+  void readAsField(TokenLog::Index Open, const clang::SourceManager &Sources);
   void narrowToDevice(TokenLog::Index Name, const clang::SourceManager &Sources);
 
   // Of the current parse.
@@ -56,6 +60,7 @@ private:
   std::set<std::string> Included; ///< The Headers that it has.
 
   AbsentNames Names;
+  std::set<std::string> MissingHeaders;
   std::set<std::string> Headers; ///< Of libraries, which an absent header will have included.
   std::set<std::string, std::less<>> Clashing; ///< Names that the user declares after all.
   /// The scope of each name in a declaration such as `using a::b::name;`.
@@ -66,9 +71,9 @@ private:
   size_t Spent = 0; ///< The bytes of their ASTs.
 };
 
-/// Makes valid the definitions within \p Declaration of a stand-in class's members. Clang parses
-/// them, but rejects them for want of a declaration in the class.
-void acceptMembersOfStandIns(clang::Decl &Declaration);
+/// Makes valid the definitions within \p Declaration whose qualified name an absent header would
+/// have declared. Clang parses them, but rejects them for want of that declaration.
+void acceptUndeclaredMembers(clang::Decl &Declaration);
 
 } // namespace dimcheck::dialect
 

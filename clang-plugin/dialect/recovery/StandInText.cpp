@@ -132,7 +132,11 @@ private:
       bool IsPlainScope = Absent.Is == Role::Scope && !Absent.Parameters;
       if (Absent.Is >= Role::Specifier)
         continue;
-      if (!InClass && (IsPlainScope || Absent.Is == Role::Namespace)) {
+      if (!InClass && !Absent.Definition.empty()) {
+        Out << Absent.Definition;
+      } else if (Absent.IsEnumerator) {
+        Out << "static constexpr __DIMCHECK_MARK int " << Name << " = " << ++Enumerators << ";\n";
+      } else if (!InClass && (IsPlainScope || Absent.Is == Role::Namespace)) {
         Out << "namespace " << Name << " {\n";
         writeScope(Absent, /*InClass=*/false);
         Out << "}\n";
@@ -202,6 +206,7 @@ private:
   }
 
   raw_string_ostream Out;
+  unsigned Enumerators = 1000; ///< Clear of the numbers that other cases are likely to have.
 };
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "dialect/recovery/TokenLog.h"
+#include "dialect/recovery/BracedShapes.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -33,9 +34,12 @@ int anglesClosedBy(const Token &Tok) {
 
 void TokenLog::record(Preprocessor &PP) {
   PP.addPPCallbacks(std::make_unique<UserCodeTracker>(PP.getSourceManager(), InUserCode));
-  PP.setTokenWatcher([this](const Token &Tok) {
-    if (InUserCode && !Tok.isAnnotation())
-      Tokens.push_back(Tok);
+  PP.setTokenWatcher([this, &PP, Shapes = BracedShapes()](const Token &Tok) mutable {
+    if (!InUserCode || Tok.isAnnotation())
+      return;
+    Tokens.push_back(Tok);
+    // There is only one watcher, and what it is shown is the parser's own token.
+    Shapes.repair(const_cast<Token &>(Tok), PP);
   });
 }
 

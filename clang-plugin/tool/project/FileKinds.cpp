@@ -1,4 +1,5 @@
 #include "tool/project/FileKinds.h"
+#include "dialect/RawTokens.h"
 #include "tool/Files.h"
 #include "llvm/Support/Path.h"
 
@@ -34,6 +35,22 @@ bool isOtherLanguage(StringRef File) {
 }
 
 bool hasLaunch(StringRef File) { return hasAny(File, {"<<<", "<< <", "cudaLaunch"}); }
+
+bool hasCudaChevrons(StringRef File) {
+  auto Buffer = expectedToOptional(readFile(File));
+  StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
+  if (!Text.contains("<<<") || Text.take_front(4096).contains('\0') ||
+      (Text.contains("hip_runtime") && !Text.contains("cuda_runtime")))
+    return false;
+  bool Found = false;
+  dialect::forEachRawToken(Text, [&](const clang::Token &Tok, size_t End) {
+    Found |= Tok.is(clang::tok::lessless) && Text.substr(End).starts_with("<") &&
+             !Text.substr(End).starts_with("<<") &&
+             !Text.take_front(End - 2).rtrim().ends_with("operator") &&
+             Text.substr(End).take_until([](char C) { return C == ';'; }).contains(">>>");
+  });
+  return Found;
+}
 
 bool hasCuda(StringRef File) {
   return hasLaunch(File) || hasAny(File, {"__global__", "__device__", "dim3", "cuLaunch"});

@@ -14,6 +14,8 @@ bool isOtherLanguage(llvm::StringRef File);
 // By its text, in comments too.
 bool hasLaunch(llvm::StringRef File);
 bool hasCuda(llvm::StringRef File);
+/// Whether its code, and not just a comment, has a `<<<` launch, and is not written for HIP alone.
+bool hasCudaChevrons(llvm::StringRef File);
 
 } // namespace dimcheck::tool
 

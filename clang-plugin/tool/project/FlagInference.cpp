@@ -175,7 +175,8 @@ void FlagInference::complete(Unit &Source) {
   std::vector<StringRef> Reached = {Source.File};
   append_range(Reached, Flags.ForcedIncludes);
   StringSet<> Seen, Defined;
-  std::set<StringRef> Switches;
+  const std::vector<std::string> &Needed = outlineOf(Source.File).LaunchSwitches;
+  std::set<StringRef> Switches(Needed.begin(), Needed.end());
   unsigned Architecture = 0;
   bool SpecificFeatures = false;
   for (size_t I = 0; I < Reached.size(); ++I) {

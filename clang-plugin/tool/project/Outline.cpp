@@ -31,10 +31,21 @@ StringRef testedMacro(StringRef Condition) {
 }
 
 bool namesCudaSupport(StringRef Macro) {
-  constexpr llvm::StringLiteral Endings[] = {"USE_CUDA",    "HAVE_CUDA",   "HAS_CUDA",
-                                             "WITH_CUDA",   "ENABLE_CUDA", "GOOGLE_CUDA",
-                                             "CUDA_ENABLED"};
-  return llvm::any_of(Endings, [&](StringRef Ending) { return Macro.ends_with(Ending); });
+  constexpr llvm::StringLiteral Endings[] = {
+      "USE_CUDA",     "HAVE_CUDA",  "HAS_CUDA", "WITH_CUDA", "ENABLE_CUDA", "GOOGLE_CUDA",
+      "CUDA_ENABLED", "CUDA_FOUND", "USE_GPU",  "HAVE_GPU",  "WITH_GPU",    "ENABLE_GPU"};
+  return !Macro.empty() && isLetter(Macro.front()) && !Macro.contains("NOT_") &&
+         llvm::any_of(Endings, [&](StringRef Ending) { return Macro.ends_with(Ending); });
+}
+
+/// In any part of \p Condition: `#ifndef HAVE_CUDA` often selects functions that only throw.
+void noteCudaSwitches(StringRef Condition, Outline &Result) {
+  Condition = Condition.split("//").first.split("/*").first;
+  while (!Condition.empty())
+    if (StringRef Word = takeWord(Condition); Word.empty())
+      Condition = Condition.substr(1);
+    else if (namesCudaSupport(Word))
+      Result.CudaSwitches.push_back(Word.str());
 }
 
 /// Notes the architectures for which \p Condition, of an `#if`, selects code.
@@ -67,6 +78,7 @@ Outline outlineDirectives(StringRef Source) {
   for (StringRef Feature : {"__cluster_dims__", "__block_size__", "this_cluster", "cluster_group"})
     if (Source.contains(Feature))
       Result.Architecture = 90;
+  std::optional<std::vector<StringRef>> AroundLaunches;
   bool InCondition = false;
   while (!Source.empty()) {
     StringRef Line = Source.take_until([](char C) { return isVerticalWhitespace(C); });
@@ -75,6 +87,7 @@ Outline outlineDirectives(StringRef Source) {
     StringRef Directive = Line.consume_front("#") ? takeWord(Line) : "";
     if (InCondition || Directive.starts_with("if") || Directive.starts_with("elif")) {
       noteArchitectures(Line, Result);
+      noteCudaSwitches(Line, Result);
       InCondition = Line.rtrim().ends_with("\\");
     }
     if (Directive == "define") {
@@ -86,14 +99,20 @@ Outline outlineDirectives(StringRef Source) {
         Result.CudaSwitches.push_back(Open.back().str());
     } else if (Directive.starts_with("if")) {
       Open.push_back(Directive == "ifndef" ? "" : testedMacro(Line));
-      if (namesCudaSupport(Open.back()))
-        Result.CudaSwitches.push_back(Open.back().str());
     } else if (Directive.starts_with("el") && !Open.empty()) {
       Open.back() = "";
     } else if (Directive == "endif" && !Open.empty()) {
       Open.pop_back();
+    } else if (Line.split("//").first.contains("<<<")) {
+      if (!AroundLaunches)
+        AroundLaunches = Open;
+      llvm::erase_if(*AroundLaunches,
+                     [&](StringRef Macro) { return !llvm::is_contained(Open, Macro); });
     }
   }
+  for (StringRef Macro : AroundLaunches.value_or(std::vector<StringRef>()))
+    if (!Macro.empty() && !Macro.contains("HIP") && !Macro.contains("ROCM"))
+      Result.LaunchSwitches.push_back(Macro.str());
   return Result;
 }
 

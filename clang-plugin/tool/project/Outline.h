@@ -18,6 +18,8 @@ struct Outline {
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
   /// `#include <cuda_runtime.h>`.
   std::vector<std::string> CudaSwitches;
+  /// The macros without which it has no launch at all.
+  std::vector<std::string> LaunchSwitches;
   /// The newest architecture that some of its code is written for, such as 90, or 0.
   unsigned Architecture = 0;
   bool SpecificFeatures = false; ///< It asks for those of sm_90a or the like.

@@ -25,6 +25,10 @@ Error addFlags(Unit &Source, ArrayRef<std::string> Command, StringRef Directory)
   return dialect::readBuildFlags(Command, Directory, *vfs::getRealFileSystem(), Source.Flags);
 }
 
+bool isCudaSource(StringRef File) {
+  return sys::path::extension(File) == ".cu" || (isHostSource(File) && hasCudaChevrons(File));
+}
+
 Unit unitFor(StringRef File, bool IsCuda = true) {
   Unit Source;
   Source.File = canonicalPath(File);
@@ -49,7 +53,8 @@ public:
       if (Error Failure = prepare(Source))
         return Failure;
     for (const std::string &Header : Headers)
-      if (!Result.Inference->isIncluded(canonicalPath(Header)) && hasLaunch(Header))
+      if (!Result.Inference->isIncluded(canonicalPath(Header)) &&
+          (StringRef(Header).ends_with(".cuh") ? hasLaunch(Header) : hasCudaChevrons(Header)))
         if (Error Failure = prepare(Result.Units.emplace_back(unitFor(Header))))
           return Failure;
     if (Result.Units.empty() && Named.Skipped.empty())
@@ -134,7 +139,7 @@ private:
       if (!Walked.insert(Root).second)
         continue;
       for (const std::string &File : walkFolder(Root, Generated::Skip, MaxProjectFiles).Files) {
-        bool IsCuda = sys::path::extension(File) == ".cu";
+        bool IsCuda = isCudaSource(File);
         if ((IsCuda || isHostSource(File)) && Known.insert(canonicalPath(File)).second)
           Result.Others.push_back(unitFor(File, IsCuda));
       }
@@ -183,9 +188,9 @@ private:
       for (const auto &[Dir, Reason] : Found.Unreadable)
         Result.Units.emplace_back(unitFor(Dir)).Failure = Reason;
       for (const std::string &File : Found.Files) {
-        if (sys::path::extension(File) == ".cu")
+        if (isCudaSource(File))
           Result.Units.push_back(unitFor(File));
-        else if (sys::path::extension(File) == ".cuh")
+        else if (isHeader(File))
           Headers.push_back(File);
         else if (isHostSource(File))
           Result.Others.push_back(unitFor(File, /*IsCuda=*/false));
@@ -280,7 +285,7 @@ private:
   const std::string WorkingDir = canonicalPath(".");
   Selection Named;
   const std::vector<std::string> &Inputs = Named.Checked;
-  /// The .cuh files in the folders. One with launches is analysed alone if no unit includes it.
+  /// The headers in the folders. One with launches is analysed alone if no unit includes it.
   std::vector<std::string> Headers;
   StringMap<std::optional<dialect::Toolkit>> Toolkits;
   Project Result;

@@ -217,9 +217,8 @@ void Parse::run() {
   if (!Repairs)
     return;
   restoreHiddenErrors();
-  // A stand-in class declares none of the members that the user defines.
   for (Decl *Declaration : userDecls())
-    dialect::acceptMembersOfStandIns(*Declaration);
+    dialect::acceptUndeclaredMembers(*Declaration);
 }
 
 /// A stand-in hides an error from the parser, but must not hide it from the user.
@@ -276,6 +275,8 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
     return;
   if (Info.getID() == diag::err_pp_file_not_found) {
     MissingHeaders.push_back(Info.getArgStdStr(0));
+    if (Repairs)
+      Repairs->noteMissingHeader(MissingHeaders.back());
     return;
   }
   if (llvm::is_contained(HarmlessErrors, Info.getID()))

@@ -24,8 +24,25 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   ASSERT_EQ(Found.Includes.size(), 4U);
   EXPECT_EQ(Found.Includes[0].Name, "a.h");
   EXPECT_FALSE(Found.Includes[1].Angled);
-  EXPECT_THAT(Found.CudaSwitches, ElementsAre("GPU", "MY_USE_CUDA", "HAVE_CUDA"));
+  EXPECT_THAT(Found.CudaSwitches, ElementsAre("GPU", "MY_USE_CUDA", "HAVE_CUDA", "HAS_CUDA"));
   EXPECT_THAT(Found.Defines, ElementsAre("N"));
+}
+
+TEST(Outline, FindsACudaSwitchInAnyCondition) {
+  EXPECT_THAT(outlineDirectives("#ifndef HAVE_CUDA // not USE_CUDA\n"
+                                "#elif A / 2 || !defined(B) && ENABLE_GPU\n#endif\n")
+                  .CudaSwitches,
+              ElementsAre("HAVE_CUDA", "ENABLE_GPU"));
+}
+
+TEST(Outline, FindsTheMacrosThatEveryLaunchNeeds) {
+  EXPECT_THAT(outlineDirectives("// k<<<1, 1>>>\n#ifdef FAST\n#if TRACE\nk<<<1, 1>>>();\n#endif\n"
+                                "k<<<2, 1>>>();\n#endif\n")
+                  .LaunchSwitches,
+              ElementsAre("FAST"));
+  EXPECT_THAT(
+      outlineDirectives("#if A\nk<<<1, 1>>>();\n#else\nk<<<2, 1>>>();\n#endif\n").LaunchSwitches,
+      IsEmpty());
 }
 
 TEST(Outline, TellsDefinitionsFromDeclarationsAndCalls) {
@@ -92,8 +109,7 @@ TEST(UnusedFunctions, AreThoseThatNothingOfInterestLeadsToOrFrom) {
     DEFINE(made) { return forMade(); }
     int forMade() { return 0; }
   )"});
-  EXPECT_THAT(llvm::to_vector(Unused.keys()),
-              testing::UnorderedElementsAre("idle", "alsoIdle"));
+  EXPECT_THAT(llvm::to_vector(Unused.keys()), testing::UnorderedElementsAre("idle", "alsoIdle"));
 }
 
 TEST(Progress, GivesALogALineEveryTenSeconds) {

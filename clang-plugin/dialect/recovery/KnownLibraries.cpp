@@ -1,0 +1,64 @@
+#include "dialect/recovery/KnownLibraries.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace dimcheck::dialect {
+namespace {
+
+// In each, {0} is the name and {1} the comparison. The second overload takes stand-ins.
+constexpr const char *DivideUp = R"(
+template <class __A, class __B, class = __dimcheck_if<__is_integral(__A) && __is_integral(__B)>>
+__DIMCHECK_BOTH constexpr __A {0}(__A __a, __B __b) {{ return (__a + __b - 1) / __b; }
+__DIMCHECK_BOTH constexpr int {0}(int __a, int __b) {{ return (__a + __b - 1) / __b; }
+)";
+constexpr const char *Assert = R"(
+#define {0}(__condition, ...) do {{ if (!(__condition)) __builtin_trap(); } while (0)
+)";
+constexpr const char *StreamedCheck = R"(
+#define {0}(...) if (__VA_ARGS__) {{} else __builtin_trap(), __dimcheck_value()
+)";
+constexpr const char *StreamedComparison = R"(
+#define {0}(__a, __b) if ((__a) {1} (__b)) {{} else __builtin_trap(), __dimcheck_value()
+)";
+
+constexpr StringLiteral Logging = "glog/ absl/log/ tensorflow/ dmlc/";
+
+struct KnownName {
+  StringRef Folders; ///< With one of which the library's headers begin.
+  StringRef Names;
+  const char *Definition;
+  StringRef Comparison;
+};
+
+constexpr KnownName Known[] = {
+    {"opencv2/", "divUp", DivideUp, ""},
+    {"cutlass/ cute/", "ceil_div", DivideUp, ""},
+    {"raft/ cudf/", "ceildiv div_rounding_up_safe div_rounding_up_unsafe", DivideUp, ""},
+    {"Eigen/ unsupported/Eigen/ third_party/eigen3/", "divup div_ceil", DivideUp, ""},
+    {"opencv2/", "CV_Assert CV_DbgAssert", Assert, ""},
+    {"raft/", "RAFT_EXPECTS", Assert, ""},
+    {"cudf/", "CUDF_EXPECTS", Assert, ""},
+    {Logging, "CHECK DCHECK", StreamedCheck, ""},
+    {Logging, "CHECK_EQ DCHECK_EQ", StreamedComparison, "=="},
+    {Logging, "CHECK_NE DCHECK_NE", StreamedComparison, "!="},
+    {Logging, "CHECK_LT DCHECK_LT", StreamedComparison, "<"},
+    {Logging, "CHECK_LE DCHECK_LE", StreamedComparison, "<="},
+    {Logging, "CHECK_GT DCHECK_GT", StreamedComparison, ">"},
+    {Logging, "CHECK_GE DCHECK_GE", StreamedComparison, ">="}};
+
+} // namespace
+
+std::string defineKnownName(StringRef Name, const std::set<std::string> &MissingHeaders) {
+  auto IsMissing = [&](StringRef Folder) {
+    return any_of(MissingHeaders, [&](StringRef Header) { return Header.starts_with(Folder); });
+  };
+  for (const KnownName &Row : Known)
+    if (is_contained(split(Row.Names, ' '), Name) && any_of(split(Row.Folders, ' '), IsMissing))
+      return formatv(/*Validate=*/false, Row.Definition, Name, Row.Comparison);
+  return "";
+}
+
+} // namespace dimcheck::dialect

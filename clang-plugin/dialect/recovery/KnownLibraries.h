@@ -1,0 +1,16 @@
+#ifndef DIMCHECK_DIALECT_RECOVERY_KNOWNLIBRARIES_H
+#define DIMCHECK_DIALECT_RECOVERY_KNOWNLIBRARIES_H
+
+#include "llvm/ADT/StringRef.h"
+#include <set>
+#include <string>
+
+namespace dimcheck::dialect {
+
+/// A definition with the documented meaning of \p Name, if it is a rounding division or a check of
+/// a library to which one of \p MissingHeaders belongs. Otherwise empty.
+std::string defineKnownName(llvm::StringRef Name, const std::set<std::string> &MissingHeaders);
+
+} // namespace dimcheck::dialect
+
+#endif
