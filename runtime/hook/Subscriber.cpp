@@ -211,8 +211,10 @@ void interceptEntry(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data,
 void interceptExit(Sanitizer_CallbackId id, const Sanitizer_CallbackData &data,
                    ThreadState &thread) {
   countCaptures(id, data);
-  if (hasRole(id, Gated) && thread.gateDepth != 0 && --thread.gateDepth == 0)
-    gate.leave();
+  if (hasRole(id, Gated) && thread.gateDepth != 0) {
+    if (--thread.gateDepth == 0)
+      gate.leave();
+  }
   const bool succeeded = resultOf(data) == CUDA_SUCCESS;
   if (succeeded && hasRole(id, ChangesGraph))
     intercept(thread, [&](Interceptor &to) {

@@ -25,6 +25,10 @@ std::size_t stackBytes() {
   return bytes;
 }
 
+std::size_t threadsInBlock(const Launch &launch) {
+  return static_cast<std::size_t>(volume(launch.shape.block));
+}
+
 void addWitness(U64 witness, Accesses &accesses) {
   if (witness != 0)
     accesses[witness % (U64{1} << witnessSizeBit)] = witness >> witnessSizeBit;
@@ -54,8 +58,7 @@ Trace GpuMachine::compare(const Launch &launch, Dim3 block, std::uint32_t steps,
                           std::uint32_t stopAt) {
   newOrders(Task::Compare, steps).stopAt = stopAt;
   Trace trace = run(launch, block);
-  const auto threads = static_cast<std::size_t>(volume(launch.shape.block));
-  for (std::size_t i = 0; trace.has(Guarded) && i < threads; ++i) {
+  for (std::size_t i = 0; trace.has(Guarded) && i < threadsInBlock(launch); ++i) {
     const Witnesses &witnesses = station.mirror->witnesses[i];
     addWitness(witnesses.firstLoad, trace.loads);
     addWitness(witnesses.firstWrite, trace.writes);
@@ -159,7 +162,7 @@ void GpuMachine::runOnce(const Launch &launch, const LoadedKernel &kernel,
   DIMCHECK_OR_SKIP(cuLaunchKernel, kernel.function, grid.x, grid.y, grid.z, shape.block.x,
                    shape.block.y, shape.block.z, shape.sharedBytes, stream, &argument, nullptr);
 
-  const std::size_t witnesses = orders.task == Task::Compare ? volume(shape.block) : 0;
+  const std::size_t witnesses = orders.task == Task::Compare ? threadsInBlock(launch) : 0;
   DIMCHECK_OR_SKIP(cuMemcpyDtoHAsync, &mirror.answer, station.control + offsetof(Control, answer),
                    sizeof(Answer) + witnesses * sizeof(Witnesses), stream);
   station.isStuck = !drains(stream, runPatience);

@@ -159,7 +159,8 @@ TEST_P(BothWays, CooperativeLaunch) {
   size_t count = 4096;
   void *arguments[] = {&data, &count};
   const auto body = [&] {
-    EXPECT_EQ(cudaLaunchCooperativeKernel(fill<float>, 4, 1024, arguments, 0, cudaStreamPerThread),
+    EXPECT_EQ(cudaLaunchCooperativeKernel(reinterpret_cast<const void *>(&fill<float>), 4, 1024,
+                                          arguments, 0, cudaStreamPerThread),
               cudaSuccess);
   };
   EXPECT_THAT(measure(out, {4096}, body), CoveredExactlyOnce());

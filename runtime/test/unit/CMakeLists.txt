@@ -13,7 +13,12 @@ macro(dimcheck_add_cubin name)
 endmacro()
 
 # A new architecture in nvcc fails the tests until the scan knows it.
-foreach(architecture IN LISTS dimcheck_architectures)
+set(architectures ${dimcheck_architectures})
+execute_process(COMMAND ${DIMCHECK_NVDISASM} --version OUTPUT_VARIABLE nvdisasm_version)
+if(nvdisasm_version MATCHES "release 1[3-9]")
+  list(REMOVE_ITEM architectures sm_70 sm_72) # It cannot read them.
+endif()
+foreach(architecture IN LISTS architectures)
   dimcheck_add_cubin(${architecture} -arch=${architecture})
   dimcheck_add_cubin(${architecture}-G -arch=${architecture} -G)
 endforeach()

@@ -170,7 +170,10 @@ std::string withHeader(void (*change)(Elf64_Ehdr &)) {
 }
 
 TEST(CubinHeader, UnknownArchitectureIsNotGuessedAt) {
-  const CubinScan scan = scanCubin(withHeader([](Elf64_Ehdr &h) { h.e_flags = 200 << 8; }));
+  const CubinScan scan = scanCubin(withHeader([](Elf64_Ehdr &h) {
+    h.e_ident[EI_ABIVERSION] = 8;
+    h.e_flags = 200 << 8;
+  }));
   EXPECT_EQ(scan.problem, "unknown architecture sm_200");
   EXPECT_TRUE(scan.kernels.empty());
 }
