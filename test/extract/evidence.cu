@@ -120,3 +120,47 @@ void regionGivenByEdges(float *out, int left, int top, int right, int bottom) {
   dim3 grid(width / 8, (height + 7) / 8);
   fillRegion<<<grid, dim3(8, 8)>>>(out, width, height); // grid-coverage: finding
 }
+
+size_t roundUp(int multiple, int size);
+void unknownGridOwesNothingToGuard(float *out, int n) {
+  if (n > 256 && n < 700)
+    clear<<<roundUp(256, n) / 256, 256>>>(out, n); // grid-coverage: undecided opaque-call
+}
+
+void statusMayBeNegative(float *out, int n, const int *status) {
+  int first;
+  cudaMemcpy(&first, status, sizeof first, cudaMemcpyDeviceToHost);
+  if (first < 0)
+    clear<<<n / 64, 64>>>(out, n); // grid-coverage: finding
+}
+
+void equalConstantTakesOverNothing(float *nodes, float *cells) {
+  clear<<<2048 / 256, 256>>>(nodes, 2049); // grid-coverage: finding
+  clear<<<2048 / 256, 256>>>(cells, 2048); // grid-coverage: clean
+}
+
+__global__ void twoParts(float *rows, float *columns, int half) {
+  if (blockIdx.x < half)
+    rows[blockIdx.x] = 0;
+  else
+    columns[blockIdx.x - half] = 0;
+}
+void secondPartHasNoEnd(float *rows, float *columns, int half) {
+  twoParts<<<2 * half, 1>>>(rows, columns, half); // grid-coverage: undecided no-guard
+}
+
+__global__ void search(int *found, const int *keys, int n) {
+  int first = (blockIdx.x * blockDim.x + threadIdx.x) * 10;
+  for (int j = 0; j < 10 && first + j < n; ++j)
+    if (keys[first + j] == 0)
+      *found = first + j;
+}
+void loopWithTwoBounds(int *found, const int *keys, int n) {
+  search<<<(n + 638) / 640, 64>>>(found, keys, n); // grid-coverage: finding
+}
+
+void bufferOfAnotherSize(int n, int capacity) {
+  float *out;
+  cudaMalloc(&out, capacity);
+  clear<<<n / 256, 256>>>(out, n); // grid-coverage: finding
+}

@@ -23,6 +23,7 @@ private:
   void ask(const BoundAccess &A, const Doubt &Weakness);
   Doubt weaknessOfLoads() const;
   const BoundAccess *unguardedWrite() const;
+  bool hasOpenEndedPart() const;
   Doubt unknownGuard() const;
 
   Facts &F;
@@ -104,6 +105,17 @@ const BoundAccess *AxisCoverage::unguardedWrite() const {
   return nullptr;
 }
 
+/// Whether the blocks from some index on do work of their own, which no guard ends.
+bool AxisCoverage::hasOpenEndedPart() const {
+  return R == Register::BlockIdx && llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &A) {
+           return A.writesGlobal() && A.Offset->uses(Own) && !A.hasExtentOn(Own) &&
+                  llvm::any_of(A.Guards, [&](const Guard &G) {
+                    Term T = G.Condition;
+                    return (T->Kind == Op::Less || T->Kind == Op::LessEqual) && T->rhs()->uses(Own);
+                  });
+         });
+}
+
 Doubt AxisCoverage::unknownGuard() const {
   for (const BoundAccess &A : F.Bound.Accesses)
     if (const Guard *G = knownGuards(A, Own, DataGuards::Ignore).Unknown;
@@ -132,7 +144,8 @@ void AxisCoverage::run() {
   bool Matters =
       Answers && (Bound.Kernel.Reads & Own) && (Axis == 0 || !Bound.dimension(R, Axis).Size->is(1));
   if (Matters && !Result.Tail.Found && !Result.Axes.Found && !Bound.Kernel.Unmodelled &&
-      (!Compared || Result.Tail.Why || (Weakness && !Settled) || (!Related && unguardedWrite()))) {
+      (!Compared || Result.Tail.Why || (Weakness && !Settled) || hasOpenEndedPart() ||
+       (!Related && unguardedWrite()))) {
     Evidence<Gap> Implied;
     if (R == Register::BlockIdx && F.axes().strides(Axis))
       Implied.doubt(

@@ -173,7 +173,7 @@ Answer GapSearch::examine(const Sample &S, Miss &M) {
   if (A.isLocated())
     M.Offset = Values.range(A.Offset).Low;
   // A guard that is looser than the buffer describes nothing that is there to reach.
-  bool Sized = A.Capacity && M.Offset;
+  bool Sized = A.Capacity && M.Offset && isSubset(inputsOf(A.Capacity), inputsOf(A.terms()));
   if (Sized && !A.Inferred && *M.Offset >= Values.range(A.Capacity).High)
     return Answer::None;
   // `i <= n` may be a guard that is off by one. Only a buffer sized by n + 1 shows that it is
@@ -247,7 +247,9 @@ void GapSearch::explain(const Sample &S, Miss &M) {
              !isPartOfItem(M)) {
     M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;
     if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis)) {
-      Excuse(F.Roles.doubtAbout(F.Bound.dimension(R, Axis).Size));
+      Term Size = F.Bound.dimension(R, Axis).Size;
+      Excuse(F.Roles.doubtAboutHidden(Size));
+      Excuse(F.Roles.doubtAbout(Size));
       Excuse(unrelated(E.Loc));
     }
   }
@@ -289,7 +291,8 @@ bool GapSearch::isSystematic(bool MustBeNear) {
   TermSet Limit = inputsOf(E.Limit);
   TermSet Sizing = inputsOf(Blocks.Size);
   if (R != Register::BlockIdx || Blocks.Given || F.Roles.doubtAboutHidden(F.Bound.withShape(C)) ||
-      C->uses(on(Register::GridDim, Axis)) || (!MustBeNear && !isSubset(Limit, Sizing)))
+      C->uses(on(Register::GridDim, Axis)) || (!MustBeNear && !isSubset(Limit, Sizing)) ||
+      !(intersect(Limit, Sizing) || (Limit.empty() && Sizing.empty())))
     return false;
   llvm::SmallSetVector<int64_t, 4> Grids;
   for (const Sample &S : F.Tried.all()) {

@@ -103,13 +103,25 @@ private:
 
 } // namespace
 
+/// Whether \p Other may do to the buffer of \p A, in \p L, what \p A does.
+static bool mayDoLikewise(const Launch &L, const BoundAccess &A, const Launch &Other) {
+  unsigned Object = L.Buffers.lookup(A.Target).Object;
+  return !Object || Other.Kernel->Unmodelled ||
+         llvm::any_of(Other.Kernel->Accesses, [&](const Access &Own) {
+           unsigned Used = Other.Buffers.lookup(Own.Target).Object;
+           return Own.isGlobal() && (!Used || Used == Object) &&
+                  (Own.writesGlobal() || !A.writesGlobal());
+         });
+}
+
 Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
   const Launch &L = F.Bound.L;
   Resumption Rest(F, Left);
   auto Marks = [&](Term Number) { return Rest.marks(Number); };
   for (const Launch &Other : F.neighbours())
     if (&Other != &L &&
-        (llvm::any_of(llvm::make_second_range(Other.Arguments), Marks) ||
+        ((llvm::any_of(llvm::make_second_range(Other.Arguments), Marks) &&
+          mayDoLikewise(L, *Left.Access, Other)) ||
          llvm::any_of(llvm::make_second_range(Other.Buffers), [&](const BufferArgument &Passed) {
            return Rest.startsAt(Passed.Object, Passed.Offset);
          })))

@@ -29,11 +29,18 @@ static llvm::SmallVector<Digit, 4> otherStrides(const IndexForm &Form, Term Leaf
   return Others;
 }
 
-/// Whether \p Whole is a plain product, or \p Step times one size. Any other sum may be padded.
+/// Whether one part of \p Size is of a lower order than another, as in `(width + 2) * height`.
+static bool mayBePadded(const Polynomial &Size) {
+  return llvm::any_of(Size.products(), [&](const Polynomial::Product &Part) {
+    return Part.Atoms.size() != Size.products().front().Atoms.size();
+  });
+}
+
+/// Whether \p Whole has no padding, or none beyond that of each \p Step.
 static bool isUnpadded(const Polynomial &Whole, const Polynomial &Step) {
-  return Whole.products().size() == 1 ||
-         llvm::any_of(Whole.products().back().Atoms,
-                      [&](Term Size) { return Step * Polynomial::of(Size) == Whole; });
+  return !mayBePadded(Whole) || llvm::any_of(Whole.products().back().Atoms, [&](Term Size) {
+    return Step * Polynomial::of(Size) == Whole;
+  });
 }
 
 /// The room ends at the least stride that follows one of \p Sizing, or else that is a step or more.
@@ -222,12 +229,18 @@ Fit RoomSearch::fitOfBuffer(const Sample &S, const Candidate &C) const {
   const BoundAccess &A = *C.Access;
   if (!A.Capacity || !A.isLocated())
     return Fit::Unknown;
+  // A grid from inputs of its own fills the buffer only by the choice of samples.
+  TermSet Sizing = F.Roles.active(F.Bound.dimension(R, Axis).Size);
+  Sizing.remove_if([](Term Input) { return !Input->isSize(); });
+  if (!Sizing.empty() && !intersect(Sizing, inputsOf(A.Capacity)) &&
+      !intersect(F.Roles.space().neighbours(Sizing), inputsOf(A.Capacity)))
+    return Fit::Unknown;
   if (Range End = F.Values.range(A.Capacity); !End.isPoint() || End.Wrapped || End.Low <= 0)
     return Fit::Unknown;
   Integer Last = std::max(A.Bytes, A.Target->ElementBytes);
   if (Answer Reached = reaches(S, C, Last); Reached != Answer::None)
     return Reached == Answer::Found ? Fit::Full : Fit::Unknown;
-  bool MayBePadding = Polynomial::of(A.Capacity).products().size() != 1 ||
+  bool MayBePadding = mayBePadded(Polynomial::of(A.Capacity)) ||
                       (A.Capacity->isConstant() && reaches(S, C, 2 * Last) == Answer::Found &&
                        F.Values.range(A.Capacity).Low / Last % 2 == 1);
   Answer Grown = MayBePadding ? Answer::None : reaches(grown(S), C, Last);

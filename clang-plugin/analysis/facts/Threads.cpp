@@ -70,9 +70,10 @@ Answer Threads::takes(const Sample &S, const Event &E, Term Coordinate, Op Relat
                       Integer Value) const {
   llvm::SmallVector<Term> Conditions{Terms.binary(Relation, probe(Value), Coordinate)};
   TermSet Counters = directLeavesOf(Coordinate, OnCounter);
-  for (const Loop &Around : E.Loops)
-    if (Counters.contains(Around.Counter) && !Around.Condition->uses(OnOpaque | OnThread))
-      Conditions.push_back(Around.Condition);
+  for (const Guard &G : E.Guards)
+    if (!G.Condition->uses(OnOpaque | OnThread) &&
+        intersect(Counters, directLeavesOf(G.Condition, OnCounter)))
+      Conditions.push_back(G.Condition);
   return find(S, E, Conditions);
 }
 

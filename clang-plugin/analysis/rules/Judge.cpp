@@ -50,9 +50,17 @@ llvm::ArrayRef<Launch> Judge::neighboursOf(const Launch &L) const {
 /// The facts only heed the conditions on a launch's sizes, but the others can rule it out too.
 static bool isContradictory(llvm::ArrayRef<Term> Conditions, Valuation &Values) {
   Values.clear();
-  Assignment Found;
-  return InputSpace(Values, directInputsOf(Conditions), Conditions)
-             .search(LongType.max(), {}, Found) == Answer::None;
+  // An input that sizes nothing may well be negative, as a status or an absent index is.
+  Box Space;
+  for (Term Input : directInputsOf(Conditions))
+    if (!Input->Type.Float)
+      Space.set(Input, Input->Origin == InputKind::Size ? Input->Type.min() : 0, Input->Type.max());
+  llvm::SmallVector<Term> Known;
+  llvm::copy_if(Conditions, std::back_inserter(Known), [](Term Condition) {
+    return !Condition->uses(OnOpaque) &&
+           llvm::none_of(directInputsOf(Condition), [](Term Input) { return Input->Type.Float; });
+  });
+  return solve(Values, Space, Known) == Answer::None;
 }
 
 Verdict Judge::judge(const Launch &L) {

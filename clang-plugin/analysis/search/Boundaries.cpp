@@ -3,6 +3,14 @@
 
 namespace dimcheck {
 
+/// The constants that \p T has been divided by already, multiplied up.
+static Integer earlierDivisors(Term T) {
+  T = withoutCasts(T);
+  if (T->Kind != Op::Div || !T->rhs()->isConstant() || T->Type.Float || T->rhs()->Value > 1 << 10)
+    return 1;
+  return std::min<Integer>(T->rhs()->Value * earlierDivisors(T->lhs()), 1 << 20);
+}
+
 Boundaries boundariesOf(Term Input, llvm::ArrayRef<Term> Watched) {
   static constexpr Integer LargestUnit = 1 << 20;
   Boundaries Result;
@@ -21,6 +29,7 @@ Boundaries boundariesOf(Term Input, llvm::ArrayRef<Term> Watched) {
       Result.Branches.append({Value + 1, Value, Value - 1});
       return true;
     }
+    Value *= earlierDivisors(T->lhs());
     Result.Divisors.append({Value + 1, Value, 2 * Value + 1});
     if (Value > 0 && Value <= LargestUnit && Result.Unit <= LargestUnit)
       Result.Unit = std::lcm(static_cast<int64_t>(Result.Unit), static_cast<int64_t>(Value));
