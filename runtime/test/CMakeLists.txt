@@ -9,6 +9,10 @@ function(dimcheck_python_test name)
   list(TRANSFORM arg_ENV PREPEND TEST_)
   set_tests_properties(runtime.${name} PROPERTIES
     ENVIRONMENT "${arg_ENV}" LABELS ${arg_LABEL} SKIP_RETURN_CODE 77)
+  # The probe passes over a launch while the GPU is busy.
+  if(arg_LABEL STREQUAL "gpu")
+    set_tests_properties(runtime.${name} PROPERTIES RESOURCE_LOCK gpu)
+  endif()
 endfunction()
 
 add_subdirectory(unit)
@@ -79,6 +83,4 @@ foreach(class IN ITEMS Optimized Debug Separate Python)
     OPTIMIZED=$<TARGET_FILE:dimcheck-probe-optimized>
     DEBUG=$<TARGET_FILE:dimcheck-probe-debug>
     SEPARATE=$<TARGET_FILE:dimcheck-probe-separate>)
-  # The probe passes over a launch while the GPU is busy.
-  set_tests_properties(runtime.probe.${class} PROPERTIES RESOURCE_LOCK gpu)
 endforeach()

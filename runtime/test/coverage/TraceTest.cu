@@ -138,8 +138,14 @@ TEST_F(Trace, BulkCopiesAreTracedAndTensorStoresRefused) {
     GTEST_SKIP() << "needs compute capability 9";
   const Buffer<unsigned> out(260);
   for (bool reduce : {false, true}) {
-    const Coverage written =
-        traceWrites(out.data, {260}, [&] { fillByBulkCopy(out.data, reduce); });
+    const auto trace = [&] {
+      return traceWrites(out.data, {260}, [&] { fillByBulkCopy(out.data, reduce); });
+    };
+    if (CUDART_VERSION < 12090) {
+      EXPECT_THAT(trace, Refuses("need CUDA 12.9"));
+      continue;
+    }
+    const Coverage written = trace();
     EXPECT_THAT(written, HasCounts(4, 0));
     EXPECT_EQ(written.atomic(), reduce ? 256U : 0U);
   }
