@@ -227,7 +227,8 @@ Answer RoomSearch::reaches(const Sample &S, const Candidate &C, Integer Slack) c
 
 Fit RoomSearch::fitOfBuffer(const Sample &S, const Candidate &C) const {
   const BoundAccess &A = *C.Access;
-  if (!A.Capacity || !A.isLocated())
+  if (!A.Capacity || !A.isLocated() ||
+      knownGuards(A, A.Offset->Direct & OnCounter, DataGuards::Ignore).Unknown)
     return Fit::Unknown;
   // A grid from inputs of its own fills the buffer only by the choice of samples.
   TermSet Sizing = F.Roles.active(F.Bound.dimension(R, Axis).Size);
