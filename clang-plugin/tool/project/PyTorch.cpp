@@ -1,5 +1,7 @@
 #include "tool/project/PyTorch.h"
 #include "dialect/PythonEnvironment.h"
+#include "tool/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -43,14 +45,23 @@ static std::string findInstalledTorch() {
   return "";
 }
 
+/// The installation from which the virtual environment \p Prefix was made, or else \p Prefix.
+static std::string basePrefix(StringRef Prefix) {
+  auto Settings = expectedToOptional(readFile(Prefix.str() + "/pyvenv.cfg"));
+  for (StringRef Line : split(Settings ? (*Settings)->getBuffer() : "", '\n'))
+    if (auto [Key, Value] = Line.split('='); Key.trim() == "home")
+      return sys::path::parent_path(Value.trim()).str();
+  return Prefix.str();
+}
+
 /// Adds the other folders that the headers in \p Dir need: torch's API, and Python's own.
 static void addCompanions(const std::string &Dir, dialect::BuildFlags &Flags) {
   Flags.SystemIncludeDirs.push_back(Dir + ApiDir.str());
   // As in PREFIX/lib/python3.12/site-packages/torch/include.
   auto [Prefix, Rest] = StringRef(Dir).split("/lib/python3");
   if (!Rest.empty())
-    for (StringRef Root : {Prefix, StringRef("/usr")})
-      Flags.SystemIncludeDirs.push_back((Root + "/include/python3" + Rest.split('/').first).str());
+    for (const std::string &Root : {basePrefix(Prefix), std::string("/usr")})
+      Flags.SystemIncludeDirs.push_back(Root + "/include/python3" + Rest.split('/').first.str());
 }
 
 std::optional<Unit> withInstalledTorch(const Unit &Source) {
