@@ -165,6 +165,15 @@ def overhead(tools: Tools, inputs: Sequence[str], repeats: int, every: int) -> N
     print(f"with the plugin too: {loaded:.2f} s CPU ({loaded / plain - 1:+.1%})")
 
 
+def size_limit(tools: Tools, inputs: Sequence[str], repeats: int) -> bool:
+    """False if turning on dimcheck-size-limit more than doubles the time."""
+    choices = "--checks=dimcheck-*", "--checks=dimcheck-*,dimcheck-size-limit"
+    turns = [[tools.dimcheck(checks, *inputs).cpu for checks in choices] for _ in range(repeats)]
+    plain, full = (min(column) for column in zip(*turns, strict=True))
+    print(f"default: {plain:.1f} s CPU; with size-limit: {full:.1f} s CPU ({full / plain:.2f}x)")
+    return full <= 2 * plain
+
+
 def many_launches(count: int, per_function: int) -> str:
     """Launches that all differ, so that no result can be reused."""
     lines = [
@@ -203,10 +212,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "measure",
-        choices=["builds", "project", "files", "overhead", "scaling"],
+        choices=["builds", "project", "files", "overhead", "size-limit", "scaling"],
         help="this build against --old and against its own rerun, with a project for each path; "
         "dimcheck against clang-tidy with the plugin; the same for each file alone; "
-        "what the plugin adds to clang-tidy; 1,000 against 10,000 launches",
+        "what the plugin adds to clang-tidy; what dimcheck-size-limit adds to dimcheck; "
+        "1,000 against 10,000 launches",
     )
     parser.add_argument("paths", nargs="*", help="files and folders")
     parser.add_argument("-p", dest="database", help="a build folder with a compile database")
@@ -230,6 +240,8 @@ def main() -> int:
             return 0 if each_file(tools, inputs, args.repeats, args.every) else 1
         if args.measure == "project":
             return 0 if project(tools, inputs, args.jobs) else 1
+        if args.measure == "size-limit":
+            return 0 if size_limit(tools, inputs, args.repeats) else 1
         if args.measure == "overhead":
             overhead(tools, inputs, args.repeats, args.every)
         else:

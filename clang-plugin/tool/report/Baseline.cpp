@@ -10,6 +10,10 @@ using namespace llvm;
 namespace dimcheck::tool {
 namespace {
 
+/// Each says that the launch's threads do not fit its kernel's data.
+constexpr StringLiteral CoverageChecks[] = {"dimcheck-missing-axis", "dimcheck-index-formula",
+                                            "dimcheck-grid-coverage"};
+
 constexpr int64_t Version = 1;
 
 struct Entry {
@@ -142,6 +146,16 @@ void Baseline::apply(Report &Results, StringRef Root, const StringSet<> &ChecksR
     bool IsKnown =
         take(Left, Key) || any_of(make_range(Moved.equal_range(withoutFolder(Key))),
                                   [&](const auto &Old) { return take(Left, Old.second); });
+    (IsKnown ? Results.Baselined : Results.Findings).push_back(std::move(Found));
+  }
+  // A launch gets one warning, and a later release may give it from another check.
+  for (Finding &Found : std::exchange(Results.Findings, {})) {
+    FindingKey Key = FindingKey::of(Found, Root);
+    bool IsKnown =
+        is_contained(CoverageChecks, Key.Check) && any_of(CoverageChecks, [&](StringRef Check) {
+          Key.Check = Check;
+          return ChecksRun.contains(Check) && take(Left, Key);
+        });
     (IsKnown ? Results.Baselined : Results.Findings).push_back(std::move(Found));
   }
 
