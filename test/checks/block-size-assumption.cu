@@ -208,7 +208,7 @@ void lockstep(float *out, const float *in, int rows, int n) {
 }
 
 __global__ void interleaved(float *out, const float *in, int n) {
-  __shared__ float slot[128];
+  __shared__ float slot[1024];
   slot[threadIdx.x] = rowPart(in, n);
   for (int step = 1; step < blockDim.x; step *= 2) {
     __syncthreads();
@@ -526,4 +526,14 @@ __global__ void previous(float *data) {
 }
 void margin(float *data, int rows, int n) {
   previous<<<rows, std::min(n, 256)>>>(data); // block-size-assumption: clean
+}
+
+// The sizes around the divisor all give powers of two here.
+void multipleOfWarps(float *out, const float *in, int rows, int n) {
+  assert(n % 32 == 0);
+  int threads = std::min((n + 31) / 32 * 32, 512);
+  interleaved<<<rows, threads>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'interleaved' does not work with this block; with rows = 256 and n = 96, the block is (96, 1, 1), but it reads element 96 of 'slot', which only a larger block would write [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-321]]:28: note: the kernel assumes so here
+  // CHECK: :[[@LINE-4]]:7: note: 'threads' is (96, 1, 1) here
 }

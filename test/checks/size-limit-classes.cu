@@ -56,7 +56,7 @@ void narrowedOnHost(float *d, size_t n) {
     return;
   int count = n;
   clear<<<(count - 1) / 256 + 1, 256>>>(d, n); // size-limit: finding
-  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clear' fails once n > 2147483648; with n = 2147483649, the host's arithmetic overflows and wraps, where the grid's x extent should be 8388609; that takes 8 GiB of data [dimcheck-size-limit]
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clear' fails for large inputs; with n = 2147483649, the host's arithmetic overflows and wraps, where the grid's x extent should be 8388609; that takes 8 GiB of data [dimcheck-size-limit]
   // CHECK: :[[@LINE-2]]:11: note: the grid is computed here
 }
 
@@ -431,4 +431,32 @@ void full(float *d, int n) {
 void cappedS(float *d, int n) {
   if (n > 0)
     strideI<<<std::min((n - 1) / 1024 + 1, 65535), 1024>>>(d, n); // size-limit: clean
+}
+
+// Silent: these two are the shape itself, and no sizes of the data.
+void handedOver(float *d, int n, int blocks, int threads) {
+  clearInt<<<blocks, threads>>>(d, n); // size-limit: undecided unseen-caller
+}
+
+// The block is too large long before its shared memory is, so only that is reported.
+void blockFailsFirst(float *d, int cols) {
+  if (cols > 0)
+    stage<<<8, cols, cols * sizeof(float)>>>(d, cols); // size-limit: finding
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'stage' fails once cols > 1024; with cols = 1025, the block has 1025 threads, and the limit is 1024; that takes 32 KiB of data [dimcheck-size-limit]
+    // CHECK: :[[@LINE-2]]:16: note: 'cols' is (1025, 1, 1) here
+}
+
+// Only the empty grid is reported. A start beyond the end is no large input.
+void negativeCount(float *d, int first, int end) {
+  if (end <= 100000)
+    clear<<<(end - first + 255) / 256, 256>>>(d + first, end - first); // size-limit: finding
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' fails for small or empty input; with first = 3 and end = 0, the grid's x extent is 0 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-2]]:13: note: the grid is (0, 1, 1) here
+}
+
+// The shared memory is refused long before the index wraps, so only that is reported.
+void sharedFailsFirst(float *d, int n) {
+  if (n > 0)
+    strideI<<<(n - 1) / 512 + 1, 512, n>>>(d, n); // size-limit: finding
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'strideI' fails once n > 49152; with n = 49153, it asks for 49153 bytes of shared memory, and the limit is 49152 unless cudaFuncSetAttribute raises it; that takes 192 KiB of data [dimcheck-size-limit]
 }

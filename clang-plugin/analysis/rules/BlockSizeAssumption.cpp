@@ -24,6 +24,23 @@ static bool answersForBlock(const Facts &F) {
                       [&](Term Input) { return !Input->isSize() || isSizeOfData(F, Input); });
 }
 
+/// Where the block follows a size, the boundaries may all be powers of two or whole warps.
+static std::vector<Sample> samplesFor(Facts &F) {
+  TermSet Inputs = inputsOf(F.Bound.Block.sizes());
+  std::vector<Sample> Result = Inputs.empty() ? F.Tried.usual() : F.Tried.all();
+  for (Term Input : Inputs) {
+    if (!Input->isSize() || !F.Roles.space().has(Input))
+      continue;
+    for (Integer Size : {96, 200, 384}) {
+      Assignment Wanted = Result.front().Chosen;
+      Wanted[F.Roles.space().indexOf(Input)] = std::min(Size, Input->Type.max());
+      if (std::optional<Sample> S = F.Tried.near(Wanted, Input))
+        Result.push_back(std::move(*S));
+    }
+  }
+  return Result;
+}
+
 Outcome judgeBlockSizeAssumption(Facts &F) {
   const BoundLaunch &Bound = F.Bound;
   if (Bound.Collectives.empty() && Bound.Kernel.Assertions.empty() &&
@@ -33,8 +50,7 @@ Outcome judgeBlockSizeAssumption(Facts &F) {
   Outcome Result = Outcome::clean(Basis::Sampled);
   Result.doubt(F.Roles.doubtAboutHidden(Bound.Block.sizes()));
   llvm::SmallVector<Dim3> Seen;
-  bool IsFixed = inputsOf(Bound.Block.sizes()).empty();
-  for (const Sample &S : IsFixed ? F.Tried.usual() : F.Tried.all()) {
+  for (const Sample &S : samplesFor(F)) {
     bool IsNew = !llvm::is_contained(Seen, S.Block);
     if (!S.runs() || S.Huge || (!IsNew && !S.Typical))
       continue;

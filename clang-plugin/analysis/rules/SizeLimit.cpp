@@ -33,6 +33,7 @@ private:
   const NarrowIndex *wrappedIndex(const Sample &S) const;
   std::optional<Sample> exactly(const Assignment &Chosen) const;
   std::optional<SizeLimit> failure(LimitClass Class, const Assignment &Chosen) const;
+  bool isOutOfReach(LimitClass Class, const Sample &S) const;
   Doubt doubtAbout(llvm::ArrayRef<Term> Blamed) const;
   Integer elementsStored(const BoundAccess &A) const;
   Integer dataBytes(const Sample &S) const;
@@ -252,7 +253,7 @@ Integer SizeSearch::elementsStored(const BoundAccess &A) const {
 Integer SizeSearch::dataBytes(const Sample &S) const {
   Integer Most = 0;
   for (const BoundAccess &A : F.Bound.Accesses) {
-    if (!A.isGlobal() || !A.isLocated())
+    if (!A.isGlobal() || A.Offset->uses(OnOpaque))
       continue;
     Term Offset = A.Offset;
     Substitution AtLimits;
@@ -319,6 +320,17 @@ Doubt SizeSearch::doubtAbout(llvm::ArrayRef<Term> Blamed) const {
   return F.Roles.doubtAbout(Roots);
 }
 
+/// Whether no program comes to \p S, which has no wrapping in it, by way of sizes that work: one
+/// size has passed another that it is taken from, or the launch is refused for another cause.
+bool SizeSearch::isOutOfReach(LimitClass Class, const Sample &S) const {
+  auto IsNegative = [](Integer Extent) { return Extent < 0; };
+  if (llvm::any_of(S.Grid, IsNegative) || llvm::any_of(S.Block, IsNegative))
+    return true;
+  if (Class == LimitClass::HostOverflow || Class == LimitClass::IndexWrap)
+    return S.Refused || refusal(LimitClass::SharedBytes, S);
+  return Class == LimitClass::SharedBytes && S.Refused && S.Refused->InBlock;
+}
+
 /// Grows the inputs \p Grown together, and finds the least size at which the launch fails.
 std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &From,
                                           llvm::ArrayRef<Term> Grown) {
@@ -333,7 +345,7 @@ std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &Fr
     Top = std::max(Top, Highest(Input));
   Integer Works = std::max<Integer>(From[Leader], 1);
   Integer Fails = Works;
-  Integer LastGood = From[Leader];
+  Assignment LastGood = From;
   std::optional<SizeLimit> Found;
   Assignment Broken;
   while (!F.Values.isSpent() && (Found ? Fails - Works > 1 : Works < Top)) {
@@ -352,27 +364,32 @@ std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &Fr
       Fails = Size;
     } else {
       Works = Size;
-      LastGood = Chosen ? (*Chosen)[Leader] : LastGood;
+      LastGood = Chosen.value_or(LastGood);
     }
   }
   if (!Found)
     return Found;
-  if (std::optional<Sample> S = exactly(Broken))
-    Found->DataBytes = dataBytes(*S);
+  std::optional<Sample> Meant = exactly(Broken);
+  bool Matters = Meant && !isOutOfReach(Class, *Meant);
+  Found->DataBytes = Matters ? dataBytes(*Meant) : 0;
   F.Values.setExact(false);
+  if (!Matters)
+    return std::nullopt;
   // Whatever a size counts takes a byte, and bytes that the host counts are data too.
   HostValue::Kind Wrong = Found->Overflows.What;
   Integer Counted = Wrong == HostValue::Kind::Allocation || Wrong == HostValue::Kind::Offset
-                        ? std::min(Found->Intended, LongType.max()) : 0;
+                        ? std::min(Found->Intended, LongType.max())
+                        : 0;
   if (Class == LimitClass::SharedBytes && Found->Refused)
     Counted = Found->Refused->Value;
   Found->DataBytes = std::max({Found->DataBytes, Broken[Leader], Counted});
   Doubt Why = doubtAbout(Grown);
   Result.doubt(Why);
   // Where the conditions leave few sizes to try, the last that worked is no threshold.
-  if (Grown.size() == 1 && Broken[Leader] - LastGood <= 1024) {
+  if (Grown.size() == 1 && Broken[Leader] - LastGood[Leader] <= 1024 && F.Tried.at(LastGood) &&
+      !doubtAbout(Grown)) {
     Found->Input = Grown.front()->Name;
-    Found->LastGood = LastGood;
+    Found->LastGood = LastGood[Leader];
   }
   return Why ? std::nullopt : Found;
 }
@@ -456,6 +473,27 @@ Outcome SizeSearch::run() {
   return Outcome::finding(std::move(All));
 }
 
-Outcome judgeSizeLimit(Facts &F) { return SizeSearch(F).run(); }
+/// Whether the grid and the block are two numbers that a caller hands over, beside the data's size.
+static bool isShapeHandedOver(const Facts &F) {
+  const TermSet &OfShape = F.Roles.ofShape();
+  if (OfShape.size() != 2 || !withoutCasts(F.Bound.Grid[0])->isSize() ||
+      !withoutCasts(F.Bound.Block[0])->isSize())
+    return false;
+  bool HasOwnSize = false;
+  for (const BoundAccess &A : F.Bound.Accesses) {
+    if (A.isGlobal() && intersect(directInputsOf(A.terms()), OfShape))
+      return false;
+    HasOwnSize |= llvm::any_of(A.Extents, [](const Extent &E) {
+      return E.Coordinate->uses(on(Register::BlockIdx)) && E.Limit->uses(OnInput);
+    });
+  }
+  return HasOwnSize;
+}
+
+Outcome judgeSizeLimit(Facts &F) {
+  if (isShapeHandedOver(F))
+    return Outcome::undecided({Reason::UnseenCaller, "a caller chooses the shape", F.Bound.L.Site});
+  return SizeSearch(F).run();
+}
 
 } // namespace dimcheck
