@@ -58,6 +58,10 @@ def blocks_for(c: Choices, a: Axis, tile: str) -> str:
         return f"(int)ceil({size} / {tile})"
     if c.errs("grid-for-other-tile"):
         tile = f"(2 * {tile})"
+    if c.errs("undivided-grid"):
+        return c.pick(size, f"{size} + {tile} - 1 / {tile}", f"DIV_UP({size}, {tile}) * {tile}")
+    if c.errs("grid-from-bytes"):
+        size = f"({size} * sizeof(float))"
     if a.other and c.errs("exchanged-extents"):
         size = a.other.size
     count = c.pick(

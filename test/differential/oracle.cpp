@@ -4,8 +4,8 @@
 //   exchange                   swap that launch's grid and block
 //   all                        run every thread, and count what goes wrong
 //   thread BLOCK THREAD        run one thread, and list what it touches
-//   overflows                  run the blocks at the grid's corners, and say whether an integer
-//   overflows
+//   working AXIS               count the blocks along the axis, up to the last that has work
+//   overflows                  say whether an integer overflows in a block at the grid's corners
 
 #include <algorithm>
 #include <array>
@@ -47,6 +47,9 @@ struct Tally {
 Triple Extents, Coordinates;
 /// Where to go on an overflow. The thread cannot go on, since its loop may then never end.
 std::jmp_buf *OnOverflow;
+bool HostOverflowed;
+/// Some thread has passed its guards.
+bool Works;
 /// At most one of these is set while threads run.
 Tally *Counting;
 std::ostringstream *Listing;
@@ -75,7 +78,8 @@ void runBlock() { forEach(threadIdx, blockDim, runThread); }
 void describeLaunch() {
   std::cout << R"({"grid":)" << gridDim << R"(,"block":)" << blockDim << R"(,"extents":)" << Extents
             << R"(,"max_threads":)" << Last.Config.MaxThreads << R"(,"shared_bytes":)"
-            << dynamicBytes << '}';
+            << dynamicBytes << R"(,"allocated":)" << Last.Out.Size << R"(,"host_overflows":)"
+            << std::boolalpha << HostOverflowed << '}';
 }
 
 void launch() {
@@ -83,6 +87,7 @@ void launch() {
   std::cin >> Number >> inputs.w >> inputs.h >> inputs.d >> inputs.threads >> inputs.fast >>
       inputs.sms;
   Last = {};
+  HostOverflowed = false;
   try {
     programs[Number]({"out"}, {"in"});
   } catch (Stopped) {
@@ -128,6 +133,20 @@ void runOne() {
   std::cout << '[' << Events.str().erase(0, 1) << ']';
 }
 
+/// Runs the first row of blocks along an axis, from its end, until one passes its guards.
+unsigned countWorking() {
+  size_t Axis = 0;
+  std::cin >> Axis;
+  unsigned Count = std::array{gridDim.x, gridDim.y, gridDim.z}.at(Axis);
+  for (Works = false; Count > 0; --Count) {
+    blockIdx = {Axis == 0 ? Count - 1 : 0, Axis == 1 ? Count - 1 : 0, Axis == 2 ? Count - 1 : 0};
+    runBlock();
+    if (Works)
+      break;
+  }
+  return Count;
+}
+
 bool blockOverflows() {
   std::jmp_buf Here;
   if (setjmp(Here)) {
@@ -156,6 +175,7 @@ bool launchOverflows() {
 }
 
 void overflow() {
+  HostOverflowed |= !Last.Config.Run;
   if (OnOverflow)
     std::longjmp(*OnOverflow, 1);
 }
@@ -175,6 +195,7 @@ void fills(long W, long H, long D) { Extents = {W, H, D}; }
 
 void at(long X, long Y, long Z) {
   Coordinates = {X, Y, Z};
+  Works = true;
   for (size_t Axis = 0; Counting && Axis < 3; ++Axis)
     if (Coordinates[Axis] >= 0 && Coordinates[Axis] < Extents[Axis])
       Counting->Taken[Axis][Coordinates[Axis]] = true;
@@ -233,6 +254,8 @@ int main() {
       runAll();
     } else if (Request == "thread") {
       runOne();
+    } else if (Request == "working") {
+      std::cout << countWorking();
     } else if (Request == "overflows") {
       std::cout << std::boolalpha << launchOverflows();
     } else {

@@ -40,12 +40,15 @@ class Launch:
     extents: list[int]
     max_threads: int
     shared_bytes: int
+    allocated: int
+    """The elements of `out`. Negative if the program does not allocate it."""
+    host_overflows: bool
 
     @property
     def refused(self) -> bool:
         limits = [2**31 - 1, 65535, 65535, 1024, 1024, 64]
         legal = all(0 < n <= most for n, most in zip(self.grid + self.block, limits, strict=True))
-        return not legal or math.prod(self.block) > self.max_threads
+        return not legal or math.prod(self.block) > self.max_threads or self.shared_bytes > 49152
 
 
 @dataclass
@@ -130,6 +133,10 @@ class Oracle:
 
     def run_thread(self, block: Sequence[int], thread: Sequence[int]) -> list[Event]:
         return [Event(*event) for event in self.ask("thread", *block, *thread)]
+
+    def working(self, axis: int) -> int:
+        """The blocks along the axis, up to the last that has work."""
+        return int(self.ask("working", axis))
 
     def overflows(self) -> bool:
         return bool(self.ask("overflows"))

@@ -30,7 +30,7 @@ MISTAKES = {
     "dim3-comma": ["comma"],
     "missing-axis": ["flat-block", "flat-launch"],
     "unused-axis": ["extra-axis"],
-    "launch-limits": ["too-many-threads", "over-launch-bounds", "zero-extent"],
+    "launch-limits": ["too-many-threads", "over-launch-bounds", "zero-extent", "over-48k"],
     "swapped-launch": ["swapped"],
     "grid-coverage": [
         "truncated-grid",
@@ -47,6 +47,7 @@ MISTAKES = {
     ],
     "bounds-guard": ["no-guard", "inclusive-guard", "guard-of-other-axis"],
     "shared-bounds": ["small-tile", "forgotten-halo", "count-for-bytes"],
+    "over-launch": ["undivided-grid", "grid-from-bytes"],
 }
 BLOCKS = {
     1: [(32,), (64,), (96,), (128,), (256,)],
@@ -133,6 +134,10 @@ class Builder:
         if c.chance(0.5):
             return f"__shared__ float tile[{total}];", f"tile[{slot}]"
         self.shared_bytes = total if c.errs("count-for-bytes") else f"{total} * sizeof(float)"
+        if c.errs("over-48k"):
+            self.shared_bytes += c.pick(" + 49152", " + 64 * 1024", " + 50000 + w")
+        elif c.mistake != "count-for-bytes" and c.chance(0.3):
+            self.shared_bytes += " + w / 2"
         return "extern __shared__ float tile[];", f"tile[{slot}]"
 
     def kernel_body(self) -> list[str]:
@@ -229,7 +234,9 @@ class Builder:
                 "cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);",
             ]
         if c.mistake in MISTAKES["bounds-guard"] or c.chance(0.5):
-            size = " * ".join(["sizeof(float)", *self.sizes])
+            size = " * ".join(
+                c.rng.choice([["sizeof(float)", *self.sizes], [*self.sizes, "sizeof(float)"]])
+            )
             self.host += [f"cudaMalloc(&out, {size});", f"cudaMalloc(&in, {size});"]
         config = [self.declare("grid", grid), self.declare("block", block)]
         config += [self.shared_bytes] if self.shared_bytes else []

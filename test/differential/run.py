@@ -72,7 +72,15 @@ def analyse(dimcheck: Path, batch: Sequence[Program], path: Path) -> list[Said]:
     path.write_text("".join(texts))
     ends = list(itertools.accumulate(text.count("\n") for text in texts))
     checks = "--checks=dimcheck-*,dimcheck-size-limit"
-    command = [str(dimcheck), checks, "--format=json", "--launches", "--no-cache", "--time-limit=0", str(path)]
+    command = [
+        str(dimcheck),
+        checks,
+        "--format=json",
+        "--launches",
+        "--no-cache",
+        "--time-limit=0",
+        str(path),
+    ]
     done = subprocess.run(command, capture_output=True, text=True)
     output = json.loads(done.stdout) if done.returncode in (0, 1) else None
     if not output or output["summary"]["files_partial"]:
@@ -105,6 +113,13 @@ def goes_wrong(oracle: Oracle, program: Program) -> bool | None:
                 return True
             verdict = False
     return verdict
+
+
+def is_over_launched(oracle: Oracle, program: Program) -> bool:
+    """Whether the upper half of the blocks on some axis is idle, at a size with many of them."""
+    launch = oracle.launch(program, {"w": 3072, "h": 3072, "d": 3072} | USUAL)
+    grid = launch.grid if launch and not launch.refused else []
+    return any(n >= 16 and 2 * oracle.working(axis) <= n for axis, n in enumerate(grid))
 
 
 def leaves_gap(oracle: Oracle, program: Program) -> bool:
@@ -141,8 +156,15 @@ def has_size_limit(oracle: Oracle, program: Program) -> bool:
 
 def judge(oracle: Oracle, program: Program, said: Said, out: Results) -> bool:
     """Records the outcome. Returns whether a faulty program was missed."""
+    # What counts as faulty must not depend on what was found, or recall would flatter.
+    wasteful = program.mistake in MISTAKES["over-launch"]
+    faulty = goes_wrong(oracle, program)
+    if wasteful and faulty is not None:
+        faulty = is_over_launched(oracle, program)
+    # Nothing says that this function ends the program, so the launch seems to be reached.
+    unknowable = faulty is None and "fatalError" in program.text
     confirmed = set()
-    for check, message in said.findings:
+    for check, message in [] if unknowable else said.findings:
         out.findings += 1
         if not program.mistake and check != "size-limit":
             out.fail(program, f"{check}: {message}", "the program is correct")
@@ -151,8 +173,6 @@ def judge(oracle: Oracle, program: Program, said: Said, out: Results) -> bool:
         else:
             confirmed.add(check)
 
-    # What counts as faulty must not depend on what was found, or recall would flatter.
-    faulty = goes_wrong(oracle, program)
     if faulty is None:
         out.programs["unreached"] += 1
     elif not program.mistake:

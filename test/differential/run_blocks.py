@@ -86,7 +86,9 @@ class Oracle:
             f'#include "block_host.h"\n{text}const Program programs[] = {{{table}}};\n'
         )
         flags = ["-w", "-Wno-c++11-narrowing"]
-        subprocess.run([*COMPILE, *flags, source, HERE / "block_oracle.cpp", "-o", stem], check=True)
+        subprocess.run(
+            [*COMPILE, *flags, source, HERE / "block_oracle.cpp", "-o", stem], check=True
+        )
         self.process = subprocess.Popen(
             [stem], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

@@ -153,6 +153,26 @@ class Witness:
     def has_shared_bytes(self, count: str) -> bool:
         return self.launch.shared_bytes == int(count)
 
+    @claim(r"it asks for (\d+) bytes of shared memory")
+    def is_refused_for_shared_bytes(self, count: str) -> bool:
+        return self.launch.refused and self.has_shared_bytes(count)
+
+    @claim(r"about (\d+) times too large in ([xyz]);.* (\d+) of its (\d+) blocks")
+    def has_idle_blocks(self, ratio: str, axis: str, idle: str, blocks: str) -> bool:
+        number = "xyz".index(axis)
+        working = self.oracle.working(number)
+        counts = (self.launch.grid[number], self.launch.grid[number] - working)
+        return counts == (int(blocks), int(idle)) and abs(int(blocks) / working - int(ratio)) <= 0.5
+
+    @claim(r"the host's arithmetic overflows and wraps, where (.*) should be (\d+)")
+    def host_overflows(self, what: str, value: str) -> bool:
+        if what.startswith("the bytes allocated"):
+            needed = math.prod(self.launch.extents)
+            return int(value) == 4 * needed and self.launch.allocated != needed
+        # An explicit cast narrows without tripping an overflow check, so the extent is compared.
+        extent = re.fullmatch(r"the grid's ([xyz]) extent", what)
+        return bool(extent and self.launch.grid["xyz".index(extent[1])] != int(value))
+
     @claim(r"a 32-bit .* wraps")
     def wraps(self) -> bool:
         return not self.launch.refused and self.oracle.overflows()
@@ -165,7 +185,8 @@ class Witness:
         step = self.inputs[name] - value
         together = {n: self.inputs[n] - step for n in "whd" if self.inputs[n] >= value}
         return [
-            not launch.refused and not (counting_overflow and self.oracle.overflows())
+            not launch.refused
+            and not (counting_overflow and (launch.host_overflows or self.oracle.overflows()))
             for change in ({name: value}, together)
             if (launch := self.oracle.launch(self.program, self.inputs | change))
         ]
