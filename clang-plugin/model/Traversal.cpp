@@ -64,6 +64,12 @@ void appendConjuncts(TermPool &Pool, Term Condition, llvm::SmallVectorImpl<Term>
       Term Least = withoutCasts(T->rhs());
       Parts.insert(Pool.binary(T->Kind, T->lhs(), Least->lhs()));
       Parts.insert(Pool.binary(T->Kind, T->lhs(), Least->rhs()));
+    } else if ((T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
+               withoutCasts(T->lhs())->Kind == Op::Max && T->lhs()->uses(OnThread) &&
+               !T->lhs()->Type.Float && T->rhs()->isConstant()) {
+      Term Most = withoutCasts(T->lhs());
+      Parts.insert(Pool.binary(T->Kind, Most->lhs(), T->rhs()));
+      Parts.insert(Pool.binary(T->Kind, Most->rhs(), T->rhs()));
     } else if (!T->is(1)) {
       Out.push_back(T);
     }

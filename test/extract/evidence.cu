@@ -45,6 +45,12 @@ __global__ void eachItem(float *out, int n) { out[blockIdx.x * blockDim.x + thre
 void kernelIsToldMore(float *out, int n) {
   eachItem<<<(n - 1) / 64, 64>>>(out, n); // grid-coverage: finding
 }
+void windowsOverlap(float *out, int n) {
+  eachItem<<<(n - 128) / 64 + 1, 64>>>(out, n); // grid-coverage: undecided no-guard
+}
+void kernelIsToldOfOffsets(float *out, int rows) {
+  eachRow<<<rows, 32>>>(out, rows + 1); // grid-coverage: undecided no-guard
+}
 void lastRowLeftOnPurpose(int rows) {
   float *out;
   cudaMalloc(&out, rows * 32 * sizeof(float));
@@ -163,4 +169,21 @@ void bufferOfAnotherSize(int n, int capacity) {
   float *out;
   cudaMalloc(&out, capacity);
   clear<<<n / 256, 256>>>(out, n); // grid-coverage: finding
+}
+
+__global__ void clearTail(float *out, int n) {
+  if (int i = n / 256 * 256 + threadIdx.x; i < n)
+    out[i] = 0;
+}
+void tailKernelFindsItsOwnStart(float *out, int n) {
+  clear<<<n / 256, 256>>>(out, n); // grid-coverage: undecided shared-work
+  clearTail<<<1, 256>>>(out, n);   // grid-coverage: clean
+}
+
+__global__ void excess(float *out, int n) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; i - n < 0)
+    out[i] = 0;
+}
+void guardIsADifference(float *out, int n) {
+  excess<<<n / 256, 256>>>(out, n); // grid-coverage: finding
 }

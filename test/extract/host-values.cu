@@ -4,6 +4,7 @@
 
 #include "Inputs/clear.cuh"
 #include <cmath>
+#include <fstream>
 #include <utility>
 #include <vector>
 
@@ -147,4 +148,55 @@ void shortSearch(float *x, int n) {
     threads *= 2;
   }
   clear<<<(n + 255) / 256, threads>>>(x, n); // grid-coverage: clean
+}
+
+class CheckedBuffer {
+  int count = 0, blocks = 0;
+  void plan(int n) {
+    count = n;
+    blocks = n / 128;
+  }
+
+public:
+  void open(int n) {
+    if (n % 128 == 0)
+      plan(n);
+  }
+  void run(float *x) {
+    clear<<<blocks, 128>>>(x, count); // grid-coverage: undecided set-elsewhere
+  }
+};
+
+void padsInLoop(float *x, std::vector<float> values) {
+  while (values.size() % 128)
+    values.push_back(0);
+  clear<<<values.size() / 128, 128>>>(x, values.size()); // grid-coverage: clean
+}
+
+void listIsFilledInSight(float *x) {
+  std::vector<int> sizes{256, 1024};
+  sizes.push_back(4096);
+  for (int n : sizes)
+    clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided
+}
+
+void fill(std::vector<float> &values);
+void sizedBeforeItIsFilled(float *x) {
+  std::vector<float> values(4096);
+  fill(values);
+  clear<<<values.size() / 256, 256>>>(x, values.size()); // grid-coverage: undecided opaque-call
+}
+
+void sizedWhenItIsFilled(float *x) {
+  std::vector<float> values;
+  fill(values);
+  clear<<<values.size() / 256, 256>>>(x, values.size()); // grid-coverage: finding
+}
+
+void readsWhileInputLasts(float *x, const char *path) {
+  std::ifstream in(path);
+  std::vector<float> values;
+  for (float next; in >> next;)
+    values.push_back(next);
+  clear<<<values.size() / 256, 256>>>(x, values.size()); // grid-coverage: finding
 }

@@ -28,6 +28,12 @@ std::optional<Extent> extentOf(TermPool &Terms, Term Condition) {
            Condition->Kind == Op::LessEqual};
   if (E.Limit->uses(OnVarying) && !gatherCoordinate(Terms, E))
     return std::nullopt;
+  // `i - n < 0` is `i < n`.
+  if (Term Excess = E.Coordinate; Excess->Kind == Op::Sub && E.Limit->is(0) &&
+                                  Excess->rhs()->uses(OnInput) && !Excess->rhs()->uses(OnVarying)) {
+    E.Coordinate = withoutCasts(Excess->lhs());
+    E.Limit = Excess->rhs();
+  }
   // `i / width < height` is `i < height * width`.
   if (Term Row = E.Coordinate; Row->Kind == Op::Div && !E.Inclusive && Row->rhs()->uses(OnInput) &&
                                !Row->rhs()->uses(OnVarying)) {

@@ -303,9 +303,8 @@ bool GapSearch::isSystematic(bool MustBeNear) {
     if (M.Why != Cause::Tail) {
       if (Count > 1 && passesAt(S, Count - 1) != Answer::None)
         return false;
-    } else if (M.Excuse.Why == Reason::SharedWork && M.Excuse.Loc == F.Bound.L.Site) {
-      return false;
-    } else if (MustBeNear && passesAt(S, Count + 1) != Answer::None) {
+    } else if ((M.Excuse.Why == Reason::SharedWork && M.Excuse.Loc == F.Bound.L.Site) ||
+               (MustBeNear && passesAt(S, Count + 1) != Answer::None)) {
       return false;
     } else {
       Grids.insert(static_cast<int64_t>(Count));

@@ -114,6 +114,40 @@ static bool mayDoLikewise(const Launch &L, const BoundAccess &A, const Launch &O
          });
 }
 
+/// Whether \p Other writes the first element that is left, and not those well before it.
+static bool writesOnlyTheEnd(Facts &F, const Sample &S, const Stop &Left, const Launch &Other) {
+  const BoundAccess &A = *Left.Access;
+  BufferArgument Own = F.Bound.L.Buffers.lookup(A.Target);
+  if (!Left.Offset || !Own.Object || !A.writesGlobal() || !mayDoLikewise(F.Bound.L, A, Other) ||
+      (Other.Kernel == F.Bound.L.Kernel && Other.Arguments == F.Bound.L.Arguments))
+    return false;
+  Sample There = S;
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
+    There.Grid[Axis] = F.Values.value(Other.Grid[Axis]).value_or(0);
+    There.Block[Axis] = F.Values.value(Other.Block[Axis]).value_or(0);
+  }
+  std::optional<Integer> Start = F.Values.value(Own.Offset);
+  if (!Start || volume(There.Grid) <= 0 || volume(There.Block) <= 0)
+    return false;
+  BoundLaunch Bound(Other, Other.Grid, Other.Block, F.Terms);
+  F.Tried.enter(There);
+  auto Writes = [&](Integer Offset, Answer Wanted) {
+    return llvm::any_of(Bound.Accesses, [&](const BoundAccess &B) {
+      BufferArgument Passed = Other.Buffers.lookup(B.Target);
+      if (!B.stores() || Passed.Object != Own.Object)
+        return false;
+      std::optional<Integer> Shift = F.Values.value(Passed.Offset);
+      Answer Touched =
+          Shift ? F.Search.touches(There, B, *Start + Offset - *Shift) : Answer::GaveUp;
+      return Touched == Answer::Found || Touched == Wanted;
+    });
+  };
+  bool Result = Writes(*Left.Offset, Answer::Found) &&
+                !Writes(*Left.Offset / 4 / A.Bytes * A.Bytes, Answer::GaveUp);
+  F.Tried.enter(S);
+  return Result;
+}
+
 Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
   const Launch &L = F.Bound.L;
   Resumption Rest(F, Left);
@@ -131,7 +165,13 @@ Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
                (Rest.startsAt(Use.Object, Use.Offset) || llvm::any_of(Use.Numbers, Marks));
       }))
     return Answer::Found;
-  return isTakenByLoop(F, S, Left);
+  if (Answer Looped = isTakenByLoop(F, S, Left); Looped != Answer::None)
+    return Looped;
+  // Such a launch may as well be another step, on the boundary.
+  for (const Launch &Other : F.neighbours())
+    if (&Other != &L && std::abs(&Other - &L) <= 2 && writesOnlyTheEnd(F, S, Left, Other))
+      return Answer::GaveUp;
+  return Answer::None;
 }
 
 bool isRepeatedInFull(Facts &F, const Sample &S, const Stop &Left) {

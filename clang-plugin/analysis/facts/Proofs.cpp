@@ -52,6 +52,10 @@ Reach provenReach(const BoundLaunch &Bound, const BoundAccess &A, const Extent &
     return endsInLoop(Form, Filled) && A.loopEndedBy(E) ? Reach::Covers : Reach::Unproved;
   Polynomial Spare = Filled + Form.Base - Polynomial::of(Bound.withShape(E.Limit)) -
                      Polynomial::constant(E.Inclusive);
+  // A limit that leaves much of a fixed launch idle may not be the one that it was sized for.
+  if (std::optional<Integer> Idle = Spare.constantValue(), All = Filled.constantValue();
+      Idle && All && *Idle >= WarpSize && 4 * *Idle >= *All)
+    return Reach::Dense;
   return Spare.isNonNegative() ? Reach::Covers : Reach::Dense;
 }
 

@@ -139,7 +139,7 @@ static Term countAmongArguments(const BoundLaunch &Bound, Term Extent) {
     TermSet Own = inputsOf(Given);
     if (Given->Type.Float || Given->Type == BoolType || Own.empty() || !isSubset(Own, Sizing))
       continue;
-    if (Own.size() == Sizing.size())
+    if (Own.size() == Sizing.size() && Polynomial::of(Given).products().size() == 1)
       return Given;
     if (Given->isSize())
       Factors.insert(Given);
@@ -318,6 +318,21 @@ Measure RoomSearch::measure(const Sample &S) {
   return Best;
 }
 
+/// Whether \p Blocks is a count less whole blocks, as `rows - 1` is, perhaps within fixed bounds.
+/// Only a guard can contradict that.
+static bool namesWhatItLeaves(Term Blocks) {
+  Blocks = withoutCasts(Blocks);
+  if (Blocks->Kind == Op::Select)
+    return Blocks->Operands[2]->isConstant()
+               ? namesWhatItLeaves(Blocks->Operands[1])
+               : Blocks->Operands[1]->isConstant() && namesWhatItLeaves(Blocks->Operands[2]);
+  if (Blocks->isLeaf() || !Blocks->rhs() || !Blocks->rhs()->isConstant() || Blocks->Type.Float)
+    return false;
+  if (Term Dividend = withoutCasts(Blocks->lhs()); Blocks->Kind == Op::Div)
+    return Dividend->Kind == Op::Sub && Dividend->rhs()->Value >= Blocks->rhs()->Value;
+  return Blocks->Kind == Op::Sub || namesWhatItLeaves(Blocks->lhs());
+}
+
 Evidence<Gap> RoomSearch::run() {
   Evidence<Gap> Result;
   const Dimension &Sized = F.Bound.dimension(R, Axis);
@@ -332,10 +347,7 @@ Evidence<Gap> RoomSearch::run() {
   Result.restOn(Basis::Sampled);
   const Sample *Short = nullptr;
   llvm::SmallSetVector<int64_t, 4> Grids;
-  // A count less a constant names what it leaves out, and only a guard can contradict that.
-  Term Written = withoutCasts(Sized.Size);
-  bool MayBeShort =
-      R == Register::BlockIdx && !(Written->Kind == Op::Sub && Written->rhs()->isConstant());
+  bool MayBeShort = R == Register::BlockIdx && !namesWhatItLeaves(Sized.Size);
   bool Compared = false;
   Integer Offset = 0;
   for (const Sample &S : F.Tried.all()) {

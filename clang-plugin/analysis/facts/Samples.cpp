@@ -274,6 +274,15 @@ Doubt Samples::shortfall() const {
 
 Sample Samples::shrink(Sample From, llvm::function_ref<bool(const Sample &)> Fails) const {
   Values.grant(StepsForShrinking);
+  // A witness that avoids a branch which may end the program goes on avoiding it.
+  enter(From);
+  llvm::SmallVector<Term> Avoided;
+  llvm::copy_if(Space.conditions(), std::back_inserter(Avoided), [&](Term Condition) {
+    return Condition->uses(OnOpaque) && Values.holds(Condition);
+  });
+  auto Avoids = [&] {
+    return llvm::all_of(Avoided, [&](Term Condition) { return Values.holds(Condition); });
+  };
   for (Term Input : Roles.ofSizes()) {
     if (!isFree(Input, Roles))
       continue;
@@ -282,7 +291,7 @@ Sample Samples::shrink(Sample From, llvm::function_ref<bool(const Sample &)> Fai
       Assignment Wanted = From.Chosen;
       Wanted[Index] = Size;
       std::optional<Sample> S = Values.isSpent() ? std::nullopt : at(Wanted);
-      if (!S || S->runs() != From.runs() || !Fails(*S))
+      if (!S || S->runs() != From.runs() || !Avoids() || !Fails(*S))
         return false;
       From = std::move(*S);
       return true;

@@ -262,6 +262,9 @@ static Evidence<Collision> findCollision(Facts &F) {
     for (const Extent &E : A.Extents)
       Ask(coordinateNumbering(F, A, E));
     Ask(offsetNumbering(A));
+    // A proof of each coordinate says nothing of how a load combines them.
+    if (!A.stores() && A.Extents.size() > 1)
+      Result.restOn(Basis::Sampled);
     if (A.How == Access::Kind::Store && A.Offset->uses(OnThread) &&
         Result.Is == Basis::NotApplicable)
       Result.doubt({Reason::Unsupported, "a store's index is no plain sum of indices", A.Loc});

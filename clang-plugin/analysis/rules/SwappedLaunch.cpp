@@ -55,6 +55,8 @@ Outcome judgeSwappedLaunch(Facts &F) {
   const auto *Refused = AsWritten[Check::LaunchLimits].get<LimitFinding>();
   // Any small grid, taken as the block, would mend an overrun of shared memory.
   Outcome Shared = std::exchange(AsWritten[Check::SharedBounds], {});
+  // Idle blocks do no harm that an exchange could mend.
+  AsWritten[Check::OverLaunch] = {};
   const Witness *Wrong = witnessOf(AsWritten);
   bool Evident = Wrong && volume(Wrong->Grid) >= WarpSize &&
                  (volume(Wrong->Grid) % WarpSize == 0 || Refused) &&

@@ -63,6 +63,17 @@ void LoopSummary::assign(const Carried &C, Term Number) {
   M.Objects.write(C.Place, V);
 }
 
+/// Whether a loop's test \p Enters asks only about what the iteration itself reads.
+static bool goesOnWhileInputLasts(Term Enters, ArrayRef<Carried> Changes, unsigned FirstId) {
+  TermSet Leaves = leavesOf(Enters, OnInput | OnUnknown);
+  return !Leaves.empty() && Enters->Kind != Op::Less && Enters->Kind != Op::LessEqual &&
+         llvm::none_of(Leaves, [&](Term Leaf) { return Leaf->isSize() && Leaf->Id < FirstId; }) &&
+         llvm::none_of(Changes, [&](const Carried &C) {
+           return C.Entry.isNumber() && !C.Placeholder->Type.Float &&
+                  directLeavesOf(Enters, OnUnknown).contains(C.Placeholder);
+         });
+}
+
 bool LoopSummary::rehearse() {
   static constexpr uint64_t RehearsalSteps = 100000;
   auto Limit = M.Steps.allow(RehearsalSteps);
@@ -118,10 +129,15 @@ bool LoopSummary::rehearse() {
     if (C.Placeholder && C.Next.Number == C.Placeholder)
       Unchanged[C.Placeholder] = C.Entry.Number;
   Classified = true;
+  // A loop that goes on while its input lasts counts, or collects, any number of items.
+  bool Reads = M.Host && goesOnWhileInputLasts(Enters, Changes, FirstId);
   auto &Remembered = M.File.variablesOf(Statement);
   for (Carried &C : Changes) {
     C.TakesInput = !M.Kernel && takesInput(C, FirstTerm);
     classify(Terms, C, FirstId, Unchanged);
+    C.TakesInput |=
+        Reads && (C.Step ? C.Entry.isNumber() && C.Progress == Op::Add && C.Step->is(1)
+                         : C.Next.isLazy() && C.Next.Rest != C.StandIn && C.Entry.isLazy());
     if (C.Step && Remembered.size() < Changes.size())
       for (const auto &[D, Place] : Locals)
         if (Place.Target == C.Place && !D->getType()->isReferenceType() &&
@@ -262,6 +278,11 @@ void LoopSummary::leave() {
           R, M.Objects.unknown(Reason::LoopValue, reasonFor(R),
                                M.Objects.summaryOf(llvm::map_to_vector(Repeats, Value::number))));
   assumeChecksPassed();
+  // A loop that pads a size ends only where that leaves no remainder.
+  if (const auto *While = dyn_cast<WhileStmt>(Statement);
+      While && M.Host && !Count && !Exits.Breaks && !While->hasVarStorage() &&
+      anyNode(Enters, [](Term T) { return T->Kind == Op::Rem || T->Kind == Op::BitAnd; }))
+    M.Flow.assume(Terms.negation(condition(M, While->getCond())), Parts.testLocation());
   if (Exits.Returns.empty())
     return;
   Term Returned = M.Objects.unknownCondition(Reason::LoopValue, "a loop may return", Exits.Returns);

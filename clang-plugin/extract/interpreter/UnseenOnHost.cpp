@@ -179,6 +179,14 @@ static void noteUses(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
     M.Host->use(V, Numbers);
 }
 
+/// Whether \p Call puts what it is given into a library's container, which is then no free input.
+static bool fillsContainer(const Invocation &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
+  return Method && isSystem(Method) && changesObject(Call) &&
+         !Method->getParent()->lookup(&Method->getASTContext().Idents.get("size")).empty() &&
+         llvm::any_of(Call.Written, [](const Expr *E) { return !E->isDefaultArgument(); });
+}
+
 /// What a result is computed from, if that makes it other than free: sizes, an unknown object, or
 /// the conditions under which an object was set. Otherwise null.
 static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
@@ -187,9 +195,10 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
                    Call.Callee->isTemplateInstantiation() && Call.Written.size() > 1 &&
                    !Call.Callee->isOverloadedOperator();
   // How much is read or copied says nothing about what is.
-  bool Transfers = Library && !Algorithm && llvm::any_of(Call.Written, [](const Expr *E) {
-                     return E->getType()->isPointerType();
-                   });
+  bool Computes = Library && nameOf(Call.Callee).ends_with("_overflow");
+  bool Transfers =
+      Library && !Algorithm && !Computes &&
+      llvm::any_of(Call.Written, [](const Expr *E) { return E->getType()->isPointerType(); });
   SmallVector<Value> Parts;
   bool Listed = false;
   auto Add = [&](const Value &V) {
@@ -204,6 +213,13 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
       Add(V);
   if (Call.This.isPointer() && !isa<CXXConstructExpr>(Call.Call))
     Add(M.Objects.read(Call.This.Target));
+  Listed |= fillsContainer(Call) || (llvm::any_of(Operands,
+                                                  [](const Value &V) {
+                                                    return V.Fields &&
+                                                           V.Fields->front().first == "size()" &&
+                                                           V.Fields->front().second.isNumber();
+                                                  }) &&
+                                     hasOutputs(Call));
   Term From = Algorithm ? M.Objects.contentsOf(Operands) : M.Objects.summaryOf(Parts);
   if (Listed || (Algorithm && From))
     return From ? From : M.Terms.boolean(true);

@@ -39,7 +39,7 @@ struct Instruction {
       else if (StringRef("bsuf").contains(Word.front()))
         Bits = Word.ends_with("x2") ? 2 * Number : Number;
     }
-    return Bits / CHAR_BIT * Lanes;
+    return Integer(Bits / CHAR_BIT) * Lanes;
   }
 
   SmallVector<StringRef, 6> Words;
