@@ -34,9 +34,9 @@ enum class Role {
 /// How the values of a name, or of a type, are used.
 struct ValueUses {
   bool AsNumber = false;
-  bool AsObject = false;  ///< It has members, or is indexed, called or taken for a pointer.
-  bool AsWhole = false;   ///< It is taken for a class or a dim3.
-  bool AsOperand = false; ///< Of arithmetic with another stand-in, or of what did not parse.
+  bool AsObject = false;   ///< It has members, or is indexed, called or taken for a pointer.
+  bool AsWhole = false;    ///< It is taken for a class or a dim3.
+  bool AsOperand = false;  ///< Of arithmetic with another stand-in, or of what did not parse.
   bool AsConstant = false; ///< A template's parameter has this type.
 
   bool isNumber() const {

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace dimcheck::dialect {
 namespace {
 
-// In each, {0} is the name and {1} the comparison. The second overload takes stand-ins.
+// In each, {0} is the name and {1} the comparison or the type. The second overload takes stand-ins.
 constexpr const char *DivideUp = R"(
 template <class __A, class __B, class = __dimcheck_if<__is_integral(__A) && __is_integral(__B)>>
 __DIMCHECK_BOTH constexpr __A {0}(__A __a, __B __b) {{ return (__a + __b - 1) / __b; }
@@ -24,13 +24,16 @@ constexpr const char *StreamedComparison = R"(
 #define {0}(__a, __b) if ((__a) {1} (__b)) {{} else __builtin_trap(), __dimcheck_value()
 )";
 
+constexpr const char *Alias = "typedef {1} {0};\n";
+
+constexpr StringLiteral SizedIntegers = "fst/ tensorflow/ google/protobuf/";
 constexpr StringLiteral Logging = "glog/ absl/log/ tensorflow/ dmlc/";
 
 struct KnownName {
   StringRef Folders; ///< With one of which the library's headers begin.
   StringRef Names;
   const char *Definition;
-  StringRef Comparison;
+  StringRef Detail;
 };
 
 constexpr KnownName Known[] = {
@@ -41,6 +44,16 @@ constexpr KnownName Known[] = {
     {"opencv2/", "CV_Assert CV_DbgAssert", Assert, ""},
     {"raft/", "RAFT_EXPECTS", Assert, ""},
     {"cudf/", "CUDF_EXPECTS", Assert, ""},
+    {"opencv2/", "uchar", Alias, "unsigned char"},
+    {"opencv2/", "schar", Alias, "signed char"},
+    {SizedIntegers, "int8", Alias, "signed char"},
+    {SizedIntegers, "int16", Alias, "short"},
+    {SizedIntegers, "int32", Alias, "int"},
+    {SizedIntegers, "int64", Alias, "long"},
+    {SizedIntegers, "uint8", Alias, "unsigned char"},
+    {SizedIntegers, "uint16", Alias, "unsigned short"},
+    {SizedIntegers, "uint32", Alias, "unsigned"},
+    {SizedIntegers, "uint64", Alias, "unsigned long"},
     {Logging, "CHECK DCHECK", StreamedCheck, ""},
     {Logging, "CHECK_EQ DCHECK_EQ", StreamedComparison, "=="},
     {Logging, "CHECK_NE DCHECK_NE", StreamedComparison, "!="},
@@ -57,7 +70,7 @@ std::string defineKnownName(StringRef Name, const std::set<std::string> &Missing
   };
   for (const KnownName &Row : Known)
     if (is_contained(split(Row.Names, ' '), Name) && any_of(split(Row.Folders, ' '), IsMissing))
-      return formatv(/*Validate=*/false, Row.Definition, Name, Row.Comparison);
+      return formatv(/*Validate=*/false, Row.Definition, Name, Row.Detail);
   return "";
 }
 

@@ -7,8 +7,8 @@
 
 namespace dimcheck::dialect {
 
-/// A definition with the documented meaning of \p Name, if it is a rounding division or a check of
-/// a library to which one of \p MissingHeaders belongs. Otherwise empty.
+/// A definition with the documented meaning of \p Name, if it is a rounding division, a check or an
+/// integer type of a library to which one of \p MissingHeaders belongs. Otherwise empty.
 std::string defineKnownName(llvm::StringRef Name, const std::set<std::string> &MissingHeaders);
 
 } // namespace dimcheck::dialect

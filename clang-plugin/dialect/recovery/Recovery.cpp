@@ -79,7 +79,7 @@ void forEachNamed(AbsentName &Scope, StringRef Wanted,
 
 void defineKnownNames(AbsentName &Scope, const std::set<std::string> &MissingHeaders) {
   for (auto &[Name, Absent] : Scope.Nested) {
-    if (Absent.Is == Role::Function)
+    if (Absent.Is != Role::Value && Absent.Nested.empty())
       Absent.Definition = defineKnownName(Name, MissingHeaders);
     defineKnownNames(Absent, MissingHeaders);
   }

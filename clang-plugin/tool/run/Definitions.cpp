@@ -5,6 +5,7 @@
 #include "tool/project/FileKinds.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -12,6 +13,8 @@ namespace dimcheck::tool {
 
 /// Bounds what one unit spends on others.
 static constexpr size_t MaxFilesParsed = 16;
+/// Of their ASTs, for callers and again for definitions. Unlike time, it is the same in every run.
+static constexpr size_t MaxBytesParsed = size_t(200) << 20;
 static constexpr size_t MaxFilesSearched = 2000;
 /// No function has this name, so the index answers with all of its sources.
 static constexpr llvm::StringLiteral AnySource = "*";
@@ -142,15 +145,16 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
   return Near;
 }
 
-std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source) {
+std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Recovery *Repairs) {
   Unit Completed = completed(Source, Inference);
   observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
   // Precompiled headers come first and may be more than the file includes, which may not do.
   for (std::string Headers = Precompiled(Source);; Headers.clear()) {
-    auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers);
+    auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers, Repairs);
     if (!Ast->begin())
       return nullptr;
     Ast->run();
+    BytesParsed += Ast->compiler().getASTContext().getASTAllocatedMemory();
     if (Headers.empty() || !Ast->MayBlameHeaders)
       return Ast;
   }
@@ -165,8 +169,20 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
     BySignature[signature(*Function)] = Function;
   }
   std::vector<const Unit *> Sources = Index.callers(Names, User);
+  // The callers mostly lack the same headers, so only the first to lack one is parsed again.
+  dialect::Recovery Repairs;
+  bool HasLearnt = false;
+  llvm::SaveAndRestore Apart(BytesParsed, size_t(0));
   for (const Unit *Source : ArrayRef(Sources).take_front(MaxFilesParsed)) {
-    std::unique_ptr<Parse> Ast = parse(*Source);
+    if (BytesParsed > MaxBytesParsed)
+      break;
+    std::unique_ptr<Parse> Ast = parse(*Source, &Repairs);
+    if (Ast && !Ast->MissingHeaders.empty() && !HasLearnt && Ast->couldImprove()) {
+      HasLearnt = true;
+      Ast->compiler().getFrontendOpts().DisableFree = false;
+      Ast.reset();
+      Ast = parse(*Source, &Repairs);
+    }
     if (!Ast)
       continue;
     Ast->compiler().getFrontendOpts().DisableFree = false;
@@ -201,7 +217,7 @@ const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
   std::string Wanted = signature(Declared);
   for (const std::vector<const Unit *> &Group : Index.candidates(Declared.getName(), User)) {
     size_t New = llvm::count_if(Group, [&](const Unit *Source) { return !Files.count(Source); });
-    if (Files.size() + New > MaxFilesParsed)
+    if (Files.size() + New > MaxFilesParsed || (New > 0 && BytesParsed > MaxBytesParsed))
       return nullptr;
     const FunctionDecl *Found = nullptr;
     for (const Unit *Source : Group) {

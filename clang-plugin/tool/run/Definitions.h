@@ -67,7 +67,7 @@ private:
   };
   const Parsed &parsed(const Unit &Source);
   /// Null if clang refuses it.
-  std::unique_ptr<Parse> parse(const Unit &Source);
+  std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery *Repairs = nullptr);
 
   const Unit &User;
   const DefinitionIndex &Index;
@@ -75,6 +75,7 @@ private:
   llvm::StringRef SupportDir;
   HeaderFinder Precompiled;
   std::map<const Unit *, Parsed> Files;
+  size_t BytesParsed = 0;
 };
 
 } // namespace dimcheck::tool

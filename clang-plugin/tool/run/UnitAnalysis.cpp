@@ -233,10 +233,13 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Preco
 
   dialect::Recovery Repairs;
   std::unique_ptr<Session> Attempt;
+  // A clash that only later parses have comes of the stand-ins.
+  bool MayBlameHeaders = true;
   auto Read = [&](const Unit &From, StringRef Headers) {
     do {
       Attempt.reset();
       Attempt = std::make_unique<Session>(From, SupportDir, Headers, Repairs);
+      MayBlameHeaders &= Attempt->parse().MayBlameHeaders;
     } while (Attempt->parse().couldImprove());
   };
   Read(Source, Precompiled);
@@ -245,7 +248,7 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Preco
   if (Installed) {
     Repairs = {};
     Read(*Installed, "");
-  } else if (!Precompiled.empty() && Attempt->parse().MayBlameHeaders) {
+  } else if (!Precompiled.empty() && MayBlameHeaders) {
     // Precompiled headers come first and may be more than the file includes.
     Read(Source, "");
   }
