@@ -537,3 +537,26 @@ void multipleOfWarps(float *out, const float *in, int rows, int n) {
   // CHECK: :[[@LINE-321]]:28: note: the kernel assumes so here
   // CHECK: :[[@LINE-4]]:7: note: 'threads' is (96, 1, 1) here
 }
+
+// Silent: nothing says that the lanes of a warp may be any number.
+void roundedToSetting(float *out, const float *in, int rows, int n, int lanes) {
+  int threads = std::min((n + lanes - 1) / lanes * lanes, 256);
+  twoStages<0><<<rows, threads>>>(out, in, n); // block-size-assumption: undecided unseen-caller
+}
+
+// Silent: each round of a cyclic reduction has other slots, and not all of the last are needed.
+__global__ void cyclic(float *data) {
+  __shared__ float row[128];
+  int t = threadIdx.x;
+  row[t] = data[t], row[t + 64] = data[t + 64];
+  for (int step = 2; step <= 64; step *= 2) {
+    __syncthreads();
+    if (t < 128 / step)
+      row[step * t + step - 1] += row[step * t + step / 2 - 1];
+  }
+  __syncthreads();
+  data[t] = row[63];
+}
+void lastRoundHasTwo(float *data) {
+  cyclic<<<1, 64>>>(data); // block-size-assumption: clean
+}

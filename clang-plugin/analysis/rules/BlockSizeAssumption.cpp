@@ -19,6 +19,13 @@ static bool isSizeOfData(const Facts &F, Term Input) {
 }
 
 static bool answersForBlock(const Facts &F) {
+  // What the block is rounded to, such as the lanes of a warp, is no size that may take any value.
+  auto RoundsToInput = [](Term T) {
+    return T->Kind == Op::Div && withoutCasts(T->rhs())->isSize();
+  };
+  if (llvm::any_of(F.Bound.Block.sizes(),
+                   [&](Term Threads) { return anyNode(Threads, RoundsToInput); }))
+    return false;
   return isBlockOfProgram(F) ||
          llvm::all_of(F.Roles.active(F.Bound.Block.sizes()),
                       [&](Term Input) { return !Input->isSize() || isSizeOfData(F, Input); });

@@ -24,7 +24,7 @@ static bool isRefusedOnAnyDevice(const Facts &F, const Sample &S, const TermSet 
   }
   std::optional<Sample> Other = F.Tried.at(Modest);
   F.Tried.enter(S);
-  return Other && Other->Refused && Other->Refused->Why == S.Refused->Why;
+  return S.Refused && Other && Other->Refused && Other->Refused->Why == S.Refused->Why;
 }
 
 /// Whether \p Sizes are constants on the branches taken, sweep a fixed range in a loop, or are too
@@ -125,11 +125,12 @@ Outcome judgeLaunchLimits(Facts &F) {
   if (Runs)
     return Result;
   Assignment Legal;
-  if (Candidate && Candidate->Refused && Candidate->Refused->Why != Refusal::Kind::Empty &&
+  std::optional<Refusal> Cause = Candidate ? Candidate->Refused : std::nullopt;
+  if (Cause && Cause->Why != Refusal::Kind::Empty &&
       F.Roles.space().search(LargestSize,
                              acceptance(Bound.Grid, Bound.Block, Bound.Kernel, F.Terms),
                              Legal) == Answer::None)
-    return Outcome::finding(LimitFinding{F.Tried.witness(*Candidate), *Candidate->Refused});
+    return Outcome::finding(LimitFinding{F.Tried.witness(*Candidate), *Cause});
   Result.doubt({Reason::NotReached, "no input was found that the driver accepts", Bound.L.Site});
   return Result;
 }

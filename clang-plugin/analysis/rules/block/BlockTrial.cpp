@@ -2,13 +2,13 @@
 
 namespace dimcheck {
 
-bool BlockTrial::broken(Assumed What, Location Loc, const Buffer *Target, Integer Value) {
-  BlockFinding &Found = Result.Found.emplace();
-  Found.What = What;
-  Found.Loc = Loc;
-  Found.Target = Target;
-  Found.Value = Value;
+bool BlockTrial::broken(const BlockFinding &Found) {
+  Result.Found = Found;
   return true;
+}
+
+bool BlockTrial::broken(Assumed What, Location Loc, const Buffer *Target, Integer Value) {
+  return broken({{}, What, Loc, "", {}, Target, Value});
 }
 
 void BlockTrial::suspect(llvm::StringRef Text, Location Loc) {

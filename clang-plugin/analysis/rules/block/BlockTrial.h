@@ -27,6 +27,7 @@ private:
   using Assumed = BlockFinding::Kind;
 
   bool broken(Assumed What, Location Loc, const Buffer *Target = nullptr, Integer Value = 0);
+  bool broken(const BlockFinding &Found);
   /// The block does not fit, but no harm was shown.
   void suspect(llvm::StringRef Text, Location Loc);
   Term threadIdx(unsigned Axis) const { return F.Terms.special(Register::ThreadIdx, Axis); }

@@ -33,10 +33,7 @@ bool BlockTrial::misfitsPrimitive(const Collective &C) {
     suspect("a primitive for another block may be called", C.Loc);
     return false;
   }
-  broken(Assumed::Primitive, C.Loc);
-  Result.Found->Name = C.Name;
-  Result.Found->Expected = C.Block;
-  return true;
+  return broken({{}, Assumed::Primitive, C.Loc, C.Name, C.Block});
 }
 
 /// The threads that \p Form numbers one by one, beside the iterations of a loop. Zero if it is no
@@ -86,9 +83,7 @@ bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
     });
     if (Step > Threads || (Adds && !Stores)) {
       About = {E.Limit};
-      broken(Assumed::Stride, E.Loc, nullptr, Step);
-      Result.Found->Expected = {Threads, 1, 1};
-      return true;
+      return broken({{}, Assumed::Stride, E.Loc, "", {Threads, 1, 1}, nullptr, Step});
     }
     suspect("a loop advances by fewer threads than the block has", E.Loc);
   }

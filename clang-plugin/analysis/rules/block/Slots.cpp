@@ -299,9 +299,12 @@ bool BlockTrial::leavesSecondRoot(const BoundAccess &Store) {
   Integer Rounds = 0;
   while (Rounds < MaxRounds && Leads(Rounds))
     ++Rounds;
-  if (Rounds < 2 || Rounds == MaxRounds || !Leads(Rounds - 1))
+  if (Rounds < 2 || Rounds == MaxRounds || !Leads(0))
     return false;
+  // A tree gathers in one slot from the first round on.
   Integer Root = F.Values.range(Store.Offset).Low;
+  if (!Leads(Rounds - 1) || !F.Values.range(Store.Offset).is(Root))
+    return false;
   auto AtEnd = [&](Box &Space) {
     inFirstBlock(Space);
     Space.pin(Counter, Rounds - 1);
