@@ -1,4 +1,5 @@
 #include "analysis/facts/Proofs.h"
+#include "analysis/facts/Device.h"
 #include "analysis/facts/IndexForm.h"
 
 namespace dimcheck {
