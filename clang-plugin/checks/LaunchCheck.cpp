@@ -19,8 +19,11 @@ void FileCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
 }
 
 void FileCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
+  Sources = Result.SourceManager;
   checkFile(FileAnalysis::of(*Result.Context));
 }
+
+Location FileCheck::shownAt(Location Loc) const { return encode(Sources->getFileLoc(decode(Loc))); }
 
 void FileCheck::warn(Location Loc, const Twine &Message, ArrayRef<Edit> Fix) {
   DiagnosticBuilder Warning = diag(decode(Loc), "%0");
@@ -95,6 +98,7 @@ void LaunchCheck::checkFile(FileAnalysis &File) {
   File.judgeAlso(Info.Id, Wanted);
   auto Position = static_cast<size_t>(Info.Id);
   llvm::DenseSet<Location> Reported;
+  llvm::DenseSet<std::pair<Location, StringRef>> Shown;
   for (const auto &Judged : llvm::zip(File.Model.Launches, File.Verdicts)) {
     const Launch &L = std::get<0>(Judged);
     const Verdict &V = std::get<1>(Judged);
@@ -102,7 +106,8 @@ void LaunchCheck::checkFile(FileAnalysis &File) {
       return V[Earlier.Id].found() && Context->isCheckEnabled(Earlier.Name);
     };
     if (!V[Info.Id].found() || llvm::any_of(ArrayRef(Checks).take_front(Position), Owns) ||
-        !Reported.insert(L.Reported).second)
+        !Reported.insert(L.Reported).second ||
+        !Shown.insert({shownAt(L.Reported), L.Kernel->Name}).second)
       continue;
     Words[Position](*this, L, V[Info.Id].Found);
     if (L.Site != L.Reported)

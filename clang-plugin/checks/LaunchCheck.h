@@ -27,6 +27,11 @@ public:
 
 protected:
   virtual void checkFile(FileAnalysis &File) = 0;
+  /// Where a warning at \p Loc is shown: for code from a macro, at the macro's use.
+  Location shownAt(Location Loc) const;
+
+private:
+  const clang::SourceManager *Sources = nullptr;
 };
 
 /// A check that reports one kind of finding, once for each place that a launch is written.

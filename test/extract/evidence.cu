@@ -187,3 +187,11 @@ __global__ void excess(float *out, int n) {
 void guardIsADifference(float *out, int n) {
   excess<<<n / 256, 256>>>(out, n); // grid-coverage: finding
 }
+
+__global__ void clearVectors(float4 *out, int n) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; 4 * i < n)
+    out[i] = {};
+}
+void rowsOfWholeVectors(float4 *out, int rows, int columns) {
+  clearVectors<<<rows, columns / 4>>>(out, rows * columns); // grid-coverage: undecided
+}

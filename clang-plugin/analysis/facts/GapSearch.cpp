@@ -234,6 +234,16 @@ bool GapSearch::isPartOfItem(const Miss &M) const {
   return M.Admitted - M.Missed < Values.range(C).Low - First;
 }
 
+/// Whether \p Threads is a size in whole vectors, and that size now ends within a vector.
+static bool dropsPartOfVector(Term Threads, Valuation &Values) {
+  static constexpr Integer WidestVector = 16;
+  return anyNode(Threads, [&](Term T) {
+    return T->Kind == Op::Div && !T->Type.Float && T->rhs()->isConstant() && T->rhs()->Value > 1 &&
+           T->rhs()->Value <= WidestVector && withoutCasts(T->lhs())->isSize() &&
+           Values.range(T->lhs()).Low % T->rhs()->Value != 0;
+  });
+}
+
 void GapSearch::explain(const Sample &S, Miss &M) {
   auto Excuse = [&](const Doubt &Why) { M.Excuse = M.Excuse ? M.Excuse : Why; };
   if (A.writesGlobal() && lacksAxis(M)) {
@@ -246,6 +256,8 @@ void GapSearch::explain(const Sample &S, Miss &M) {
   } else if ((R == Register::BlockIdx || (E.Passed && !C->uses(on(Register::BlockIdx)))) &&
              !isPartOfItem(M)) {
     M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;
+    if (R == Register::BlockIdx && dropsPartOfVector(F.Bound.Block[Axis], Values))
+      Excuse({Reason::UnrelatedInputs, "the block suits only sizes in whole vectors", E.Loc});
     if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis)) {
       Term Size = F.Bound.dimension(R, Axis).Size;
       Excuse(F.Roles.doubtAboutHidden(Size));

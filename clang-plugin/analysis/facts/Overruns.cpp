@@ -167,11 +167,11 @@ static Overrun describe(Facts &F, const Sample &S, const BoundAccess &A, const B
 /// Whether the access ends exactly where an inferred capacity does, at some size. Only then is that
 /// the size that the kernel works on, and no part of it.
 static bool endsWithCapacity(Facts &F, const BoundAccess &A, const Bound &B,
-                             const llvm::SmallVector<Term, 8> &Guards) {
+                             llvm::SmallVector<Term, 8> Past) {
+  Past.push_back(F.Terms.binary(Op::LessEqual, B.End, B.Position));
   return llvm::any_of(F.Tried.all(), [&](const Sample &S) {
     F.Tried.enter(S);
-    return S.runs() && !S.Huge && volume(S.Grid) > 1 &&
-           findThreadPast(F, S, A, B, Guards) == Answer::None &&
+    return S.runs() && !S.Huge && volume(S.Grid) > 1 && F.Search.find(S, A, Past) == Answer::None &&
            F.Search.touches(S, A, F.Values.range(B.End).Low - 1) == Answer::Found;
   });
 }
