@@ -169,7 +169,7 @@ def size_limit(tools: Tools, inputs: Sequence[str], repeats: int) -> bool:
     """False if turning on dimcheck-size-limit more than doubles the time."""
     choices = "--checks=dimcheck-*", "--checks=dimcheck-*,dimcheck-size-limit"
     turns = [[tools.dimcheck(checks, *inputs).cpu for checks in choices] for _ in range(repeats)]
-    plain, full = (min(column) for column in zip(*turns, strict=True))
+    plain, full = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
     print(f"default: {plain:.1f} s CPU; with size-limit: {full:.1f} s CPU ({full / plain:.2f}x)")
     return full <= 2 * plain
 

@@ -91,9 +91,7 @@ std::optional<TokenLog::TemplateArguments> TokenLog::templateArguments(Index Ope
 }
 
 TokenLog::Index TokenLog::kernelBefore(Index Chevron) const {
-  Index At = Chevron;
-  do {
-    --At;
+  for (Index At = Chevron - 1;; At -= 2) {
     for (int Depth = 0; At > std::max<Index>(0, Chevron - MaxSpan); --At) {
       const Token &Tok = Tokens[At];
       bool IsOpen = Depth > 0;
@@ -101,8 +99,9 @@ TokenLog::Index TokenLog::kernelBefore(Index Chevron) const {
       if (Depth <= 0 && !(IsOpen && Tok.is(tok::less)))
         break;
     }
-  } while ((*this)[At - 1].is(tok::coloncolon) && !nameAt(At - 2).empty() && --At);
-  return At;
+    if ((*this)[At - 1].isNot(tok::coloncolon) || nameAt(At - 2).empty())
+      return At;
+  }
 }
 
 } // namespace dimcheck::dialect

@@ -172,10 +172,12 @@ static Meaning flatten(Machine &M, const Invocation &Call) {
 /// transpose, unsqueeze and select, of a tensor whose sizes are known.
 static Meaning changeAxes(Machine &M, const Invocation &Call) {
   std::optional<Extents> Sizes = self(M, Call).sizes();
+  if (!Sizes)
+    return std::nullopt;
   StringRef Name = nameOf(Call.Callee);
   SmallVector<size_t, 2> Axes;
   for (unsigned Index = second(Call);
-       Sizes && Index < Call.Written.size() && Axes.size() < 1U + (Name == "transpose"); ++Index) {
+       Index < Call.Written.size() && Axes.size() < 1U + (Name == "transpose"); ++Index) {
     Term Axis = numberArgument(M, Call, Index);
     Integer Count = Sizes->size() + (Name == "unsqueeze");
     if (!Axis->isConstant() || Axis->Value >= Count || Axis->Value < -Count)

@@ -129,9 +129,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> observedFiles() {
 uint64_t fileStamp(const Twine &Path) {
   // LLVM's status lacks the time of the last change, which no program can set back.
   struct stat Status{};
-  SmallString<256> Storage;
-  if (::stat(Path.toNullTerminatedStringRef(Storage).data(), &Status) != 0 ||
-      Status.st_ctime + 2 >= std::time(nullptr))
+  if (::stat(Path.str().c_str(), &Status) != 0 || Status.st_ctime + 2 >= std::time(nullptr))
     return 0;
   const int64_t Facts[] = {int64_t(Status.st_dev), int64_t(Status.st_ino), Status.st_size,
                            Status.st_mtime,        Status.st_ctime,        Status.st_ctim.tv_nsec};

@@ -110,8 +110,9 @@ static llvm::StringSet<> functionsCalling(StringRef File, const llvm::StringSet<
     if (Tok.is(tok::l_paren) && Parentheses++ == 0)
       Called = Previous.empty() ? "operator" : Previous;
     Parentheses -= Tok.is(tok::r_paren) && Parentheses > 0;
-    if (Tok.is(tok::l_brace) && (Braces > 0 || !Called.empty()) && Braces++ == 0)
+    if (Tok.is(tok::l_brace) && Braces == 0)
       Defined = Called;
+    Braces += Tok.is(tok::l_brace) && (Braces > 0 || !Called.empty());
     Braces -= Tok.is(tok::r_brace) && Braces > 0;
     if (Tok.isOneOf(tok::l_brace, tok::r_brace, tok::semi))
       Called = "";

@@ -14,6 +14,7 @@ from pathlib import Path
 OWN = re.compile(
     r"Operand|operator|lazyInitCUDA|IntList|packed_accessor$|THC|CHECK$|AT_INDEX_ERROR"
     r"|^ATen/CUDAGeneratorImpl"
+    r"|^at::(T|N|PtrTraits|index_t|is_cuda)$"  # The parameters of alias templates.
 )
 SCOPES = ["at", "at::cuda", "at::cuda::detail", "at::native", "c10", "c10::cuda", "torch"]
 CLASSES = ["at::TensorBase", "at::Tensor", "c10::TensorOptions", "c10::cuda::CUDAStream"]
@@ -28,16 +29,17 @@ def compiler_says(*flags):
 
 for header in Path(sys.argv[3]).read_text().split():
     # These need Python's own headers, or cannot be included twice.
-    only_exists = re.search("pybind11|extension|python|ApplyGridUtils", header)
+    only_exists = re.search("pybind11|extension|python|ApplyGridUtils|UnpackRaw", header)
     roots = [include, include / "torch/csrc/api/include"]
     if not OWN.search(header) and not (only_exists and any((r / header).exists() for r in roots)):
         print(f"#include <{header}>")
 
 names = sorted(set(compiler_says("-fsyntax-only", "-w", "-Xclang", "-ast-list")))
 assert "at::TensorBase::numel" in names
+scopes = {name.rpartition("::")[0] for name in names}
 for number, name in enumerate(names):
     scope, _, last = name.rpartition("::")
-    is_scope = any(other.startswith(name + "::") for other in names) and last.islower()
+    is_scope = name in scopes and last.islower()
     if OWN.search(name) or is_scope or not last.isidentifier() or scope.endswith("::" + last):
         continue
     if scope in SCOPES and last != "CUDACachingAllocator":
