@@ -560,3 +560,27 @@ __global__ void cyclic(float *data) {
 void lastRoundHasTwo(float *data) {
   cyclic<<<1, 64>>>(data); // block-size-assumption: clean
 }
+
+// A switch lists the blocks that the program supports.
+void dispatched(float *out, const float *in, int rows, int n, int threads) {
+  switch (threads) {
+  case 256:
+    unrolled<128><<<rows, threads, 1024>>>(out, in, n); // block-size-assumption: finding
+    // CHECK: :[[@LINE-1]]:5: warning: 'unrolled' does not work with this block; with rows = 256 and threads = 256, the block is (256, 1, 1), but nothing reads element 128 of 'slot', where its last threads put their part [dimcheck-block-size-assumption]
+    // CHECK: :[[@LINE-397]]:3: note: the kernel assumes so here
+    // CHECK: :[[@LINE-3]]:27: note: 'threads' is (256, 1, 1) here
+    break;
+  case 128:
+    unrolled<128><<<rows, threads, 1024>>>(out, in, n); // block-size-assumption: clean
+    break;
+  }
+}
+
+// Silent: a stride that is no count of warps may be meant.
+__global__ void overlapping(float *out, const float *in, int n) {
+  for (int k = threadIdx.x; k < n; k += 48)
+    atomicAdd(out + blockIdx.x, in[k]);
+}
+void oddStride(float *out, const float *in, int rows, int n) {
+  overlapping<<<rows, 64>>>(out, in, n); // block-size-assumption: undecided
+}

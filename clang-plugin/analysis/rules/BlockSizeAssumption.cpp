@@ -18,7 +18,22 @@ static bool isSizeOfData(const Facts &F, Term Input) {
           }));
 }
 
-static bool answersForBlock(const Facts &F) {
+/// Whether the conditions single out the value of \p Input, as a switch over block sizes does. A
+/// caller may never pick a case of less than a warp.
+static bool isListed(const Facts &F, const Sample &S, Term Input) {
+  bool Alone =
+      volume(S.Block) >= WarpSize &&
+      llvm::none_of(std::array{-WarpSize, Integer(-1), Integer(1), WarpSize}, [&](Integer Step) {
+        Assignment Other = S.Chosen;
+        Integer &Value = Other[F.Roles.space().indexOf(Input)];
+        Value += Step;
+        return Value > 0 && F.Tried.at(Other);
+      });
+  F.Tried.enter(S);
+  return Alone;
+}
+
+static bool answersForBlock(const Facts &F, const Sample &S) {
   // What the block is rounded to, such as the lanes of a warp, is no size that may take any value.
   auto RoundsToInput = [](Term T) {
     return T->Kind == Op::Div && withoutCasts(T->rhs())->isSize();
@@ -27,8 +42,9 @@ static bool answersForBlock(const Facts &F) {
                    [&](Term Threads) { return anyNode(Threads, RoundsToInput); }))
     return false;
   return isBlockOfProgram(F) ||
-         llvm::all_of(F.Roles.active(F.Bound.Block.sizes()),
-                      [&](Term Input) { return !Input->isSize() || isSizeOfData(F, Input); });
+         llvm::all_of(F.Roles.active(F.Bound.Block.sizes()), [&](Term Input) {
+           return !Input->isSize() || isSizeOfData(F, Input) || isListed(F, S, Input);
+         });
 }
 
 /// Where the block follows a size, the boundaries may all be powers of two or whole warps.
@@ -62,7 +78,7 @@ Outcome judgeBlockSizeAssumption(Facts &F) {
     if (!S.runs() || S.Huge || (!IsNew && !S.Typical))
       continue;
     F.Tried.enter(S);
-    if (!answersForBlock(F)) {
+    if (!answersForBlock(F, S)) {
       Result.doubt({Reason::UnseenCaller, "a caller chooses the block", Bound.L.Site});
       continue;
     }

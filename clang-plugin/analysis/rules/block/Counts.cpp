@@ -66,7 +66,7 @@ bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
     const Polynomial *Stride = Form.strideOf(Around->Counter);
     Integer Step = Stride ? Stride->constantValue().value_or(0) : 0;
     Integer Threads = threadsNumbered(F, S, Form);
-    if (Threads == 0 || Step <= 0 || Step % WarpSize != 0 || Step == Threads ||
+    if (Threads == 0 || Step < WarpSize / 2 || Step == Threads ||
         F.Values.range(E.Limit).Low <= std::min(Step, Threads))
       continue;
     // An inner loop, or other accesses, may take the elements between.
@@ -81,11 +81,11 @@ bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
     bool Stores = Any([&](const BoundAccess &B) {
       return B.How == Access::Kind::Store && B.hasExtent(E.Coordinate);
     });
-    if (Step > Threads || (Adds && !Stores)) {
+    if (Step % WarpSize == 0 && (Step > Threads || (Adds && !Stores))) {
       About = {E.Limit};
       return broken({{}, Assumed::Stride, E.Loc, "", {Threads, 1, 1}, nullptr, Step});
     }
-    suspect("a loop advances by fewer threads than the block has", E.Loc);
+    suspect("a loop advances by another count than the block has threads", E.Loc);
   }
   return false;
 }
