@@ -410,6 +410,11 @@ void GapSearch::run(Coverage &Result) {
   if (!Strides && !isTiedToShape(F, E.Limit))
     Own.doubt(unrelated(E.Loc));
   Own.doubt(F.Tried.shortfall());
+  // No sample speaks for an unknown that sizes the launch alone.
+  TermSet Known = inputsOf({F.Bound.withShape(C), E.Limit});
+  for (Term Input : inputsOf(F.Bound.dimension(R, Axis).Size))
+    if (!Strides && F.Bound.Released.count(Input) && !Known.contains(Input))
+      Own.doubt(F.Roles.doubtAbout(Input));
   if (!HadSeveral && llvm::any_of(inputsOf(F.Bound.dimension(R, Axis).Size), [&](Term Input) {
         return isDataSize(Input) && !F.Roles.isCapped(Input);
       }))
