@@ -584,3 +584,22 @@ __global__ void overlapping(float *out, const float *in, int n) {
 void oddStride(float *out, const float *in, int rows, int n) {
   overlapping<<<rows, 64>>>(out, in, n); // block-size-assumption: undecided
 }
+
+// The first thread has its own part already, and adds only those of its warp.
+__global__ void serial(float *out, const float *in, int n) {
+  __shared__ float slot[64];
+  float v = rowPart(in, n);
+  slot[threadIdx.x] = v;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    for (int k = 1; k < 32; ++k)
+      v += slot[k];
+    out[blockIdx.x] = v;
+  }
+}
+void secondWarpIsLost(float *out, const float *in, int rows, int n) {
+  serial<<<rows, 64>>>(out, in, n); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'serial' does not work with this block; with rows = 256, the block is (64, 1, 1), but nothing reads element 32 of 'slot', where its last threads put their part [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-11]]:3: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:18: note: the block is (64, 1, 1) here
+}

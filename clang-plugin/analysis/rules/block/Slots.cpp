@@ -259,6 +259,8 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
   if (!Last || IsRead(*Last) || F.Search.find(S, Store, Guards.Modelled, Block) != Answer::Found)
     return false;
   Integer First = F.Values.range(Store.Offset).Low;
+  // The first thread may keep its own part in a register.
+  First += IsRead(First) ? 0 : Store.Bytes;
   if (!IsRead(First))
     return false;
   Integer Lost =
