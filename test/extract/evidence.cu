@@ -195,3 +195,11 @@ __global__ void clearVectors(float4 *out, int n) {
 void rowsOfWholeVectors(float4 *out, int rows, int columns) {
   clearVectors<<<rows, columns / 4>>>(out, rows * columns); // grid-coverage: undecided
 }
+
+void largerImageIsNoLaterPart(float *out) {
+  const int widths[] = {100, 200, 300};
+  for (int i = 0; i < 2; ++i) {
+    dim3 grid(widths[i] / 16, 4);
+    fillRegion<<<grid, dim3(16, 16)>>>(out, widths[i], 64); // grid-coverage: finding
+  }
+}

@@ -200,3 +200,22 @@ void readsWhileInputLasts(float *x, const char *path) {
     values.push_back(next);
   clear<<<values.size() / 256, 256>>>(x, values.size()); // grid-coverage: finding
 }
+
+void optionIsTestedAsItIsRead(float *x, int argc, char **argv) {
+  int n = 256;
+  for (int i = 1; i < argc; ++i) {
+    if (argv[i][0] != 'n')
+      continue;
+    n = atoi(argv[i] + 1);
+    if (n % 256 != 0)
+      exit(1);
+  }
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided unseen-check
+}
+
+void defaultSharedLimitIsTheSameEverywhere(float *x, int bytes) {
+  cudaDeviceProp device;
+  cudaGetDeviceProperties(&device, 0);
+  if (bytes > 49152 && bytes <= device.sharedMemPerBlock)
+    clear<<<1, 32, bytes>>>(x, 32); // launch-limits: undecided not-reached
+}

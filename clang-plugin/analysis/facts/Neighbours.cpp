@@ -1,5 +1,6 @@
 #include "analysis/facts/Neighbours.h"
 #include "analysis/facts/Facts.h"
+#include "analysis/facts/IndexForm.h"
 
 namespace dimcheck {
 
@@ -7,7 +8,11 @@ namespace dimcheck {
 static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
   const BoundAccess &A = *Left.Access;
   Term Start = F.Bound.bind(F.Bound.L.Buffers.lookup(A.Target).Offset);
-  TermSet Moving = directInputsOf({Left.Coordinate, A.Offset, Start});
+  TermSet Moving = directInputsOf(Start);
+  // A loop that only changes the strides tries other sizes, and takes up no other part of this one.
+  for (Term Index : {Left.Coordinate, A.Offset})
+    if (std::optional<IndexForm> Form = Index ? std::optional(IndexForm(Index)) : std::nullopt)
+      Moving.set_union(directInputsOf((Form->Base + Form->Rest).term(F.Terms)));
   // Where the access is not located, any buffer may be the one that the loop steps through.
   if (!Left.Offset)
     for (const Buffer &B : F.Bound.Kernel.Buffers)

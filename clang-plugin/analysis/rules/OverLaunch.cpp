@@ -150,7 +150,8 @@ Outcome IdleSearch::run() {
   auto Merit = [&](const Sample &S) { return S.Grid[Axis] < (1 << 20) ? S.Grid[Axis] : 0; };
   const Sample *Shown = nullptr;
   for (const Sample &S : F.Tried.all())
-    if ((!Shown || Merit(S) > Merit(*Shown)) && S.Grid[Axis] >= Many && isLarge(S) && worksFrom(S, 0))
+    if ((!Shown || Merit(S) > Merit(*Shown)) && S.Grid[Axis] >= Many && isLarge(S) &&
+        worksFrom(S, 0))
       Shown = &S;
   if (!Shown)
     return Outcome::clean(Basis::Sampled);

@@ -257,6 +257,10 @@ void LoopSummary::assumeChecksPassed() {
       if (C.Placeholder == Leaf)
         Tested.push_back(M.Objects.contentsOf(C.Entry));
   }
+  // What the loop has read and tested, such as an option, has a new leaf after it.
+  for (const Carried &C : Changes)
+    if (C.TakesInput && intersect(inputsOf(M.Objects.contentsOf(C.Next)), inputsOf(Checks)))
+      Tested.push_back(M.Objects.contentsOf(M.Objects.read(C.Place)));
   if (const auto *Range = dyn_cast<CXXForRangeStmt>(Statement))
     Tested.push_back(
         M.Objects.contentsOf(M.Scope.find(cast<VarDecl>(Range->getRangeStmt()->getSingleDecl()))));

@@ -29,6 +29,8 @@ Meaning deviceProperty(Machine &M, StringRef Field) {
     return Constant(1024);
   if (Field == "warpSize")
     return Constant(32);
+  if (Field == "sharedMemPerBlock")
+    return Constant(49152);
   if (Field == "maxThreadsDim")
     return Limits(1024, 1024, 64);
   if (Field == "maxGridSize")
@@ -40,7 +42,6 @@ Meaning deviceProperty(Machine &M, StringRef Field) {
   static constexpr Queried Table[] = {{"multiProcessorCount", 108},
                                       {"maxThreadsPerMultiProcessor", 2048},
                                       {"maxBlocksPerMultiProcessor", 32},
-                                      {"sharedMemPerBlock", 49152},
                                       {"sharedMemPerBlockOptin", 166912},
                                       {"sharedMemPerMultiprocessor", 167936},
                                       {"regsPerBlock", 65536},
