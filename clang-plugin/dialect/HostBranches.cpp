@@ -1,5 +1,6 @@
 #include "dialect/HostBranches.h"
 #include "dialect/RawTokens.h"
+#include "llvm/ADT/DenseMap.h"
 #include <vector>
 
 using namespace clang;
@@ -16,6 +17,9 @@ struct Conditional {
   bool HostCanEnter = true;     ///< The current branch.
   bool LaunchesOnHost = false;
   bool LaunchesOnDevice = false; ///< In a branch that the host never takes.
+  /// The macros that have a `__device__` only in such a branch, each with its offset.
+  llvm::SmallDenseMap<StringRef, size_t, 2> DeviceMarks;
+  std::vector<StringRef> HostMarks; ///< Those that the host defines without one.
 };
 
 /// Whether a condition that mentions DeviceMacro is meant to hold where that is not defined.
@@ -51,6 +55,7 @@ public:
   }
 
   std::vector<size_t> Renamed;
+  std::vector<size_t> Widened; ///< The offsets of a `__device__` that stands for both sides.
 
 private:
   void endDirective(StringRef Name, ArrayRef<StringRef> Condition) {
@@ -62,7 +67,17 @@ private:
     if (Name == "endif") {
       if (Current.LaunchesOnHost && !Current.LaunchesOnDevice)
         llvm::append_range(Renamed, Current.Mentions);
+      for (StringRef Macro : Current.HostMarks)
+        if (size_t Offset = Current.DeviceMarks.lookup(Macro))
+          Widened.push_back(Offset);
       Open.pop_back();
+    } else if (Name == "define" && !Condition.empty() && !Current.Mentions.empty()) {
+      const StringRef *Mark = llvm::find(Condition, "__device__");
+      if (Current.HostCanEnter && Mark == Condition.end())
+        Current.HostMarks.push_back(Condition.front());
+      else if (!Current.HostCanEnter && Mark != Condition.end() &&
+               !llvm::is_contained(Condition, "__host__"))
+        Current.DeviceMarks[Condition.front()] = Mark->begin() - Source.begin();
     } else if (Name.starts_with("if") || Name.starts_with("el")) {
       bool HostHasLeft = Current.HostCanEnter && !Current.Mentions.empty();
       Current.HostCanEnter = !HostHasLeft && (!llvm::is_contained(Condition, DeviceMacro) ||
@@ -85,11 +100,13 @@ std::optional<std::string> takeHostBranches(StringRef Source) {
     return std::nullopt;
   BranchFinder Finder(Source);
   forEachRawToken(Source, [&](const Token &Tok, size_t End) { Finder.visit(Tok, End); });
-  if (Finder.Renamed.empty())
+  if (Finder.Renamed.empty() && Finder.Widened.empty())
     return std::nullopt;
   std::string Result = Source.str();
   for (size_t Offset : Finder.Renamed)
     Result.replace(Offset, DeviceMacro.size(), UndefinedMacro);
+  for (size_t Offset : Finder.Widened)
+    Result.replace(Offset, BothSidesMacro.size(), BothSidesMacro);
   return Result;
 }
 

@@ -77,9 +77,24 @@ static std::optional<std::string> repairLineEnds(StringRef Source) {
   return Repaired;
 }
 
+/// nvcc accepts `#define UNROLL #pragma unroll`, and clang loses the loop that follows its use.
+static std::optional<std::string> dropPragmasInMacros(StringRef Source) {
+  std::optional<std::string> Repaired;
+  for (size_t At = Source.find("#pragma"); At != StringRef::npos;
+       At = Source.find("#pragma", At + 1)) {
+    StringRef Before = Source.slice(Source.rfind('\n', At) + 1, At).trim();
+    StringRef Pragma =
+        Source.substr(At).take_until([](char C) { return StringRef("\r\n/\\").contains(C); });
+    if (Before.consume_front("#") && Before.ltrim().starts_with("define") && !Before.contains('"'))
+      (Repaired ? *Repaired : Repaired.emplace(Source))
+          .replace(At, Pragma.size(), Pragma.size(), ' ');
+  }
+  return Repaired;
+}
+
 std::optional<std::string> repairSource(StringRef Source) {
   std::optional<std::string> Repaired;
-  for (auto *Repair : {repairLineEnds, repairChevrons, takeHostBranches})
+  for (auto *Repair : {repairLineEnds, repairChevrons, takeHostBranches, dropPragmasInMacros})
     if (std::optional<std::string> Next = Repair(Repaired ? StringRef(*Repaired) : Source))
       Repaired = std::move(Next);
   return Repaired;
@@ -89,6 +104,8 @@ void readNvccDialect(Preprocessor &PP) {
   if (!PP.getLangOpts().CUDA || !Registry::get().add(&PP))
     return;
   PP.addPPCallbacks(std::make_unique<SourceRepairer>(PP));
+  PP.setPredefines(PP.getPredefines() + "\n#define " + BothSidesMacro.str() +
+                   " __attribute__((host, device))\n");
   DiagnosticsEngine &Diagnostics = PP.getDiagnostics();
   Diagnostics.setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, SourceLocation());
   Diagnostics.setErrorLimit(0);

@@ -64,11 +64,27 @@ static llvm::DenseSet<Location> sitesOf(ArrayRef<Launch> Launches) {
   return Sites;
 }
 
+/// Whether the grid and the kernel take different sizes from one object.
+static bool asksObjectTwoWays(const Launch &L) {
+  TermSet Passed = inputsOf(llvm::to_vector(llvm::make_second_range(L.Arguments)));
+  return llvm::any_of(inputsOf(L.Grid.sizes()), [&](Term Input) {
+    return Input->Owner && Input->isSize() && !Passed.contains(Input) &&
+           llvm::any_of(
+               Passed, [&](Term Other) { return Other->isSize() && Other->Owner == Input->Owner; });
+  });
+}
+
 std::vector<Launch> Extraction::evaluate(const FunctionDecl *Entry, Reason Lost) {
+  SawGetter = false;
   Machine Host(*this, nullptr);
   if (!Entry->isInvalidDecl())
     dimcheck::run(Host, Entry, Lost);
-  return Host.Host->finish();
+  std::vector<Launch> Launches = Host.Host->finish();
+  if (!SawGetter || FollowGetters || Caller || !Finder.Definition ||
+      llvm::none_of(Launches, asksObjectTwoWays))
+    return Launches;
+  llvm::SaveAndRestore Again(FollowGetters, true);
+  return evaluate(Entry, Lost);
 }
 
 static bool isExported(const FunctionDecl *Function) {

@@ -39,6 +39,12 @@ public:
   bool isTooCostly(const clang::FunctionDecl *Definition) const {
     return TooCostly.contains(Definition);
   }
+  /// Whether to look in other files for a method that only returns an integer. It is worth a parse
+  /// only where a grid has turned out to be unrelated to its kernel's arguments.
+  bool followsGetter() {
+    SawGetter = true;
+    return FollowGetters;
+  }
   /// The variables that a loop is known to change.
   llvm::SmallVectorImpl<const clang::ValueDecl *> &variablesOf(const clang::Stmt *Loop) {
     return LoopVariables[Loop];
@@ -55,6 +61,8 @@ private:
   SourceIndex Index;
   CallingFile *Caller = nullptr;
   bool RepairCommas = false;
+  bool SawGetter = false;
+  bool FollowGetters = false;
   llvm::DenseSet<const clang::FunctionDecl *> TooCostly;
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::ValueDecl *, 2>> LoopVariables;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<KernelInterface>> Kernels;

@@ -2,6 +2,7 @@
 #include "Compat.h"
 #include "extract/interpreter/Evaluation.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -65,6 +66,14 @@ static bool mentionsArchitecture(const FunctionDecl *Definition) {
       .contains("__CUDA_ARCH");
 }
 
+static bool mentionsThreads(const FunctionDecl *Definition) {
+  const ASTContext &Context = Definition->getASTContext();
+  return Lexer::getSourceText(
+             CharSourceRange::getTokenRange(Definition->getBody()->getSourceRange()),
+             Context.getSourceManager(), Context.getLangOpts())
+      .contains("threadIdx");
+}
+
 KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSummary &Summary) {
   KernelInterface Interface;
   Interface.Summary = &Summary;
@@ -86,6 +95,11 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
   }
   Machine Device(File, &Summary);
   run(Device, Definition);
+  if (!(Summary.Reads & OnThread) && !Summary.HiddenReads &&
+      Definition->isTemplateInstantiation() && mentionsThreads(Definition))
+    Summary.HiddenReads = {Reason::Unsupported,
+                           "only the template's other instances use their threads",
+                           Summary.Declared};
   for (const Source *Part : Device.Objects.parametersRead())
     Interface.Slots.push_back(slotOf(Part));
   Interface.DependsOnArchitecture = mentionsArchitecture(Definition);

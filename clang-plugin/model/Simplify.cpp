@@ -159,6 +159,13 @@ Term TermPool::select(Term Condition, Term Then, Term Else) {
       return binary(Op::Min, Then, Else);
     if (sameValue(Condition->lhs(), Else) && sameValue(Condition->rhs(), Then))
       return binary(Op::Max, Then, Else);
+    // As in `if (end > count) end = count`, where only one of the two is unsigned.
+    if (Term A = Condition->lhs(), B = Condition->rhs();
+        A->Type == B->Type && !A->Type.Float && !Then->Type.Float) {
+      Term First = cast(A, Then->Type), Second = cast(B, Then->Type);
+      if (First == Then ? Second == Else : First == Else && Second == Then)
+        return cast(binary(First == Then ? Op::Min : Op::Max, A, B), Then->Type);
+    }
   }
   return make(Op::Select, Then->Type, Condition, Then, Else);
 }

@@ -603,3 +603,24 @@ void secondWarpIsLost(float *out, const float *in, int rows, int n) {
   // CHECK: :[[@LINE-11]]:3: note: the kernel assumes so here
   // CHECK: :[[@LINE-3]]:18: note: the block is (64, 1, 1) here
 }
+
+// Code beside the step takes the odd slot, and a guard, not the block, ends the stores.
+__global__ void leastOfAngles(const int *areas, int *least, int count) {
+  __shared__ int slots[91];
+  if (threadIdx.x <= count)
+    slots[threadIdx.x] = areas[threadIdx.x];
+  __syncthreads();
+  for (int half = count / 2; half > 0; half >>= 1) {
+    if (threadIdx.x < half)
+      slots[threadIdx.x] = min(slots[threadIdx.x], slots[threadIdx.x + half]);
+    __syncthreads();
+    if (half % 2 == 1 && threadIdx.x == 0)
+      slots[0] = min(slots[0], slots[half - 1]);
+    __syncthreads();
+  }
+  if (threadIdx.x == 0)
+    *least = slots[0];
+}
+void oddSlotsAreTaken(const int *areas, int *least) {
+  leastOfAngles<<<1, 256>>>(areas, least, 90); // block-size-assumption: clean
+}

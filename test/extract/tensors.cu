@@ -59,3 +59,27 @@ void accessors(at::Tensor a, at::Tensor b) {
   clearRows<<<whole, 128>>>(a.packed_accessor32<float, 2>());   // bounds-guard: clean
   clearRows<<<floored, 128>>>(b.packed_accessor32<float, 2>()); // grid-coverage: finding
 }
+
+template <class T> __global__ void staged(T *x) {
+  extern __shared__ char bytes[];
+  T *slots = reinterpret_cast<T *>(bytes);
+  slots[threadIdx.x] = x[threadIdx.x];
+}
+
+// Each way to ask for the type gives one answer, and data_ptr() holds the tensor to it.
+void bytesFollowTheType(at::Tensor p, at::Tensor g) {
+  int bytes = 128 * (p.type().scalarType() == at::kDouble ? 8 : 4);
+  AT_DISPATCH_FLOATING_TYPES(g.scalar_type(), "", [&] {
+    staged<<<1, 128, bytes>>>(p.data_ptr<scalar_t>()); // shared-bounds: clean
+  });
+}
+
+void bytesFollowAnotherType(at::Tensor p, at::Tensor g) {
+  int bytes = 128 * (g.dtype() == at::kDouble ? 8 : 4);
+  staged<<<1, 128, bytes>>>(p.data_ptr<double>()); // shared-bounds: finding
+}
+
+void bytesFollowTheDtype(at::Tensor p) {
+  int bytes = 128 * (p.dtype() != at::kDouble ? 4 : 8);
+  staged<<<1, 128, bytes>>>(p.data_ptr<double>()); // shared-bounds: clean
+}

@@ -241,7 +241,9 @@ Fit RoomSearch::fitOfBuffer(const Sample &S, const Candidate &C) const {
   Integer Last = std::max(A.Bytes, A.Target->ElementBytes);
   if (Answer Reached = reaches(S, C, Last); Reached != Answer::None)
     return Reached == Answer::Found ? Fit::Full : Fit::Unknown;
-  bool MayBePadding = mayBePadded(Polynomial::of(A.Capacity)) ||
+  // Where the host copies several amounts, this launch may be meant for any of them.
+  bool Grows = A.Inferred && anyNode(A.Capacity, [](Term T) { return T->Kind == Op::Max; });
+  bool MayBePadding = Grows || mayBePadded(Polynomial::of(A.Capacity)) ||
                       (A.Capacity->isConstant() && reaches(S, C, 2 * Last) == Answer::Found &&
                        F.Values.range(A.Capacity).Low / Last % 2 == 1);
   Answer Grown = MayBePadding ? Answer::None : reaches(grown(S), C, Last);

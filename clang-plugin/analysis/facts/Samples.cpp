@@ -110,6 +110,17 @@ bool Samples::addFirst() {
     if (Sample *S = add(Apart))
       S->Typical = true;
   }
+  // A run of iterations is empty until the loop has gone past where it starts.
+  if (!Unreachable && llvm::none_of(Taken, [](const Sample &S) { return S.runs(); })) {
+    Assignment Later = Space.uniform(256);
+    for (auto [Chosen, Input] : llvm::zip(Later, Space.inputs()))
+      if (Input->Origin == InputKind::Iteration && Roles.ofShape().contains(Input))
+        Chosen = 5;
+      else if (Term Unknown = Bound.Released.lookup(Input);
+               Unknown && Unknown->Why == Reason::LoopValue)
+        Chosen = 0;
+    add(Later);
+  }
   if (Taken.empty() && Reached == Answer::Found) {
     WorkLimit = Values.work() + StepsForSamples;
     add(Found);
@@ -148,6 +159,30 @@ void Samples::addUsual(Term Input) {
                               [&](Term Size) { return S->Chosen[Space.indexOf(Size)] % 256 == 0; });
 }
 
+/// Adds inputs that lead into the branches which no thread of the kernel takes at usual ones, such
+/// as that of `mode == 8`.
+void Samples::addModes() {
+  static constexpr size_t MaxModes = 4;
+  llvm::SmallDenseSet<Term, 4> Tried;
+  for (const BoundAccess &A : Bound.Accesses) {
+    if (!A.writesGlobal() || A.Extents.empty() || Tried.size() == MaxModes)
+      continue;
+    llvm::SmallVector<Term> Needed;
+    for (const Guard &G : A.Guards)
+      if (G.Condition->Direct == OnInput)
+        Needed.push_back(G.Condition);
+    Term Mode = Bound.Terms.all(Needed);
+    Space.apply(Even);
+    if (!Values.fails(Mode) || !Tried.insert(Mode).second)
+      continue;
+    llvm::append_range(Needed, Space.conditions());
+    InputSpace Narrow(Values, TermSet(Space.inputs().begin(), Space.inputs().end()), Needed);
+    for (const Assignment &From : {Even, Odd})
+      if (std::optional<Assignment> Chosen = Narrow.repair(From))
+        add(std::move(*Chosen));
+  }
+}
+
 Samples::Samples(const BoundLaunch &Bound, const Inputs &Roles, Valuation &Values)
     : Bound(Bound), Roles(Roles), Space(Roles.space()), Values(Values),
       Obstacle(Bound.L.Unmodelled), WorkLimit(Values.work() + StepsForSamples) {
@@ -171,6 +206,8 @@ Samples::Samples(const BoundLaunch &Bound, const Inputs &Roles, Valuation &Value
       Odd[Space.indexOf(Input)] = std::min<Integer>(1000, Input->Type.max());
   for (Term Input : Roles.ofSizes())
     addUsual(Input);
+
+  addModes();
 
   // Mistakes in numbering only show once there are several blocks.
   auto Several =

@@ -23,6 +23,18 @@ static bool isSizedOnOtherAxis(const Facts &F, unsigned Axis, const TermSet &Own
   });
 }
 
+/// The inputs that \p Blocks has other than through \p Threads.
+static TermSet dividedInputs(Term Blocks, Term Threads) {
+  TermSet Found;
+  bool Clamps = anyNode(Threads, [](Term T) { return T->Kind == Op::Min; });
+  walk(Blocks, [&](Term T) {
+    if (Clamps && T->Kind == Op::Input)
+      Found.insert(T);
+    return !T->isLeaf() && T != withoutCasts(Threads);
+  });
+  return Found;
+}
+
 bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
                 unsigned Axis) {
   const Dimension &Sized = F.Bound.dimension(R, Axis);
@@ -42,13 +54,24 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
   for (const Loop &Around : A.Loops)
     if (A.Extents.size() > 1 && !Around.Condition->uses(OnOpaque) && A.Offset->uses(OnCounter))
       Guarded.set_union(inputsOf(Around.Condition));
+  // An index that runs on through another axis of the grid reaches as far as that is long.
+  for (unsigned Other = 0; Other < NumAxes; ++Other)
+    if (Other != Axis && C->uses(on(Register::BlockIdx, Other)) &&
+        C->uses(on(Register::GridDim, Axis)) &&
+        llvm::any_of(F.Roles.active(F.Bound.Grid[Other]),
+                     [&](Term Input) { return Input->isSize() && !Guarded.contains(Input); }))
+      return false;
   TermSet Sizing = inputsOf(Sized.Size);
   TermSet Threads = inputsOf(F.Bound.Block[Axis]);
-  if (C->uses(on(Register::BlockDim, Axis)))
-    Sizing.remove_if(
-        [&](Term Input) { return Threads.contains(Input) && !Guarded.contains(Input); });
-  else if (!isSubset(Threads, Own) && C->uses(on(Register::ThreadIdx, Axis)))
+  if (C->uses(on(Register::BlockDim, Axis))) {
+    // What sizes the block only tunes the launch, unless it is also the count that is divided.
+    TermSet Counted = dividedInputs(Sized.Size, F.Bound.Block[Axis]);
+    Sizing.remove_if([&](Term Input) {
+      return Threads.contains(Input) && !Guarded.contains(Input) && !Counted.contains(Input);
+    });
+  } else if (!isSubset(Threads, Own) && C->uses(on(Register::ThreadIdx, Axis))) {
     return false;
+  }
   // An input that only picks a branch, such as a flag, sizes nothing.
   TermSet Chosen = F.Roles.active(Sized.Size);
   Sizing.remove_if([&](Term Input) {
@@ -78,6 +101,9 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
   // The limit is free. That is a mistake if a fixed number of blocks numbers its threads as if it
   // were enough, or if the axis was sized from another axis's limit or from one of its factors.
   if (!inputsOf(C).empty() || R != Register::BlockIdx)
+    return false;
+  // A constant quotient was sized for a capacity, which the limit may never pass.
+  if (Sizing.empty() && Sized.Divisor && S.Grid[Axis] > 1)
     return false;
   if (Sizing.empty())
     return S.Grid[Axis] > 1 || (Axis > 0 && !C->uses(on(Register::BlockIdx, 0)));

@@ -150,7 +150,9 @@ std::string Recovery::declarations() const {
   for (const std::string &Header : Headers)
     Text += "#include <" + Header + ">\n";
   if (!Edited.empty()) // Short, so that it fits in the place of any other name.
-    Text += "#define _D __device__\n";
+    Text += "#define _D __device__\n"
+            "#define _threadI uint3(threadIdx)\n#define _blockI uint3(blockIdx)\n"
+            "#define _blockD dim3(blockDim)\n#define _gridD dim3(gridDim)\n";
   return Text + declareStandIns(Names);
 }
 
@@ -283,6 +285,19 @@ void Recovery::narrowToDevice(Index Name, const SourceManager &Sources) {
   }
 }
 
+/// Clang gives `threadIdx` and its kin types of their own, which templates over vectors do not
+/// know. This converts each that is used whole.
+void Recovery::readRegistersAsVectors(Index Failed, const SourceManager &Sources) {
+  auto Ends = [&](Index At) { return Tokens[At].isOneOf(tok::semi, tok::l_brace, tok::eof); };
+  while (!Ends(Failed - 1))
+    --Failed;
+  for (Index At = Failed; !Ends(At); ++At)
+    if (StringRef Name = Tokens.nameAt(At);
+        llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, Name) &&
+        Tokens[At].getLocation().isFileID() && Tokens[At + 1].isNot(tok::period))
+      overwrite(Tokens[At].getLocation(), ("_" + Name.drop_back(2) + " ").str(), Sources);
+}
+
 /// Notes a name that the user declares at \p At. If that failed, it seems absent for one parse.
 void Recovery::readDeclaration(Index At) {
   StringRef Name = Tokens.nameAt(At);
@@ -310,6 +325,13 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
     markValueParameter(At);
   } else if (Error.Id == diag::err_function_template_spec_no_match) {
     narrowToDevice(At, Sources);
+  } else if (Error.Id == diag::err_typecheck_invalid_operands ||
+             Error.Id == diag::err_ovl_no_viable_function_in_call) {
+    readRegistersAsVectors(At, Sources);
+  } else if (Error.Id == diag::err_template_instantiate_undefined &&
+             StringRef(Error.Message).contains("'std::")) {
+    ArrayRef<StringRef> Standard = headersFor("", /*IsInStd=*/true);
+    Headers.insert(Standard.begin(), Standard.end());
   } else if (Error.Id == diag::err_typecheck_call_not_function) {
     readAsField(At, Sources);
   } else if (Error.Id == diag::err_template_nontype_parm_bad_structural_type) {

@@ -52,6 +52,7 @@ private:
   bool overwrite(clang::SourceLocation Loc, llvm::StringRef With,
                  const clang::SourceManager &Sources);
   void readAsField(TokenLog::Index Open, const clang::SourceManager &Sources);
+  void readRegistersAsVectors(TokenLog::Index Failed, const clang::SourceManager &Sources);
   void narrowToDevice(TokenLog::Index Name, const clang::SourceManager &Sources);
 
   // Of the current parse.

@@ -118,7 +118,7 @@ void noteDestructor(Machine &M, QualType Type) {
 
 /// Whether a call into another file looks like one that computes a launch's shape, or that gives
 /// a local object its sizes.
-static bool mayComputeShape(const Invocation &Call) {
+static bool mayComputeShape(Machine &M, const Invocation &Call) {
   auto IsInteger = [](const ParmVarDecl *P) { return P->getType()->isIntegerType(); };
   ArrayRef<ParmVarDecl *> Parameters = Call.Callee->parameters();
   QualType Result = Call.Callee->getReturnType();
@@ -127,9 +127,12 @@ static bool mayComputeShape(const Invocation &Call) {
         return isDim3(Output) && !Output.isConstQualified();
       }))
     return true;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee))
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee)) {
+    if (Method->isConst() && Result->isIntegerType() && !Method->hasBody() && !isSystem(Method))
+      return M.File.followsGetter();
     return !Method->isConst() && Call.This.isPointer() && !Call.This.Target->Root->Preexisting &&
            llvm::any_of(Parameters, IsInteger);
+  }
   return Result->isIntegerType() && !Result->isEnumeralType() && !Parameters.empty() &&
          llvm::all_of(Parameters, IsInteger);
 }
@@ -171,7 +174,7 @@ static Value invoke(Machine &M, const Invocation &Call) {
   }
   const FunctionDecl *Callee = targetOf(Call);
   const FunctionDecl *Definition =
-      Callee ? M.File.definitionOf(Callee, M.Kernel || mayComputeShape(Call)) : nullptr;
+      Callee ? M.File.definitionOf(Callee, M.Kernel || mayComputeShape(M, Call)) : nullptr;
   if (Definition && M.Flow.rehearsing() && M.Host && M.File.leadsToLaunch(Definition) &&
       changesNothing(M, Call, Definition))
     return {};

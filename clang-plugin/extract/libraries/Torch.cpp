@@ -104,8 +104,68 @@ static Meaning sizes(Machine &M, const Invocation &Call) {
   return resultOf(M, Call.Call, Sizes ? listOf(M, *Sizes) : Value::record({{"#sizes", T.value()}}));
 }
 
+/// A tensor's ScalarType, however it is asked for.
+static Value scalarTypeOf(Machine &M, const Tensor &T) {
+  static constexpr char Topic = 0;
+  return M.Known.ask(Question(&Topic).add(T.value().Rest), [&] {
+    return Value::number(M.Terms.input(NumberType{8}, T.value().Rest->Name + ".scalar_type()"));
+  });
+}
+
+static Meaning scalarType(Machine &M, const Invocation &Call) {
+  return resultOf(M, Call.Call, scalarTypeOf(M, self(M, Call)));
+}
+
+/// The result of type() or dtype().
+static Meaning typeObject(Machine &M, const Invocation &Call) {
+  return resultOf(
+      M, Call.Call,
+      Value::record({{"#scalar", scalarTypeOf(M, self(M, Call))}}, M.Objects.anyInput().Rest));
+}
+
+/// Reads or compares what typeObject() made.
+static Meaning callTypeObject(Machine &M, const Invocation &Call) {
+  SmallVector<Value, 2> Operands;
+  if (Call.This.isPointer())
+    Operands.push_back(M.Objects.read(Call.This.Target));
+  for (unsigned Index = 0; Index < Call.Written.size(); ++Index)
+    Operands.push_back(argumentValue(M, Call, Index));
+  for (Value &V : Operands)
+    if (V.Fields)
+      V = M.Objects.field(V, "#scalar");
+  if (!llvm::all_of(Operands, [](const Value &V) { return V.isNumber(); }))
+    return std::nullopt;
+  if (Operands.size() == 1)
+    return Operands[0];
+  Term Same = M.Terms.binary(Op::Equal, Operands[0].Number, Operands[1].Number);
+  return Value::number(
+      Call.Callee->getOverloadedOperator() == OO_EqualEqual ? Same : M.Terms.negation(Same));
+}
+
+static bool asksTypeObject(const Invocation &Call) {
+  auto IsTypeObject = [](StringRef Class) {
+    return Class == "TypeMeta" || Class == "DeprecatedTypeProperties";
+  };
+  if (!IsTypeObject(nameOf(classOfObject(Call))) && llvm::none_of(Call.Written, [&](const Expr *E) {
+        return IsTypeObject(recordName(E->getType()));
+      }))
+    return false;
+  const auto *Result = Call.Call->getType()->getAs<EnumType>();
+  return Call.Written.size() + Call.This.isPointer() == 1
+             ? Result && nameOf(Result->getDecl()) == "ScalarType"
+             : llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
+                                  Call.Callee->getOverloadedOperator());
+}
+
 static Meaning data(Machine &M, const Invocation &Call) {
   QualType Type = Call.Call->getType();
+  // PyTorch throws unless the tensor has that type. These numbers are part of its file format.
+  constexpr Integer Float = 6, Double = 7;
+  if (Type->isPointerType() && Type->getPointeeType()->isRealFloatingType())
+    require(M, M.Terms.binary(Op::Equal, scalarTypeOf(M, self(M, Call)).Number,
+                              M.Terms.constant(sizeOf(Type->getPointeeType(), M.At.context()) == 4
+                                                   ? Float
+                                                   : Double)));
   return Type->isPointerType()
              ? self(M, Call).data(elementBytes(Type->getPointeeType(), M.At.context()))
              : self(M, Call).value();
@@ -205,6 +265,9 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
       {"size", 1, askAxis<&Tensor::size>},
       {"stride", 1, askAxis<&Tensor::stride>},
       {"sizes", 0, sizes},
+      {"scalar_type", 0, scalarType},
+      {"dtype", 0, typeObject},
+      {"type", 0, typeObject},
       {"is_same_size", 1, sameSize},
       {"data", 0, data},
       {"data_ptr", 0, data},
@@ -311,6 +374,8 @@ static Meaning callList(Machine &M, const Invocation &Call) {
 }
 
 Meaning callTorch(Machine &M, const Invocation &Call) {
+  if (M.Host && asksTypeObject(Call))
+    return callTypeObject(M, Call);
   if (!llvm::is_contained({"at", "torch", "c10"}, libraryOf(Call.Callee)))
     return std::nullopt;
   StringRef Name = nameOf(Call.Callee);

@@ -31,7 +31,7 @@ std::string ResultCache::keyOf(const Unit &Source) const {
   Tidy.User.reset();
   return Store::keyOf(
       pack({Setting, Source.File, utostr(hashOf(clangFlags(Source, Opts.SupportDir))),
-            clang::tidy::configurationAsText(Tidy)}));
+            utostr(Source.IsIncluded), clang::tidy::configurationAsText(Tidy)}));
 }
 
 bool ResultCache::holds(const Observation &Seen) {

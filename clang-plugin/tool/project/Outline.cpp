@@ -91,7 +91,10 @@ Outline outlineDirectives(StringRef Source) {
       InCondition = Line.rtrim().ends_with("\\");
     }
     if (Directive == "define") {
-      Result.Defines.push_back(takeWord(Line).str());
+      StringRef Rest = Line;
+      StringRef Name = takeWord(Line);
+      if (!Rest.substr(Name.size()).starts_with("("))
+        Result.Defines.push_back(Name.str());
     } else if (Directive == "include" && (Line.starts_with("<") || Line.starts_with("\""))) {
       StringRef Name = Line.drop_front().take_until([](char C) { return C == '>' || C == '"'; });
       Result.Includes.push_back({Name.str(), Line.front() == '<'});
@@ -116,22 +119,35 @@ Outline outlineDirectives(StringRef Source) {
   return Result;
 }
 
-std::vector<StringRef> outlineDefinitions(StringRef Source) {
+std::vector<std::string> outlineDefinitions(StringRef Source) {
   // A definition is a name, then parentheses, then a brace before any semicolon.
-  std::vector<StringRef> Names;
-  StringRef Previous, Called;
+  std::vector<std::string> Names;
+  StringRef Previous, Template, Scope, Called, CalledScope;
   unsigned Depth = 0;
+  int Angles = 0;
   dialect::forEachRawToken(Source, [&](const Token &Tok, size_t) {
     if (Tok.is(tok::l_paren) && Depth++ == 0) {
       Called = Previous;
+      CalledScope = Scope;
     } else if (Tok.is(tok::r_paren) && Depth > 0) {
       --Depth;
-    } else if (Tok.isOneOf(tok::l_brace, tok::semi)) {
-      if (Tok.is(tok::l_brace) && Depth == 0 && !Called.empty())
-        Names.push_back(Called);
+    } else if (Tok.is(tok::less) && Angles++ == 0) {
+      Template = Previous;
+    } else if (Tok.isOneOf(tok::greater, tok::greatergreater)) {
+      Angles = std::max(0, Angles - int(Tok.getLength()));
+    } else if (Tok.isOneOf(tok::l_brace, tok::r_brace, tok::semi)) {
+      if (Tok.is(tok::l_brace) && Depth == 0 && !Called.empty()) {
+        Names.push_back(Called.str());
+        if (!CalledScope.empty())
+          Names.push_back((CalledScope + "::" + Called).str());
+      }
       Called = "";
-      Depth = 0;
+      Depth = Angles = 0;
     }
+    if (Tok.is(tok::coloncolon))
+      Scope = Previous.empty() ? Template : Previous;
+    else if (Tok.isNot(tok::raw_identifier) || !Previous.empty())
+      Scope = "";
     Previous = Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
   });
   llvm::sort(Names);

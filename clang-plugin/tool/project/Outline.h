@@ -14,7 +14,7 @@ struct Outline {
     bool Angled;
   };
   std::vector<Include> Includes;
-  std::vector<std::string> Defines;
+  std::vector<std::string> Defines; ///< The macros that take no arguments.
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
   /// `#include <cuda_runtime.h>`.
   std::vector<std::string> CudaSwitches;
@@ -29,7 +29,8 @@ Outline outlineDirectives(llvm::StringRef Source);
 
 /// The unqualified names of the functions that \p Source seems to define. It may list too many.
 /// A null must follow \p Source.
-std::vector<llvm::StringRef> outlineDefinitions(llvm::StringRef Source);
+/// One that is written with a qualifier is listed a second time, as `Class::name`.
+std::vector<std::string> outlineDefinitions(llvm::StringRef Source);
 
 } // namespace dimcheck::tool
 

@@ -69,6 +69,7 @@ public:
     findFolder();
     if (Error Failure = Opts.ChangedSince.empty() ? Error::success() : keepChanged())
       return Failure;
+    markIncluded();
     noteSkipped();
     return std::move(Result);
   }
@@ -268,6 +269,16 @@ private:
       return Failure;
     Result.Inference->complete(Source);
     return Error::success();
+  }
+
+  void markIncluded() {
+    StringSet<> Included;
+    for (const Unit &Source : Result.Units)
+      for (const std::string &File : Source.Includes.Files)
+        if (File != Source.File)
+          Included.insert(File);
+    for (Unit &Source : Result.Units)
+      Source.IsIncluded = Included.contains(Source.File);
   }
 
   void dropRepeats() {

@@ -77,6 +77,17 @@ std::optional<Unit> withInstalledTorch(const Unit &Source) {
   return Result;
 }
 
+std::optional<Unit> withHalfConversions(const Unit &Source) {
+  Unit Result = Source;
+  erase_if(Result.Flags.Macros, [](StringRef Flag) {
+    return Flag.starts_with("-D__CUDA_NO_") && is_contained(ImplicitMacros, Flag);
+  });
+  if (Source.FromDatabase || none_of(Source.Includes.NotFound, isTorchHeader) ||
+      Result.Flags.Macros.size() == Source.Flags.Macros.size())
+    return std::nullopt;
+  return Result;
+}
+
 void completeForTorch(Unit &Source, StringRef SupportDir) {
   dialect::BuildFlags &Flags = Source.Flags;
   if (none_of(Source.LibraryHeaders, isTorchHeader))

@@ -22,6 +22,10 @@ std::optional<Unit> withInstalledTorch(const Unit &Source);
 /// headers of the active Python environment if it needs some that are not built in.
 void completeForTorch(Unit &Source, llvm::StringRef SupportDir);
 
+/// \p Source without the macros by which PyTorch's build hides the operators and conversions of
+/// `__half`, if those were only assumed. Many builds undefine them.
+std::optional<Unit> withHalfConversions(const Unit &Source);
+
 } // namespace dimcheck::tool
 
 #endif

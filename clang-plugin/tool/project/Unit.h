@@ -14,6 +14,8 @@ struct Unit {
   bool IsCuda = true;
   /// Whether the flags are the build's own, so that none need inferring.
   bool FromDatabase = false;
+  /// Whether another unit includes it, and so answers for it if it does not parse alone.
+  bool IsIncluded = false;
   /// The folder in which the database's command runs, or empty.
   std::string BuildDir;
   dialect::BuildFlags Flags;

@@ -47,7 +47,7 @@ void DefinitionIndex::build() {
     return;
   for (const auto &[File, Source] : Units)
     if (auto Buffer = llvm::expectedToOptional(readFile(File)))
-      for (StringRef Name : outlineDefinitions((*Buffer)->getBuffer()))
+      for (const std::string &Name : outlineDefinitions((*Buffer)->getBuffer()))
         Definers[Name].push_back(Source);
   llvm::append_range(Definers[AnySource], llvm::make_second_range(Units));
   for (const Unit *Source : Definers.lookup("main"))
@@ -121,6 +121,16 @@ static llvm::StringSet<> functionsCalling(StringRef File, const llvm::StringSet<
   return Found;
 }
 
+bool DefinitionIndex::hasNearerDefinition(StringRef Name, const Unit &Caller,
+                                          const Unit &Definer) const {
+  observeSources(Name);
+  size_t Nearness = commonPath(Caller.File, Definer.File).size();
+  // The caller's own function of that name may be an overload that wraps the other.
+  return llvm::any_of(Definers.lookup(Name), [&](const Unit *Other) {
+    return Other != &Caller && commonPath(Caller.File, Other->File).size() > Nearness;
+  });
+}
+
 std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
                                                    const Unit &User) const {
   std::vector<const Unit *> Near;
@@ -141,8 +151,15 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
         Wrappers.insert(Wrapper.getKey());
   for (const auto &Wrapper : Wrappers)
     Names.insert(Wrapper.getKey());
-  llvm::erase_if(Near,
-                 [&](const Unit *Source) { return functionsCalling(Source->File, Names).empty(); });
+  llvm::erase_if(Near, [&](const Unit *Source) {
+    if (functionsCalling(Source->File, Names).empty())
+      return true;
+    llvm::StringSet<> Bound;
+    for (StringRef Name : Names.keys())
+      if (!hasNearerDefinition(Name, *Source, User))
+        Bound.insert(Name);
+    return Bound.size() < Names.size() && functionsCalling(Source->File, Bound).empty();
+  });
   return Near;
 }
 
@@ -150,13 +167,13 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
   Unit Completed = completed(Source, Inference);
   observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
   // Precompiled headers come first and may be more than the file includes, which may not do.
-  for (std::string Headers = Precompiled(Source);; Headers.clear()) {
+  for (std::string Headers = Precompiled(Source, Completed);; Headers.clear()) {
     auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers, Repairs);
     if (!Ast->begin())
       return nullptr;
     Ast->run();
     BytesParsed += Ast->compiler().getASTContext().getASTAllocatedMemory();
-    if (Headers.empty() || !Ast->MayBlameHeaders)
+    if (Headers.empty() || !Ast->MayBlameHeaders || !Ast->MissingHeaders.empty())
       return Ast;
   }
 }
@@ -216,7 +233,10 @@ const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
       Declared.getASTContext().getSourceManager().isInSystemHeader(Declared.getLocation()))
     return nullptr;
   std::string Wanted = signature(Declared);
-  for (const std::vector<const Unit *> &Group : Index.candidates(Declared.getName(), User)) {
+  std::string Name = Declared.getName().str();
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declared))
+    Name = Method->getParent()->getNameAsString() + "::" + Name;
+  for (const std::vector<const Unit *> &Group : Index.candidates(Name, User)) {
     size_t New = llvm::count_if(Group, [&](const Unit *Source) { return !Files.count(Source); });
     if (Files.size() + New > MaxFilesParsed || (New > 0 && BytesParsed > MaxBytesParsed))
       return nullptr;

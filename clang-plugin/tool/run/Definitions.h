@@ -34,6 +34,9 @@ public:
 private:
   /// Logs that a worker's result depends on what this index says about \p Name.
   void observeSources(llvm::StringRef Name) const;
+  /// Whether a call of \p Name in \p Caller is more likely meant for another source than \p
+  /// Definer.
+  bool hasNearerDefinition(llvm::StringRef Name, const Unit &Caller, const Unit &Definer) const;
   uint64_t hashOfBuilt(llvm::StringRef Name) const;
 
   llvm::MapVector<llvm::StringRef, const Unit *> Units;
@@ -47,7 +50,7 @@ private:
 class OtherDefinitions {
 public:
   /// Gives the path of the headers precompiled for a source, or nothing.
-  using HeaderFinder = std::function<std::string(const Unit &)>;
+  using HeaderFinder = std::function<std::string(const Unit &Source, const Unit &Completed)>;
 
   OtherDefinitions(const Unit &User, const DefinitionIndex &Index, FlagInference &Inference,
                    llvm::StringRef SupportDir, HeaderFinder Precompiled)

@@ -1,6 +1,6 @@
 #include "tool/run/HeaderPlan.h"
-#include "dialect/ClangCommand.h"
 #include "tool/project/FlagInference.h"
+#include "tool/project/Project.h"
 #include "tool/project/PyTorch.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
@@ -48,6 +48,7 @@ bool usesBuiltInTorch(const Unit &Source) {
 /// \p Source without the flags that leave library headers as they are.
 Unit sharedPart(const Unit &Source) {
   Unit Shared;
+  Shared.IsCuda = Source.IsCuda;
   Shared.Toolkit = Source.Toolkit;
   Shared.Flags.Architectures = Source.Flags.Architectures;
   Shared.Flags.SpecificFeatures = Source.Flags.SpecificFeatures;
@@ -96,20 +97,40 @@ void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
   }
 }
 
+bool isCppSource(const Unit &Source) {
+  return !Source.IsCuda && Source.Failure.empty() && !StringRef(Source.File).ends_with(".c");
+}
+
 } // namespace
+
+std::optional<size_t> HeaderPlan::layerOfOther(const Unit &Completed) const {
+  bool Fits = HostLayer && isCppSource(Completed) && !Completed.LibraryHeaders.empty() &&
+              clangFlags(sharedPart(Completed), "") == clangFlags(Layers[*HostLayer].Source, "");
+  return Fits ? HostLayer : std::nullopt;
+}
 
 HeaderPlan planHeaders(ArrayRef<Unit> Units) {
   std::map<std::pair<std::vector<std::string>, bool>, std::vector<size_t>> ByFlags;
   for (auto [Index, Source] : enumerate(Units))
     if (Source.Failure.empty())
-      ByFlags[{dialect::cudaFlags(sharedPart(Source).Flags, Source.Toolkit, ""),
-               usesBuiltInTorch(Source)}]
-          .push_back(Index);
+      ByFlags[{clangFlags(sharedPart(Source), ""), usesBuiltInTorch(Source)}].push_back(Index);
   HeaderPlan Plan;
   Plan.LayerOfUnit.resize(Units.size());
   for (const auto &[Flags, Group] : ByFlags)
     planGroup(Units, Group, Plan);
   return Plan;
+}
+
+void planHostLayer(const Project &Sources, HeaderPlan &Plan) {
+  constexpr size_t MinSources = 10;
+  auto Cpp = make_filter_range(Sources.Others, isCppSource);
+  if (Plan.LayerOfUnit.size() < MinSources || range_size(Cpp) < MinSources)
+    return;
+  Plan.HostLayer = Plan.Layers.size();
+  Plan.Layers.push_back({std::nullopt,
+                         sharedPart(completed(*Cpp.begin(), *Sources.Inference)),
+                         {"algorithm", "fstream", "functional", "iostream", "limits", "map",
+                          "memory", "sstream", "string", "unordered_map", "vector"}});
 }
 
 } // namespace dimcheck::tool

@@ -1,7 +1,7 @@
 #ifndef DIMCHECK_TOOL_RUN_HEADERPLAN_H
 #define DIMCHECK_TOOL_RUN_HEADERPLAN_H
 
-#include "tool/project/Unit.h"
+#include "tool/project/Project.h"
 
 namespace dimcheck::tool {
 
@@ -16,10 +16,19 @@ struct HeaderPlan {
   std::vector<HeaderLayer> Layers;
   /// For each unit, the last layer that it uses, which may hold more than it includes.
   std::vector<std::optional<size_t>> LayerOfUnit;
+  /// The standard library, for the C++ files that units look into.
+  std::optional<size_t> HostLayer;
+
+  /// The layer for a source that is none of the units.
+  std::optional<size_t> layerOfOther(const Unit &Completed) const;
 };
 
 /// Chooses what is worth precompiling. Library headers are most of a CUDA file's parse.
 HeaderPlan planHeaders(llvm::ArrayRef<Unit> Units);
+
+/// Adds the HostLayer to a plan for many units. Which C++ files they will look into is not known
+/// yet, but it is usually several.
+void planHostLayer(const Project &Sources, HeaderPlan &Plan);
 
 } // namespace dimcheck::tool
 

@@ -35,6 +35,9 @@ constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl
                                     diag::err_redefinition, diag::err_redefinition_different_kind,
                                     diag::err_redefinition_different_typedef};
 
+constexpr unsigned UnknownNames[] = {diag::err_undeclared_var_use, diag::err_unknown_typename,
+                                     diag::err_no_template};
+
 template <typename Consumer> class Skipping : public Consumer {
 public:
   template <typename... Arguments>
@@ -243,6 +246,13 @@ bool Parse::mayBlameTorch() const {
   });
 }
 
+bool Parse::mayBlameHalf() const {
+  return llvm::any_of(Errors, [](const Problem &Error) {
+    return StringRef(Error.Message).contains("__half") ||
+           StringRef(Error.Message).contains("__nv_bfloat16");
+  });
+}
+
 bool Parse::couldImprove() {
   return Repairs && Action && !Fatal && Repairs->learn(Compiler->getASTContext(), userFunctions());
 }
@@ -285,9 +295,12 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
     Repairs->noteError(Info, Compiler->getSema());
   if (IsGuessing && Level != DiagnosticsEngine::Fatal)
     return;
-  // Once a header is missing, most errors come of that.
-  MayBlameHeaders |= MissingHeaders.empty() ? Info.getID() != diag::err_shared_var_init
-                                            : llvm::is_contained(NameClashes, Info.getID());
+  // More headers cannot take a name away. Once a name or a header is missing, most errors come of
+  // that.
+  LacksNames |= !MissingHeaders.empty() ||
+                (llvm::is_contained(UnknownNames, Info.getID()) && !Info.getLocation().isMacroID());
+  MayBlameHeaders |= LacksNames ? llvm::is_contained(NameClashes, Info.getID())
+                                : Info.getID() != diag::err_shared_var_init;
   if (++ErrorCount > MaxErrorsKept && Level != DiagnosticsEngine::Fatal)
     return;
   SmallString<128> Message;

@@ -42,6 +42,8 @@ public:
   bool couldImprove();
   /// Whether some error speaks of PyTorch, so that its real headers might do better.
   bool mayBlameTorch() const;
+  /// Whether some error speaks of a 16-bit floating-point type.
+  bool mayBlameHalf() const;
 
   std::vector<Problem> Errors; ///< The first few, other than missing headers.
   unsigned ErrorCount = 0;
@@ -59,6 +61,7 @@ private:
 
   dialect::Recovery *Repairs;
   bool IsGuessing = false; ///< Errors are those of a template's guessed arguments.
+  bool LacksNames = false;
   SkippedCode Skipped;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action;

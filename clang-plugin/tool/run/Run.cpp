@@ -39,6 +39,8 @@ public:
     return Layers[*Layer].Path;
   }
 
+  const HeaderPlan &plan() const { return Plan; }
+
   Job jobFor(size_t Index) {
     const HeaderLayer &Layer = Plan.Layers[Index];
     auto Work = [this, Index, &Layer]() -> std::string {
@@ -46,7 +48,8 @@ public:
       for (const std::string &Header : Layer.Headers)
         Text += "#include <" + Header + ">\n";
       Unit Source = Layer.Source;
-      Source.File = SupportDir.str() + "/precompiled-" + std::to_string(Index) + ".cu";
+      Source.File = SupportDir.str() + "/precompiled-" + std::to_string(Index) +
+                    (Source.IsCuda ? ".cu" : ".cpp");
       auto Ast = std::make_unique<Parse>(Source, SupportDir, use(Layer.Parent));
       std::string Bytes = Ast->precompile(Text);
       BuryPointer(std::move(Ast));
@@ -120,6 +123,7 @@ public:
     Index.build();
     HeaderPlan Plan =
         planHeaders(map_to_vector<0>(Numbers, [&](size_t I) { return Sources.Units[I]; }));
+    planHostLayer(Sources, Plan);
     PrecompiledHeaders Headers(Plan, Opts.SupportDir, Cache.get());
 
     // The layers come first, so that a layer's number is also its job's.
@@ -156,8 +160,9 @@ private:
     auto Work = [this, &Source, &Headers, Layer] {
       // Its result depends on its text even if that is refused before it is parsed.
       observeFile(Source.File);
-      auto Borrow = [this, &Headers](const Unit &Other) {
-        return Headers.use(LayerOf.lookup(&Other));
+      auto Borrow = [this, &Headers](const Unit &Other, const Unit &Completed) {
+        return Headers.use(Other.IsCuda ? LayerOf.lookup(&Other)
+                                        : Headers.plan().layerOfOther(Completed));
       };
       auto Others = std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference,
                                                        Opts.SupportDir, Borrow);

@@ -240,15 +240,24 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Preco
       Attempt.reset();
       Attempt = std::make_unique<Session>(From, SupportDir, Headers, Repairs);
       MayBlameHeaders &= Attempt->parse().MayBlameHeaders;
-    } while (Attempt->parse().couldImprove());
+    } while (!(Source.IsIncluded && Attempt->parse().MissingHeaders.empty()) &&
+             Attempt->parse().couldImprove());
   };
   Read(Source, Precompiled);
+  auto ReadAfresh = [&](const std::optional<Unit> &From) {
+    if (From) {
+      Repairs = {};
+      Read(*From, "");
+    }
+  };
   std::optional<Unit> Installed =
       Attempt->parse().mayBlameTorch() ? withInstalledTorch(Source) : std::nullopt;
-  if (Installed) {
-    Repairs = {};
-    Read(*Installed, "");
-  } else if (!Precompiled.empty() && MayBlameHeaders) {
+  ReadAfresh(Installed);
+  std::optional<Unit> Lenient = Attempt->parse().mayBlameHalf()
+                                    ? withHalfConversions(Installed ? *Installed : Source)
+                                    : std::nullopt;
+  ReadAfresh(Lenient);
+  if (!Installed && !Lenient && !Precompiled.empty() && MayBlameHeaders) {
     // Precompiled headers come first and may be more than the file includes.
     Read(Source, "");
   }

@@ -18,7 +18,7 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   Outline Found = outlineDirectives("\xEF\xBB\xBF#include <a.h>\r\n"
                                     "#if defined(GPU)\n  #  include \"cuda_runtime.h\"\n#endif\n"
                                     "#ifdef HIP\n#else\n#include <cuda_runtime.h>\n#endif\n"
-                                    "#ifdef MY_USE_CUDA\n#define N 1\n#endif\n"
+                                    "#ifdef MY_USE_CUDA\n#define N 1\n#define F(x) x\n#endif\n"
                                     "#if HAVE_CUDA == 1\n#endif\n#if HAS_CUDA == 0\n#endif\n"
                                     "#ifdef __NVCC__\n#include <cuda_runtime.h>\n#endif\n");
   ASSERT_EQ(Found.Includes.size(), 4U);
@@ -49,7 +49,9 @@ TEST(Outline, TellsDefinitionsFromDeclarationsAndCalls) {
   EXPECT_THAT(outlineDefinitions("int declared(int);\n// int hidden() {\n"
                                  "__global__ void __launch_bounds__(256) k(void (*f)(int)) {}\n"
                                  "dim3 Shape::grid() const { return called(1); }"),
-              ElementsAre("grid", "k"));
+              ElementsAre("Shape::grid", "grid", "k"));
+  EXPECT_THAT(outlineDefinitions("template <class T> std::vector<T> Box<T, 2>::sides() { }"),
+              ElementsAre("Box::sides", "sides"));
 }
 
 Unit including(std::set<std::string> Headers) {

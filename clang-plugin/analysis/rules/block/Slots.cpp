@@ -70,6 +70,19 @@ bool BlockTrial::losesOddSlot(const BoundAccess &Load) {
           inFirstBlock(Space);
           Space.set(Around.Counter, Round + 1, Round + 2);
         });
+    // Code beside the step may take the slot in the very round that fills it.
+    if (Rescued == Answer::None)
+      Rescued = findToucher(
+          F, S, {Load.Target, Lost},
+          [&](const BoundAccess &A) {
+            return A.How != Access::Kind::Store && A.Order > Load.Order &&
+                   llvm::none_of(A.Guards,
+                                 [&](const Guard &G) { return G.Condition == Step->Condition; });
+          },
+          [&](Box &Space) {
+            inFirstBlock(Space);
+            Space.pin(Around.Counter, Round);
+          });
     // A count that comes from the data alone is the caller's promise.
     if (Rescued == Answer::None && !Guards.Unknown &&
         isSubset(directInputsOf(Half), inputsOf(F.Bound.Block.sizes())))
@@ -246,6 +259,10 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
   KnownGuards Guards = guardsInBlock(Store);
   auto Block = [&](Box &Space) { inFirstBlock(Space); };
   std::optional<Integer> Last = highestOffset(Store, Guards.Modelled, Block);
+  // Where a guard, and not the block, ends the stores, another block would change nothing.
+  if (Dim3 Top = F.Search.current().ThreadIdx;
+      volume(S.Block) == S.Block[0] && Top[0] + WarpSize < S.Block[0])
+    return false;
   bool Sized = false;
   auto IsRead = [&](Integer Offset) {
     auto Follows = [&](const BoundAccess &A) {

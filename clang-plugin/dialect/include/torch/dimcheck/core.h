@@ -134,6 +134,7 @@ struct TensorOptions {
   caffe2::TypeMeta dtype() const noexcept;
   Layout layout() const noexcept;
 };
+std::ostream &operator<<(std::ostream &stream, const TensorOptions &options);
 TensorOptions dtype(caffe2::TypeMeta dtype);
 TensorOptions dtype(ScalarType dtype);
 template <class T> TensorOptions dtype();

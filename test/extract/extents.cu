@@ -1,0 +1,104 @@
+// RUN: %outcomes %s
+
+// Which guard speaks for a grid, and which sizes the grid was made for.
+
+#include "Inputs/clear.cuh"
+#include <algorithm>
+#include <cmath>
+
+// The count that is divided is no tuning of the block, although it sizes that too.
+void blockFollowsOtherCount(float *x, int total, int rows, int columns) {
+  int threads = std::min(total, 512);
+  int blocks = total / threads + (total % threads != 0);
+  clear<<<blocks, threads>>>(x, rows * columns); // grid-coverage: undecided unrelated-inputs
+}
+
+void blockFollowsOwnCount(float *x, int n) {
+  int threads = std::min(n, 512);
+  clear<<<n / threads, threads>>>(x, n); // grid-coverage: finding
+}
+
+constexpr int Capacity = 1 << 16;
+void sizedForCapacity(float *x, int n) {
+  clear<<<(Capacity + 255) / 256, 256>>>(x, n); // grid-coverage: undecided unrelated-inputs
+}
+
+void ceilingInFloat(float *x, int rows, int columns, int planes) {
+  int n = rows * columns * planes;
+  int blocks = std::ceil(float(n) / 256);
+  clear<<<blocks, 256>>>(x, n); // grid-coverage: clean
+}
+
+__global__ void split(float *first, float *second, int each) {
+  int i = (blockIdx.z * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < each)
+    first[i] = 0;
+  else if (i < 2 * each)
+    second[i - each] = 0;
+}
+void planesOfTheirOwn(float *a, float *b, int rows, int planes) {
+  split<<<dim3(rows, 1, planes), 64>>>(a, b, rows * 64); // grid-coverage: undecided
+}
+
+__global__ void inMode(float *x, int n, int neighbours) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && neighbours == 8)
+    x[i] = 0;
+}
+void onlyOneModeStores(float *x, float *y, int n, int neighbours) {
+  inMode<<<n / 64, 64>>>(x, n, neighbours);        // grid-coverage: finding
+  inMode<<<(n + 63) / 64, 64>>>(y, n, neighbours); // grid-coverage: clean
+}
+
+__global__ void strip(float *x, unsigned n) {
+  int start = blockIdx.x * 32, end = start + 32;
+  if (end > n)
+    end = n;
+  for (int row = start; row < end; ++row)
+    x[row * 64 + threadIdx.x] = 0;
+}
+void clampedAcrossSignedness(float *x, float *y, unsigned n) {
+  strip<<<n / 32, 64>>>(x, n);        // grid-coverage: finding
+  strip<<<(n + 31) / 32, 64>>>(y, n); // grid-coverage: clean
+}
+
+__global__ void segments(const int *bounds, float *x, int n) {
+  for (int s = blockIdx.x * 10; s < min(int(blockIdx.x) * 10 + 10, n); ++s) {
+    x[bounds[s]] = 0;
+    x[bounds[s + 1] - 1] = 1;
+  }
+}
+void twoScattersUnderOneGuard(const int *bounds, float *x, int n) {
+  segments<<<n / 10, 1>>>(bounds, x, n); // grid-coverage: finding
+}
+
+__global__ void run(float *x, int n, unsigned first, unsigned end) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, row = first + blockIdx.y;
+  if (i < n && row < end)
+    x[row * n + i] = 0;
+}
+void runsOfRows(float *x, const bool *ends, int n, unsigned rows) {
+  unsigned first = 0;
+  for (unsigned row = 0; row <= rows; ++row)
+    if (ends[row] && row != first) {
+      run<<<dim3(n / 64, (row - first + 3) / 4 * 4), 64>>>(x, n, first, row); // grid-coverage: finding
+      first = row;
+    }
+}
+
+__global__ void tokens(float *x, int *ids) { ids[blockIdx.x * gridDim.y + blockIdx.y] = 0; }
+void bufferGrowsLater(float *x, int *ids, int *more, int batch, int length, int longest) {
+  cudaMemcpy(ids, more, sizeof(int) * batch * length, cudaMemcpyDeviceToDevice);
+  tokens<<<dim3(batch, length), 1>>>(x, ids); // grid-coverage: undecided
+  cudaMemcpy(more, ids, sizeof(int) * batch * (length + 1), cudaMemcpyDeviceToDevice);
+}
+
+template <bool Parallel> __global__ void median(float *x) {
+  if (Parallel)
+    x[threadIdx.x] = 0;
+  else
+    x[0] = x[1];
+}
+void serialInstance(float *x) {
+  median<false><<<1, 256>>>(x); // unused-axis: undecided
+}
