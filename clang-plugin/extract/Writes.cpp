@@ -59,7 +59,24 @@ void Writes::noteValue(const ValueDecl *D, const Expr *Value, const FunctionDecl
   (Free ? S.Free : S.Constrained) = true;
 }
 
+/// Whether \p Value is a member of the object itself, as a getter returns.
+static bool isOwnMember(const Expr *Value) {
+  while (const auto *Member = dyn_cast<MemberExpr>(Value = written(Value)))
+    Value = Member->getBase();
+  return isa<CXXThisExpr>(Value);
+}
+
 void Writes::visit(const Stmt *S, const FunctionDecl *Function) {
+  // What an override computes is what a virtual call may return.
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Function);
+  if (const auto *Return = dyn_cast<ReturnStmt>(S); Return && Method && Method->isVirtual() &&
+                                                    Return->getRetValue() &&
+                                                    !isOwnMember(Return->getRetValue()))
+    for (SmallVector<const CXXMethodDecl *> Pending{Method->getCanonicalDecl()};
+         !Pending.empty();) {
+      Known[Pending.back()->getCanonicalDecl()].Constrained = true;
+      llvm::append_range(Pending, Pending.pop_back_val()->overridden_methods());
+    }
   const Expr *Target = nullptr;
   const Expr *Value = nullptr;
   if (const auto *Binary = dyn_cast<BinaryOperator>(S); Binary && Binary->isAssignmentOp()) {

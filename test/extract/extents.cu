@@ -4,6 +4,7 @@
 
 #include "Inputs/clear.cuh"
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 // The count that is divided is no tuning of the block, although it sizes that too.
@@ -101,4 +102,27 @@ template <bool Parallel> __global__ void median(float *x) {
 }
 void serialInstance(float *x) {
   median<false><<<1, 256>>>(x); // unused-axis: undecided
+}
+
+__global__ void transposedGuard(float *x, int width, int height) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (column < width && row < width)
+    x[row * width + column] = 0;
+}
+void squareForAllWeKnow(float *x, int width, int height) {
+  assert(height >= width);
+  dim3 grid((width + 15) / 16, (height + 15) / 16);
+  transposedGuard<<<grid, dim3(16, 16)>>>(x, width, height); // grid-coverage: clean
+}
+
+__global__ void total(const float *x, float *sum, int n) {
+  int end = min(int(blockIdx.x) * 512 + 512, n);
+  for (int i = blockIdx.x * 512 + threadIdx.x; i < end; i += 256)
+    atomicAdd(sum, x[i]);
+}
+void sumWithHoles(const float *x, float *sum, int n) {
+  total<<<(n + 511) / 512, 128>>>(x, sum, n); // index-formula: undecided
+}
+void sumTakenTwice(const float *x, float *sum, int n) {
+  total<<<(n + 511) / 512, dim3(256, 2)>>>(x, sum, n); // unused-axis: undecided
 }

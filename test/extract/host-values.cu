@@ -219,3 +219,33 @@ void defaultSharedLimitIsTheSameEverywhere(float *x, int bytes) {
   if (bytes > 49152 && bytes <= device.sharedMemPerBlock)
     clear<<<1, 32, bytes>>>(x, 32); // launch-limits: undecided not-reached
 }
+
+struct Extent {
+  virtual int padded() const = 0;
+  virtual int stored() const = 0;
+};
+struct Tile : Extent {
+  int padded() const override { return (count + 255) / 256 * 256; }
+  int stored() const override { return count; }
+  int count;
+};
+
+void overrideComputesIt(float *x, const Extent &e) {
+  int n = e.padded();
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided
+}
+
+void overrideOnlyReturnsIt(float *x, const Extent &e) {
+  int n = e.stored();
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: finding
+}
+
+void itemsComeInPairs(float *x, const std::vector<int> &all) {
+  std::vector<int> kept;
+  for (int item : all)
+    if (item > 0) {
+      kept.push_back(item);
+      kept.push_back(-item);
+    }
+  clear<<<kept.size() / 2, 2>>>(x, kept.size()); // grid-coverage: undecided
+}

@@ -52,6 +52,7 @@ private:
   Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
   Answer isTouchedAnyway(const Sample &S, Miss &M);
   bool ignoresLimit() const;
+  bool followsOtherAxis() const;
   bool lacksAxis(const Miss &M) const;
   bool isPartOfItem(const Miss &M) const;
   void explain(const Sample &S, Miss &M);
@@ -84,6 +85,18 @@ bool GapSearch::ignoresLimit() const {
          !C->uses(OnCounter) && !Limit.empty() && !intersect(inputsOf(F.Bound.Grid[Axis]), Limit);
 }
 
+/// Whether the launch's extents along the coordinate have sizes, and none of them is the limit's.
+bool GapSearch::followsOtherAxis() const {
+  llvm::SmallVector<Term> Extents;
+  for (Term Leaf : directLeavesOf(C, OnThread))
+    Extents.push_back(F.Bound.extentOf(Leaf));
+  TermSet Along = directInputsOf(Extents), Limit = directInputsOf(E.Limit);
+  Along.set_union(F.Roles.space().neighbours(Along));
+  Along.remove_if([](Term Input) { return !Input->isSize(); });
+  Limit.remove_if([&](Term Input) { return !Input->isSize() || F.Roles.isCapped(Input); });
+  return !Along.empty() && !Limit.empty() && !intersect(Along, Limit);
+}
+
 /// Whether \p Other has each guard of \p A that a thread's place can fail.
 static bool isAsRestrained(const BoundAccess &Other, const BoundAccess &A) {
   return llvm::all_of(A.Guards, [&](const Guard &G) {
@@ -108,7 +121,9 @@ Answer GapSearch::isTouchedAnyway(const Sample &S, Miss &M) {
     if (!A.writesGlobal() && !Other.Offset->reaches(on(R, Axis)) &&
         Other.Offset->uses(on(Register::BlockIdx)))
       continue;
-    bool Comparable = Other.Target == A.Target && M.Offset && Other.isLocated();
+    // That a sum is added to does not show that this item is in it.
+    bool Sums = &Other == &A && A.How == Access::Kind::Atomic && !A.Offset->reaches(on(R, Axis));
+    bool Comparable = Other.Target == A.Target && M.Offset && Other.isLocated() && !Sums;
     if (!Comparable && Other.Offset->reaches(on(R, Axis)) && ignoresLimit())
       continue;
     Answer Touched = Comparable ? F.Search.touches(S, Other, *M.Offset) : Answer::GaveUp;
@@ -427,7 +442,7 @@ void GapSearch::run(Coverage &Result) {
   if (!Tails)
     return;
   Own.doubt(F.Roles.doubtAboutHidden({F.Bound.dimension(R, Axis).Size, F.Bound.withShape(C)}));
-  if (!Strides && !isTiedToShape(F, E.Limit))
+  if (!Strides && (!isTiedToShape(F, E.Limit) || followsOtherAxis()))
     Own.doubt(unrelated(E.Loc));
   Own.doubt(F.Tried.shortfall());
   // No sample speaks for an unknown that sizes the launch alone.

@@ -311,7 +311,18 @@ Doubt Samples::shortfall() const {
 
 Sample Samples::shrink(Sample From, llvm::function_ref<bool(const Sample &)> Fails) const {
   Values.grant(StepsForShrinking);
-  // A witness that avoids a branch which may end the program goes on avoiding it.
+  // A witness avoids each branch that may end the program, if the fault does not need it.
+  for (Term Condition : Space.conditions()) {
+    enter(From);
+    if (Values.holds(Condition))
+      continue;
+    Assignment Safe = From.Chosen;
+    for (Term Input : directInputsOf(Condition))
+      Safe[Space.indexOf(Input)] = Taken.front().Chosen[Space.indexOf(Input)];
+    std::optional<Sample> S = at(Safe);
+    if (S && S->runs() == From.runs() && Values.holds(Condition) && Fails(*S))
+      From = std::move(*S);
+  }
   enter(From);
   llvm::SmallVector<Term> Avoided;
   llvm::copy_if(Space.conditions(), std::back_inserter(Avoided), [&](Term Condition) {

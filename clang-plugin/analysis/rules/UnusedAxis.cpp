@@ -8,6 +8,9 @@ Outcome judgeUnusedAxis(Facts &F) {
     return Outcome::undecided({Reason::OtherFinding,
                                "the kernel reads another axis in this one's place",
                                Unread.Found->Store});
+  if (!Unread.Found && Unread.Is == Basis::Sampled)
+    if (std::optional<Repeat> Added = findRepeat(F, Repeats::AtomicsToo).Found)
+      Unread.doubt({Reason::Unsupported, "repeated atomics may be meant as a count", Added->Store});
   return Outcome(Unread);
 }
 

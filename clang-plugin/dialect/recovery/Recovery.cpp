@@ -298,6 +298,20 @@ void Recovery::readRegistersAsVectors(Index Failed, const SourceManager &Sources
       overwrite(Tokens[At].getLocation(), ("_" + Name.drop_back(2) + " ").str(), Sources);
 }
 
+/// A macro that only a function's earlier declaration has says nothing of where it runs.
+void Recovery::readAsExport(Index Defined, const SourceManager &Sources) {
+  Index At = 0;
+  while (At < Defined && Tokens.nameAt(At) != Tokens.nameAt(Defined))
+    ++At;
+  for (; !Tokens[At].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof); --At) {
+    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Tokens[At].getLocation());
+    auto Macro = Names.Global.Nested.find(Sources.getBufferData(File).substr(Offset).take_while(
+        [](char C) { return isAsciiIdentifierContinue(C); }));
+    if (Macro != Names.Global.Nested.end() && Macro->second.Is == Role::FunctionQualifier)
+      Macro->second.IsExport = true;
+  }
+}
+
 /// Notes a name that the user declares at \p At. If that failed, it seems absent for one parse.
 void Recovery::readDeclaration(Index At) {
   StringRef Name = Tokens.nameAt(At);
@@ -332,6 +346,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
              StringRef(Error.Message).contains("'std::")) {
     ArrayRef<StringRef> Standard = headersFor("", /*IsInStd=*/true);
     Headers.insert(Standard.begin(), Standard.end());
+  } else if (Error.Id == diag::err_cuda_ovl_target) {
+    readAsExport(At, Sources);
   } else if (Error.Id == diag::err_typecheck_call_not_function) {
     readAsField(At, Sources);
   } else if (Error.Id == diag::err_template_nontype_parm_bad_structural_type) {

@@ -53,6 +53,7 @@ private:
                  const clang::SourceManager &Sources);
   void readAsField(TokenLog::Index Open, const clang::SourceManager &Sources);
   void readRegistersAsVectors(TokenLog::Index Failed, const clang::SourceManager &Sources);
+  void readAsExport(TokenLog::Index Defined, const clang::SourceManager &Sources);
   void narrowToDevice(TokenLog::Index Name, const clang::SourceManager &Sources);
 
   // Of the current parse.

@@ -97,7 +97,7 @@ public:
     writeScope(Names.Global, /*InClass=*/false);
     // These come last, since a member may have the same name.
     for (const auto &[Name, Absent] : Names.Global.Nested)
-      writeMacro(Name, Absent.Is);
+      writeMacro(Name, Absent.IsExport ? Role::Specifier : Absent.Is);
   }
 
 private:

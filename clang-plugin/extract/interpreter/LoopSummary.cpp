@@ -74,6 +74,27 @@ static bool goesOnWhileInputLasts(Term Enters, ArrayRef<Carried> Changes, unsign
          });
 }
 
+/// How many items a run of \p S may add to the container \p Name, up to two.
+static unsigned itemsAdded(const Stmt *S, StringRef Name, unsigned Depth = 0) {
+  if (!S || Depth > 32)
+    return 0;
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(S); Call && Call->getMethodDecl()) {
+    const auto *Object =
+        dyn_cast_or_null<NamedDecl>(Call->getImplicitObjectArgument()->getReferencedDeclOfCallee());
+    if (nameOf(Object) == Name && nameOf(Call->getMethodDecl()).ends_with("_back"))
+      return 1;
+  }
+  unsigned Most = 0, Sum = 0;
+  for (const Stmt *Child : S->children()) {
+    unsigned Own = itemsAdded(Child, Name, Depth + 1);
+    Most = std::max(Most, Own);
+    Sum += Own;
+  }
+  if (Depth > 0 && isa<ForStmt, CXXForRangeStmt>(S))
+    return Most ? 2 : 0;
+  return isa<IfStmt>(S) ? Most : std::min(Sum, 2U);
+}
+
 bool LoopSummary::rehearse() {
   static constexpr uint64_t RehearsalSteps = 100000;
   auto Limit = M.Steps.allow(RehearsalSteps);
@@ -138,6 +159,11 @@ bool LoopSummary::rehearse() {
     C.TakesInput |=
         Reads && (C.Step ? C.Entry.isNumber() && C.Progress == Op::Add && C.Step->is(1)
                          : C.Next.isLazy() && C.Next.Rest != C.StandIn && C.Entry.isLazy());
+    // Items that come in groups make no free count.
+    if (C.TakesInput && C.Next.isLazy() && itemsAdded(Statement, C.Place->Name) > 1) {
+      C.TakesInput = false;
+      C.Next = M.Objects.untracked(M.Objects.summaryOf(C.Next));
+    }
     if (C.Step && Remembered.size() < Changes.size())
       for (const auto &[D, Place] : Locals)
         if (Place.Target == C.Place && !D->getType()->isReferenceType() &&

@@ -213,6 +213,8 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
       Add(V);
   if (Call.This.isPointer() && !isa<CXXConstructExpr>(Call.Call))
     Add(M.Objects.read(Call.This.Target));
+  Listed |= Call.Callee && Call.Call->getType()->isIntegerType() &&
+            !Call.Call->getType()->isBooleanType() && M.File.isConstrained(Call.Callee);
   Listed |= fillsContainer(Call) || (llvm::any_of(Operands,
                                                   [](const Value &V) {
                                                     return V.Fields &&
@@ -296,7 +298,8 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
   // A launch is judged on the paths where the calls before it succeed.
   if (isStatus(Type) && (!From || isStandard(Call) || hasOutputs(Call)))
     return resultOf(M, Call.Call, M.Objects.zero());
-  if (Value Property = propertyOf(M, Call); Property.Is != Value::Kind::None && !isDim3(Type))
+  if (Value Property = propertyOf(M, Call);
+      Property.Is != Value::Kind::None && !isDim3(Type) && !M.File.isConstrained(Call.Callee))
     return resultOf(M, Call.Call, Property);
 
   // What a function allocates or finds for a size has contents of its own.

@@ -73,7 +73,8 @@ void noteArchitectures(StringRef Condition, Outline &Result) {
 
 Outline outlineDirectives(StringRef Source) {
   Outline Result;
-  std::vector<StringRef> Open; // The macro that each enclosing conditional tests, or empty.
+  std::vector<StringRef> Open;      // The macro that each enclosing conditional tests, or empty.
+  std::vector<StringRef> Otherwise; // The same, for its `#else`.
   Source.consume_front("\xEF\xBB\xBF");
   for (StringRef Feature : {"__cluster_dims__", "__block_size__", "this_cluster", "cluster_group"})
     if (Source.contains(Feature))
@@ -101,11 +102,15 @@ Outline outlineDirectives(StringRef Source) {
       if (Name.starts_with("cuda_runtime") && !Open.empty() && !Open.back().empty())
         Result.CudaSwitches.push_back(Open.back().str());
     } else if (Directive.starts_with("if")) {
-      Open.push_back(Directive == "ifndef" ? "" : testedMacro(Line));
+      bool IsNegated = Directive == "ifndef" || Line.consume_front("!");
+      Open.push_back(IsNegated ? "" : testedMacro(Line));
+      Otherwise.push_back(IsNegated ? testedMacro(Line) : "");
     } else if (Directive.starts_with("el") && !Open.empty()) {
-      Open.back() = "";
+      StringRef Macro = std::exchange(Otherwise.back(), "");
+      Open.back() = Directive == "else" ? Macro : "";
     } else if (Directive == "endif" && !Open.empty()) {
       Open.pop_back();
+      Otherwise.pop_back();
     } else if (Line.split("//").first.contains("<<<")) {
       if (!AroundLaunches)
         AroundLaunches = Open;

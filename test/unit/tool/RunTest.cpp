@@ -43,6 +43,11 @@ TEST(Outline, FindsTheMacrosThatEveryLaunchNeeds) {
   EXPECT_THAT(
       outlineDirectives("#if A\nk<<<1, 1>>>();\n#else\nk<<<2, 1>>>();\n#endif\n").LaunchSwitches,
       IsEmpty());
+  EXPECT_THAT(outlineDirectives("#if !defined(BLUR)\nfail();\n#else\nk<<<1, 1>>>();\n#endif\n")
+                  .LaunchSwitches,
+              ElementsAre("BLUR"));
+  EXPECT_THAT(outlineDirectives("#ifndef BLUR\nk<<<1, 1>>>();\n#endif\n").LaunchSwitches,
+              IsEmpty());
 }
 
 TEST(Outline, TellsDefinitionsFromDeclarationsAndCalls) {
