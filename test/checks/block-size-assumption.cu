@@ -624,3 +624,54 @@ __global__ void leastOfAngles(const int *areas, int *least, int count) {
 void oddSlotsAreTaken(const int *areas, int *least) {
   leastOfAngles<<<1, 256>>>(areas, least, 90); // block-size-assumption: clean
 }
+
+__global__ void haloRows(float *out, const float *in, int n) {
+  __shared__ float tile[8][40];
+  const float *row = in + (blockIdx.y * 8 + threadIdx.y) * n;
+  int last = n - blockIdx.x * 32;
+  if (threadIdx.x < 4 && last >= 0 && last < 32)
+    tile[threadIdx.y][last + threadIdx.x] = row[n - 1];
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.y][threadIdx.x];
+}
+void slotOfRowAndBlock(float *out, const float *in, int n) {
+  haloRows<<<dim3(n / 32 + 1, 4), dim3(32, 8)>>>(out, in, n); // block-size-assumption: clean
+}
+
+__global__ void treeThenShuffles(float *out, const float *in) {
+  __shared__ float part[128];
+  part[threadIdx.x] = in[blockIdx.x * 128 + threadIdx.x];
+  __syncthreads();
+  float sum = part[threadIdx.x];
+  for (int half = blockDim.x >> 1; half > 16; half >>= 1) {
+    if (threadIdx.x < half) {
+      sum += part[threadIdx.x + half];
+      part[threadIdx.x] = sum;
+    }
+    __syncthreads();
+  }
+  for (int lane = 16; lane > 0; lane /= 2)
+    sum += __shfl_down_sync(~0U, sum, lane);
+  if (threadIdx.x == 0)
+    part[0] = sum;
+  __syncthreads();
+  out[blockIdx.x] = part[0];
+}
+void lastWarpUsesRegisters(float *out, const float *in, int rows) {
+  treeThenShuffles<<<rows, 128>>>(out, in); // block-size-assumption: clean
+}
+
+__global__ void pairOfRows(float *out, const float *in, int n) {
+  __shared__ float part[256];
+  for (int tile = 0; tile < 2; ++tile) {
+    int i = blockIdx.x * 256 + tile * 128 + threadIdx.x;
+    part[threadIdx.x * 2 + threadIdx.y] = i < n ? in[threadIdx.y * n + i] : 0;
+    __syncthreads();
+    if (threadIdx.y == 0 && i < n)
+      out[i] = part[threadIdx.x * 2] + part[threadIdx.x * 2 + 1];
+    __syncthreads();
+  }
+}
+void dataEndsInTheBlock(float *out, const float *in) {
+  pairOfRows<<<1, dim3(128, 2)>>>(out, in, 96); // block-size-assumption: clean
+}

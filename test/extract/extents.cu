@@ -126,3 +126,46 @@ void sumWithHoles(const float *x, float *sum, int n) {
 void sumTakenTwice(const float *x, float *sum, int n) {
   total<<<(n + 511) / 512, dim3(256, 2)>>>(x, sum, n); // unused-axis: undecided
 }
+
+void scratchOfItsOwnSize(float *x, int n, const int *scratch, int room) {
+  clear<<<(n + 255) / 256, 256>>>(x, scratch ? room : n); // grid-coverage: undecided
+}
+
+void allButTheFirstBlock(float *x, int blocks) {
+  clear<<<blocks - 1, 256>>>(x + 256, blocks * 256); // grid-coverage: undecided
+}
+
+__global__ void pairsOf256(const float *x, float *sums, int n) {
+  float sum = 0;
+  for (int i = blockIdx.x * blockDim.x * 2 + threadIdx.x; i < n; i += blockDim.x * 2 * gridDim.x)
+    sum += x[i] + x[i + 256];
+  atomicAdd(sums, sum);
+}
+void callerKnowsTheBlock(const float *x, float *sums, int blocks, int threads, int n) {
+  pairsOf256<<<blocks, threads>>>(x, sums, n); // index-formula: undecided
+}
+
+void oneBlockLessThanNone(float *x, int n) {
+  int blocks = n == 0 ? 0 : (n + 255) / 256;
+  clear<<<blocks - 1, 256>>>(x, n - 256); // launch-limits: clean
+}
+
+__global__ void triangle(float *x) {
+  __shared__ float row[128];
+  row[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  x[threadIdx.x] = row[0];
+}
+void growsWithAFreeSize(float *x, int n) {
+  for (int i = 1; i < n; ++i)
+    triangle<<<1, i>>>(x); // shared-bounds: undecided
+}
+
+__global__ void foldHalves(int *x, int n) {
+  int i = blockIdx.x * blockDim.x * 2 + threadIdx.x;
+  if (i + blockDim.x < n)
+    x[i] += x[i + blockDim.x];
+}
+void storesOnlyHalf(int *x) {
+  foldHalves<<<16, 512>>>(x, 1 << 14); // index-formula: clean
+}

@@ -55,6 +55,9 @@ private:
   bool followsOtherAxis() const;
   bool lacksAxis(const Miss &M) const;
   bool isPartOfItem(const Miss &M) const;
+  bool foldsInPlace(const Sample &S) const;
+  bool expectsOneBlock() const;
+  bool startsFurtherIn(const Miss &M) const;
   void explain(const Sample &S, Miss &M);
   /// The miss at \p S with its cause, which is None if there is no miss.
   Miss missAt(const Sample &S);
@@ -268,14 +271,45 @@ static bool dropsPartOfVector(Term Threads, Valuation &Values) {
   });
 }
 
+/// Whether each thread folds into its element the one that lies a block further on. The stores then
+/// leave holes, but the work does not.
+bool GapSearch::foldsInPlace(const Sample &S) const {
+  return llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Load) {
+    if (Load.Target != A.Target || Load.How != Access::Kind::Load)
+      return false;
+    for (const Loop &Around : Load.Loops)
+      Values.set(Around.Counter, 1);
+    Polynomial Ahead = Polynomial::of(Load.Offset) - Polynomial::of(A.Offset);
+    return Ahead.value(Values) == S.Block[Axis] * A.Bytes;
+  });
+}
+
+/// Whether a caller chooses the block, and the kernel is written for one size of it: each thread
+/// also takes the element that lies a fixed number of warps ahead.
+bool GapSearch::expectsOneBlock() const {
+  return withoutCasts(F.Bound.Block[Axis])->isSize() &&
+         llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
+           Polynomial Ahead = Polynomial::of(Other.Offset) - Polynomial::of(A.Offset);
+           return Other.Target == A.Target && Ahead.constantValue() >= WarpSize * A.Bytes;
+         });
+}
+
+/// Whether the host leaves out as much of the buffer's start as the launch does of the guard's end.
+/// The limit is then the size of the whole, and only looser than it need be.
+bool GapSearch::startsFurtherIn(const Miss &M) const {
+  Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
+  return Start && Start->isConstant() && Start->Value > A.Bytes &&
+         Start->Value == (M.Admitted - E.Inclusive - M.Missed) * A.Bytes;
+}
+
 void GapSearch::explain(const Sample &S, Miss &M) {
   auto Excuse = [&](const Doubt &Why) { M.Excuse = M.Excuse ? M.Excuse : Why; };
   if (A.writesGlobal() && lacksAxis(M)) {
     M.Why = Cause::MissingAxis;
   } else if (M.IsHole) {
     // Loads may leave holes on purpose, as when they subsample, unless a loop deals them out.
-    M.Why = A.stores() || A.isPartition(E) ? Cause::Hole : Cause::None;
-    if (!fitsBlock(F, C) || F.Bound.Block.Axes[Axis].Given)
+    M.Why = (A.stores() && !foldsInPlace(S)) || A.isPartition(E) ? Cause::Hole : Cause::None;
+    if (!fitsBlock(F, C) || F.Bound.Block.Axes[Axis].Given || expectsOneBlock())
       Excuse(unrelated(E.Loc));
   } else if ((R == Register::BlockIdx || (E.Passed && !C->uses(on(Register::BlockIdx)))) &&
              !isPartOfItem(M)) {
@@ -298,7 +332,7 @@ void GapSearch::explain(const Sample &S, Miss &M) {
   Answer Continued = isContinued(F, S, M);
   if (Continued == Answer::Found)
     M.Why = Cause::None;
-  else if (Continued == Answer::GaveUp || isRepeatedInFull(F, S, M))
+  else if (Continued == Answer::GaveUp || isRepeatedInFull(F, S, M) || startsFurtherIn(M))
     Excuse({Reason::SharedWork, "another launch may do the rest", F.Bound.L.Site});
 }
 

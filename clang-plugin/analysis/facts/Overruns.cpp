@@ -82,6 +82,12 @@ static bool choseAllSizes(Facts &F, const BoundAccess &A, llvm::ArrayRef<Term> G
                });
       }))
     return false;
+  // A host loop that a free size ends is as free as that size.
+  if (llvm::any_of(F.Roles.active(Used), [&](Term Input) {
+        return Input->Origin == InputKind::Iteration && !F.Roles.isCapped(Input) &&
+               !inputsOf(A.Capacity).contains(Input);
+      }))
+    return false;
   TermSet Reaching = sizesAmong(F, F.Roles.active(Used));
   TermSet Given = sizesAmong(F, F.Roles.active(A.Capacity));
   // The grid is rounded up for any value of its sizes, so the memory must do for any too.

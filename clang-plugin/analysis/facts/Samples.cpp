@@ -350,11 +350,26 @@ Sample Samples::shrink(Sample From, llvm::function_ref<bool(const Sample &)> Fai
   return From;
 }
 
+/// The inputs of \p Roots, less those that only a branch which is not taken has.
+static TermSet inputsOnBranchesTaken(llvm::ArrayRef<Term> Roots, Valuation &Values) {
+  TermSet Seen(Roots.begin(), Roots.end());
+  for (size_t Next = 0; Next != Seen.size(); ++Next) {
+    Term T = Seen[Next];
+    bool IsChosen = T->Kind == Op::Select && !T->lhs()->uses(~OnInput);
+    Term Untaken = IsChosen ? T->Operands[Values.holds(T->lhs()) ? 2 : 1] : nullptr;
+    for (Term Operand : T->Operands)
+      if (Operand && Operand != Untaken)
+        Seen.insert(Operand);
+  }
+  Seen.remove_if([](Term T) { return T->Kind != Op::Input; });
+  return Seen;
+}
+
 Witness Samples::witness(const Sample &S, llvm::ArrayRef<Term> About) const {
-  TermSet Shown = Roles.ofShape();
-  for (Term T : About)
-    if (T && !T->uses(OnOpaque))
-      Shown.set_union(inputsOf(T));
+  llvm::SmallVector<Term> Roots(Bound.sizes());
+  llvm::copy_if(About, std::back_inserter(Roots), [](Term T) { return T && !T->uses(OnOpaque); });
+  Space.apply(S.Chosen);
+  TermSet Shown = inputsOnBranchesTaken(Roots, Values);
   Shown.remove_if([&](Term Input) { return !Space.has(Input); });
   Shown.set_union(Space.neighbours(Shown));
   llvm::SmallVector<Term> Ordered(Shown.begin(), Shown.end());
@@ -368,7 +383,6 @@ Witness Samples::witness(const Sample &S, llvm::ArrayRef<Term> About) const {
     llvm::StringRef Name = Input->Name;
     // A host loop is shown by its variable.
     if (llvm::StringRef Label = Bound.Terms.labelOf(Input); !Label.empty()) {
-      Space.apply(S.Chosen);
       if (std::optional<Integer> Now = Values.value(Bound.bind(Bound.Terms.shownAs(Input))))
         std::tie(Name, Value) = std::pair(Label, *Now);
     }

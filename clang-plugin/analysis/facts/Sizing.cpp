@@ -108,7 +108,8 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
   if (Sizing.empty())
     return S.Grid[Axis] > 1 || (Axis > 0 && !C->uses(on(Register::BlockIdx, 0)));
   return Own.size() == 1 ? A.Extents.size() > 1
-                         : isSubset(Sizing, Own) && Polynomial::of(E.Limit).products().size() == 1;
+                         : isSubset(Sizing, F.Roles.active(E.Limit)) &&
+                               Polynomial::of(E.Limit).products().size() == 1;
 }
 
 bool isTiedToShape(const Facts &F, Term Limit) {

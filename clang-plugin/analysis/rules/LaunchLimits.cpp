@@ -109,7 +109,10 @@ Outcome judgeLaunchLimits(Facts &F) {
     bool Clamped = llvm::any_of(Blamed, [](Term T) { return anyNode(T, followsData); });
     // A branch that chooses an oversized constant is wrong whenever it is taken. One that
     // chooses an empty launch is how programs treat empty input.
-    bool Oversized = S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped && !Clamped;
+    bool IsEmpty = S.Refused->Why == Refusal::Kind::Empty || llvm::any_of(Blamed, [&](Term T) {
+                     return F.Values.range(withoutCasts(T)).High < 0;
+                   });
+    bool Oversized = !IsEmpty && !S.Wrapped && !Clamped;
     Doubt Why = F.Roles.doubtAbout(Blamed);
     if ((!Runs || Oversized) && isChosenByProgram(F, S, Blamed)) {
       if (!Why)

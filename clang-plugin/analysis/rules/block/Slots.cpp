@@ -109,13 +109,15 @@ bool BlockTrial::sharesRank(const BoundAccess &Store) {
   for (unsigned Axis = 1; Axis < NumAxes; ++Axis) {
     Dependencies Row = on(Register::ThreadIdx, Axis);
     if (S.Block[Axis] == 1 || !Store.Stored || !variesWith(F, Store.Stored, Row) ||
-        !Store.Offset->uses(on(Register::ThreadIdx, 0)) || llvm::any_of(Store.terms(), [&](Term T) {
-          return T->reaches(Row) && !T->uses(on(Register::BlockIdx));
-        }))
+        !Store.Offset->uses(on(Register::ThreadIdx, 0)) || Store.Offset->reaches(Row) ||
+        llvm::any_of(Store.terms(),
+                     [&](Term T) { return T->reaches(Row) && !T->uses(on(Register::BlockIdx)); }))
       continue;
     KnownGuards Guards = guardsInBlock(Store);
     Answer Stores = F.Search.findAt(S, Store, Guards.Modelled, threadIdx(Axis), 1);
-    if (Stores == Answer::Found && !Guards.Unknown)
+    F.Values.set(threadIdx(Axis), 0);
+    if (Stores == Answer::Found && !Guards.Unknown &&
+        llvm::all_of(Guards.Modelled, [&](Term T) { return F.Values.holds(T); }))
       return broken(Assumed::OneRow, Store.Loc, Store.Target, Axis);
     if (Stores != Answer::None)
       suspect("rows of the block may store to one slot", Store.Loc);
@@ -142,6 +144,23 @@ std::optional<Integer> BlockTrial::highestOffset(const BoundAccess &A,
   return Reaches(Last) ? std::optional(Last) : std::nullopt;
 }
 
+static bool endsLoop(const BoundAccess &A, Term Condition) {
+  return llvm::any_of(A.Loops, [&](const Loop &Around) {
+    return anyNode(Around.Condition, [&](Term Part) { return Part == Condition; });
+  });
+}
+
+/// Whether \p A would touch the byte at \p Offset if only the data did not end within the block.
+static bool touchesInFullBlock(const Facts &F, const Sample &S, const BoundAccess &A,
+                               Integer Offset) {
+  BoundAccess Unbounded = A;
+  llvm::erase_if(Unbounded.Guards, [&](const Guard &G) {
+    return G.Condition->uses(on(Register::BlockIdx)) && !endsLoop(A, G.Condition);
+  });
+  return Unbounded.Guards.size() < A.Guards.size() &&
+         F.Search.touches(S, Unbounded, Offset) == Answer::Found;
+}
+
 /// A thread of \p Block that might write what \p Load reads at \p Offset, whatever the sizes.
 Answer BlockTrial::findWriter(const BoundAccess &Load, Integer Offset, const Dim3 &Block) const {
   Sample Other = S;
@@ -152,14 +171,7 @@ Answer BlockTrial::findWriter(const BoundAccess &Load, Integer Offset, const Dim
       [&](const BoundAccess &A) {
         if (A.How == Access::Kind::Load || !mayPrecede(A, Load))
           return false;
-        if (A.Target != Load.Target || Guarded)
-          return true;
-        BoundAccess Unbounded = A;
-        llvm::erase_if(Unbounded.Guards, [&](const Guard &G) {
-          return G.Condition->uses(on(Register::BlockIdx)) && !G.Condition->uses(OnCounter);
-        });
-        Guarded = Unbounded.Guards.size() < A.Guards.size() &&
-                  F.Search.touches(Other, Unbounded, Offset) == Answer::Found;
+        Guarded = Guarded || (A.Target == Load.Target && touchesInFullBlock(F, Other, A, Offset));
         return true;
       },
       [&](Box &Space) { inFirstBlock(Space); });
@@ -208,10 +220,7 @@ static bool isThinned(const BoundAccess &A) {
   return llvm::any_of(A.Guards, [&](const Guard &G) {
     Term T = G.Condition;
     return T->uses(on(Register::ThreadIdx)) && T->uses(OnCounter) &&
-           !T->uses(on(Register::BlockIdx) | OnOpaque) &&
-           llvm::none_of(A.Loops, [&](const Loop &Around) {
-             return anyNode(Around.Condition, [&](Term Part) { return Part == T; });
-           });
+           !T->uses(on(Register::BlockIdx) | OnOpaque) && !endsLoop(A, T);
   });
 }
 
@@ -251,6 +260,17 @@ bool BlockTrial::readsUnwrittenSlot(const BoundAccess &Load) {
   return false;
 }
 
+/// Whether the current thread is of the first warp, and may hand on from a register what it stores.
+static bool mayShuffleOn(const Facts &F, const BoundAccess &Store) {
+  Dim3 Index = F.Search.current().ThreadIdx;
+  return Index[0] < WarpSize && Index[1] == 0 && Index[2] == 0 &&
+         llvm::any_of(
+             F.Bound.Collectives,
+             [&](const Collective &C) {
+               return C.How == Collective::Kind::Shuffle && C.Order > Store.Order;
+             });
+}
+
 /// The block's last threads store their part of the work, and nothing reads it.
 bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
   if (!Store.Stored || !Store.Stored->reaches(on(Register::ThreadIdx) | OnOpaque) ||
@@ -265,13 +285,15 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
     return false;
   bool Sized = false;
   auto IsRead = [&](Integer Offset) {
+    bool Guarded = false;
     auto Follows = [&](const BoundAccess &A) {
       if (A.How == Access::Kind::Store || !mayPrecede(Store, A))
         return false;
       Sized |= isPromised(F, A);
+      Guarded = Guarded || (A.Target == Store.Target && touchesInFullBlock(F, S, A, Offset));
       return true;
     };
-    return findToucher(F, S, {Store.Target, Offset}, Follows, Block) != Answer::None;
+    return findToucher(F, S, {Store.Target, Offset}, Follows, Block) != Answer::None || Guarded;
   };
   if (!Last || IsRead(*Last) || F.Search.find(S, Store, Guards.Modelled, Block) != Answer::Found)
     return false;
@@ -295,7 +317,7 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
                     (!isNumbering(Store.Offset) || (*Last - Lost) / Store.Bytes + 1 >= WarpSize);
   if (!InTree && !WholeWarps)
     return false;
-  if (!Guards.Unknown && !Sized)
+  if (!Guards.Unknown && !Sized && !mayShuffleOn(F, Store))
     return broken(Assumed::FewerThreads, Store.Loc, Store.Target, Lost / Store.elementBytes());
   suspect("what the last threads store may never be read", Store.Loc);
   return false;
@@ -329,7 +351,7 @@ bool BlockTrial::leavesSecondRoot(const BoundAccess &Store) {
     Space.pin(Counter, Rounds - 1);
   };
   std::optional<Integer> Other = highestOffset(Store, Guards.Modelled, AtEnd);
-  if (!Other || *Other == Root)
+  if (!Other || *Other == Root || mayShuffleOn(F, Store))
     return false;
   auto ReaderOf = [&](Integer Offset) {
     auto Follows = [&](const BoundAccess &A) {
