@@ -92,6 +92,15 @@ static bool isExported(const FunctionDecl *Function) {
          !isLambdaCallOperator(Function);
 }
 
+/// Whether a call in another file can name \p Function, rather than a method that it overrides.
+static bool isNamedElsewhere(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return isExported(Function) && Function->getIdentifier() && !Function->isInlined() &&
+         (!Method || (Method->size_overridden_methods() == 0 &&
+                      !Method->getASTContext().getSourceManager().isInMainFile(
+                          Method->getParent()->getLocation())));
+}
+
 /// Whether the grid of \p L is handed in, with nothing to tie it to the kernel's sizes.
 static bool takesGridFromCaller(const Launch &L) {
   TermSet Passed = inputsOf(llvm::to_vector(llvm::make_second_range(L.Arguments)));
@@ -129,8 +138,8 @@ std::vector<Launch> Extraction::evaluateLaunches() {
   llvm::DenseSet<const void *> WrapperRuns;
   for (const FunctionDecl *Entry : Index.entryPoints()) {
     std::vector<Launch> Own = evaluate(Entry);
-    if (Finder.Callers && !RepairCommas && isExported(Entry) && Entry->getIdentifier() &&
-        !Entry->isInlined() && llvm::any_of(Own, takesGridFromCaller)) {
+    if (Finder.Callers && !RepairCommas && isNamedElsewhere(Entry) &&
+        llvm::any_of(Own, takesGridFromCaller)) {
       Wrappers.push_back(Entry);
       WrapperRuns.insert(Own.front().Uses.get());
     }

@@ -184,6 +184,7 @@ void FlagInference::complete(Unit &Source) {
     Architecture = std::max(Architecture, File.Architecture);
     SpecificFeatures |= File.SpecificFeatures;
     Defined.insert_range(File.Defines);
+    Defined.insert_range(make_filter_range(File.OptionalDefines, configuresLibraries));
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
     for (const Outline::Include &Header : File.Includes) {
       StringRef Path = Resolve(Header, Reached[I]);

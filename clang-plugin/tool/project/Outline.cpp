@@ -95,7 +95,8 @@ Outline outlineDirectives(StringRef Source) {
       StringRef Rest = Line;
       StringRef Name = takeWord(Line);
       if (!Rest.substr(Name.size()).starts_with("("))
-        Result.Defines.push_back(Name.str());
+        (Open.empty() || Open.back().empty() ? Result.Defines : Result.OptionalDefines)
+            .push_back(Name.str());
     } else if (Directive == "include" && (Line.starts_with("<") || Line.starts_with("\""))) {
       StringRef Name = Line.drop_front().take_until([](char C) { return C == '>' || C == '"'; });
       Result.Includes.push_back({Name.str(), Line.front() == '<'});

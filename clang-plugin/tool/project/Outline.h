@@ -14,7 +14,8 @@ struct Outline {
     bool Angled;
   };
   std::vector<Include> Includes;
-  std::vector<std::string> Defines; ///< The macros that take no arguments.
+  std::vector<std::string> Defines;         ///< The macros that take no arguments.
+  std::vector<std::string> OptionalDefines; ///< Those that only another macro brings about.
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
   /// `#include <cuda_runtime.h>`.
   std::vector<std::string> CudaSwitches;

@@ -25,7 +25,8 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   EXPECT_EQ(Found.Includes[0].Name, "a.h");
   EXPECT_FALSE(Found.Includes[1].Angled);
   EXPECT_THAT(Found.CudaSwitches, ElementsAre("GPU", "MY_USE_CUDA", "HAVE_CUDA", "HAS_CUDA"));
-  EXPECT_THAT(Found.Defines, ElementsAre("N"));
+  EXPECT_THAT(Found.OptionalDefines, ElementsAre("N"));
+  EXPECT_THAT(outlineDirectives("#ifndef GUARD\n#define N 1\n#endif\n").Defines, ElementsAre("N"));
 }
 
 TEST(Outline, FindsACudaSwitchInAnyCondition) {
