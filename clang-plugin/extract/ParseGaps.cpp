@@ -89,19 +89,6 @@ ParseGap gapOver(SourceRange Range, const ASTContext &Context) {
   return gapOf(tokensOf(Range, Context));
 }
 
-SmallVector<StringRef> namesInDisabledAssert(const Stmt *S, const ASTContext &Context) {
-  const auto *E = dyn_cast<Expr>(S);
-  if (!E || !E->getBeginLoc().isMacroID() || !isa<IntegerLiteral>(E->IgnoreParenCasts()))
-    return {};
-  Tokens Call = tokensOf(E->getSourceRange(), Context);
-  SmallVector<StringRef> Names;
-  if (!Call.empty() && wordOf(Call.front()).contains_insensitive("assert"))
-    for (const Token &T : llvm::drop_begin(Call))
-      if (T.is(tok::raw_identifier))
-        Names.push_back(wordOf(T));
-  return Names;
-}
-
 bool isTypoCorrection(const DeclRefExpr *Ref, const ASTContext &Context) {
   StringRef Name = nameOf(Ref->getDecl());
   const SourceManager &SM = Context.getSourceManager();

@@ -25,10 +25,6 @@ std::optional<ParseGap> gapBefore(const clang::CompoundStmt *Block, unsigned Ind
 /// Reads \p Range as if none of it had parsed.
 ParseGap gapOver(clang::SourceRange Range, const clang::ASTContext &Context);
 
-/// The identifiers in an assertion that was compiled out. Empty if \p S is anything else.
-llvm::SmallVector<llvm::StringRef> namesInDisabledAssert(const clang::Stmt *S,
-                                                         const clang::ASTContext &Context);
-
 /// Whether clang replaced an undeclared name here by one that is spelt like it.
 bool isTypoCorrection(const clang::DeclRefExpr *Ref, const clang::ASTContext &Context);
 

@@ -1,6 +1,7 @@
 // Runs statements, other than loops.
 
 #include "extract/ParseGaps.h"
+#include "extract/RemovedTests.h"
 #include "extract/interpreter/Evaluation.h"
 #include "extract/libraries/Libraries.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -48,6 +49,39 @@ static void skipUnparsed(Machine &M, ArrayRef<StringRef> Names) {
     mayReturn(M, Reason::Unparsed, FailedToParse, From);
 }
 
+static void assumeRemovedTests(Machine &M, ArrayRef<StringRef> Names) {
+  SmallVector<Value> Tested;
+  auto Add = [&](const Value &V) {
+    Tested.push_back(V.isLazy() && !V.Rest->AsNumber ? Value() : V);
+  };
+  auto AddMembers = [&](const Value &Object, const RecordDecl *Record) {
+    for (const FieldDecl *Field : Record->fields())
+      if (llvm::is_contained(Names, nameOf(Field)))
+        Add(typed(M, M.Objects.field(Object, nameOf(Field)), Field->getType()));
+  };
+  for (const auto &[D, Place] : M.Scope.frame().Variables) {
+    if (!llvm::is_contained(Names, nameOf(D)) || Place.Target->Device)
+      continue;
+    Value V = M.Objects.read(Place.Target);
+    Add(V);
+    // The members of `shape.n`, or of `shape->n`.
+    QualType Type = D->getType().getNonReferenceType();
+    if (V.isPointer() && !V.Target->Device && Type->isPointerType()) {
+      Type = Type->getPointeeType();
+      const Region *Object = M.Objects.locate(V, sizeOf(Type, M.At.context()));
+      V = M.Objects.read(Object ? Object : V.Target);
+    }
+    if (const RecordDecl *Record = Type->getAsRecordDecl())
+      AddMembers(V, Record);
+  }
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(M.Scope.frame().Function);
+      Method && M.Scope.frame().This.isPointer())
+    AddMembers(M.Objects.read(M.Scope.frame().This.Target), Method->getParent());
+  if (Term From = M.Objects.summaryOf(Tested))
+    require(M, M.Objects.unknownCondition(Reason::UnseenCheck,
+                                          "an assertion on these values is compiled out", From));
+}
+
 static void executeBlock(Machine &M, const CompoundStmt *Block) {
   Labels &Ahead = M.Scope.frame().Ahead;
   size_t Outer = Ahead.size();
@@ -56,10 +90,15 @@ static void executeBlock(Machine &M, const CompoundStmt *Block) {
   for (const Stmt *S : llvm::reverse(Block->body()))
     if (const auto *Label = Joins.empty() ? nullptr : dyn_cast<LabelStmt>(S))
       Ahead.emplace_back(Label->getDecl(), &Joins[Ahead.size() - Outer]);
+  bool IsUsers = !isSystem(M.Scope.frame().Function);
   for (unsigned I = 0; I <= Block->size() && (M.Flow.reachable() || Ahead.size() > Outer); ++I) {
-    if (hadErrors(M.At.context()) && M.Flow.reachable() && !isSystem(M.Scope.frame().Function))
+    if (hadErrors(M.At.context()) && M.Flow.reachable() && IsUsers)
       if (std::optional<ParseGap> Gap = gapBefore(Block, I, M.At.context()))
         skipUnparsed(M, Gap->Names);
+    if (M.Flow.reachable() && IsUsers)
+      if (auto Names = namesInRemovedTests(Block, I, M.Kernel != nullptr, M.At.context());
+          !Names.empty())
+        assumeRemovedTests(M, Names);
     if (I == Block->size())
       break;
     if (isa<LabelStmt>(Block->body_begin()[I]))
@@ -78,35 +117,6 @@ static void executeGoto(Machine &M, const Stmt *S) {
     M.Kernel->giveUp(Reason::Unsupported,
                      "the kernel has a goto that leads back, or out of a loop");
   M.Flow.fail();
-}
-
-static void assumeDisabledAssert(Machine &M, const Stmt *S) {
-  SmallVector<StringRef> Names = namesInDisabledAssert(S, M.At.context());
-  if (Names.empty())
-    return;
-  SmallVector<Value> Tested;
-  auto Add = [&](const Value &V) {
-    Tested.push_back(V.isLazy() && !V.Rest->AsNumber ? Value() : V);
-  };
-  for (const auto &[D, Place] : M.Scope.frame().Variables) {
-    if (!llvm::is_contained(Names, nameOf(D)) || Place.Target->Device)
-      continue;
-    Value V = M.Objects.read(Place.Target);
-    Add(V);
-    // The members of `shape.n`, or of `shape->n`.
-    QualType Type = D->getType().getNonReferenceType();
-    if (V.isPointer() && !V.Target->Device && Type->isPointerType()) {
-      Type = Type->getPointeeType();
-      V = load(M, V, Type, cast<Expr>(S));
-    }
-    if (const RecordDecl *Record = Type->getAsRecordDecl())
-      for (const FieldDecl *Field : Record->fields())
-        if (llvm::is_contained(Names, nameOf(Field)))
-          Add(typed(M, M.Objects.field(V, nameOf(Field)), Field->getType()));
-  }
-  if (Term From = M.Objects.summaryOf(Tested))
-    require(M, M.Objects.unknownCondition(Reason::UnseenCheck,
-                                          "an assertion on these values is compiled out", From));
 }
 
 static void executeSwitch(Machine &M, const SwitchStmt *Switch) {
@@ -152,7 +162,6 @@ void execute(Machine &M, const Stmt *S) {
   auto Deeper = M.Steps.nest();
   auto Here = M.At.visit(S);
   if (const auto *E = dyn_cast<Expr>(S)) {
-    assumeDisabledAssert(M, S);
     llvm::SaveAndRestore Unused(M.Scope.frame().Discarding, E);
     evaluate(M, E);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
