@@ -83,11 +83,18 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
     return Interface;
   }
   Summary.Name = Kernel->getNameAsString();
-  const FunctionDecl *Definition = File.definitionOf(Kernel, /*LookElsewhere=*/true);
+  bool IsLeftOut =
+      Kernel->isTemplateInstantiation() && Kernel->hasSkippedBody() && !isSystem(Kernel);
+  const FunctionDecl *Definition = File.definitionOf(Kernel, /*LookElsewhere=*/!IsLeftOut);
   const FunctionDecl *Local =
       Definition && &Definition->getASTContext() == &File.context() ? Definition : Kernel;
   Summary.Declared = encode(Local->getLocation());
   readAttributes(Local, Summary, Interface);
+  if (IsLeftOut) {
+    Summary.Unmodelled = {Reason::TooComplex, "the kernel has too many instances to judge them all",
+                          Summary.Declared};
+    return Interface;
+  }
   if (!Definition) {
     Summary.Unmodelled = {Reason::UnseenKernel, "the kernel's body is not visible",
                           Summary.Declared};

@@ -158,6 +158,7 @@ std::string Recovery::declarations() const {
 
 void Recovery::prepare(Preprocessor &PP) {
   ++Parses;
+  Spent += std::exchange(LatestBytes, 0);
   Failures.clear();
   Included = Headers;
   Tokens = {};
@@ -365,8 +366,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
 
 bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> Functions) {
   const SourceManager &Sources = Context.getSourceManager();
-  Spent += Context.getASTAllocatedMemory();
-  if (Parses >= MaxParses || Spent > MaxAstBytes ||
+  LatestBytes = Context.getASTAllocatedMemory();
+  if (Parses >= MaxParses || Spent + LatestBytes > MaxAstBytes ||
       (Failures.empty() && Names.Global.Nested.empty()) || !mayLaunch(Tokens))
     return false;
   auto Before = std::pair(declarations(), Edited);

@@ -14,7 +14,8 @@ namespace dimcheck::dialect {
 /// Clang drops a statement that uses an undeclared name, and a function whose parameter has an
 /// unknown type. This learns from one parse's errors what would let the next keep them.
 ///
-/// For each parse, call prepare(), then noteError() for each error, then learn().
+/// For each parse, call prepare(), then noteError() for each error, then learn(), which may
+/// also be asked before templates are instantiated.
 class Recovery {
 public:
   /// An error that a stand-in hides from later parses.
@@ -70,7 +71,7 @@ private:
   std::map<std::string, std::string> Edited; ///< The text to read in place of a file's.
   std::vector<Hidden> HiddenErrors;
   unsigned Parses = 0;
-  size_t Spent = 0; ///< The bytes of their ASTs.
+  size_t Spent = 0, LatestBytes = 0; ///< The bytes of the earlier ones' ASTs, and of the latest.
 };
 
 /// Makes valid the definitions within \p Declaration whose qualified name an absent header would

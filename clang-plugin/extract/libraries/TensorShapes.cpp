@@ -1,6 +1,7 @@
 #include "extract/libraries/TensorShapes.h"
 #include "model/Print.h"
 #include "model/Traversal.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -137,6 +138,7 @@ private:
                              [&](Term Leaf) { return Used.contains(Leaf); });
   }
   Term unknownFor(Term Leaf, const Twine &Label);
+  SmallVector<Source *> tensorsInUse();
   void findUsed();
   void dropIdleConditions();
 
@@ -258,6 +260,18 @@ void Relations::multiplyOut(Source *S, Substitution &Map) {
         Argument.Bytes = nullptr;
 }
 
+/// Those that gave the launch an answer. A dispatch leaves thousands that served other launches.
+SmallVector<Source *> Relations::tensorsInUse() {
+  SmallVector<Term, 32> Roots;
+  forEachTerm(L, [&](Term &T) { Roots.push_back(T); });
+  llvm::DenseSet<Term> Parts;
+  walk(Roots, [&](Term T) { return Parts.insert(T).second; });
+  return llvm::filter_to_vector(M.Host->tensors(), [&](const Source *S) {
+    return llvm::any_of(S->Children,
+                        [&](const auto &Entry) { return Parts.contains(Entry.second->AsNumber); });
+  });
+}
+
 void Relations::findUsed() {
   Launch Sizes = L;
   Sizes.Buffers.clear();
@@ -283,7 +297,7 @@ void Relations::dropIdleConditions() {
 
 void Relations::run() {
   static constexpr unsigned MaxRounds = 6;
-  SmallVector<Source *> Tensors(M.Host->tensors());
+  SmallVector<Source *> Tensors = tensorsInUse();
   auto UnifyAll = [&] {
     for (const Source *S : Tensors)
       for (const auto &[Key, Answer] : S->Children)

@@ -35,8 +35,10 @@ constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl
                                     diag::err_redefinition, diag::err_redefinition_different_kind,
                                     diag::err_redefinition_different_typedef};
 
-constexpr unsigned UnknownNames[] = {diag::err_undeclared_var_use, diag::err_unknown_typename,
-                                     diag::err_no_template};
+constexpr unsigned UnknownNames[] = {
+    diag::err_undeclared_var_use, diag::err_unknown_typename,
+    diag::err_no_template,        diag::err_no_member,
+    diag::err_no_member_template, diag::err_typename_nested_not_found};
 
 template <typename Consumer> class Skipping : public Consumer {
 public:
@@ -200,10 +202,17 @@ bool Parse::begin(std::unique_ptr<FrontendAction> With) {
   return true;
 }
 
-bool Parse::begin() {
-  auto InstantiateUnused = [this] {
-    if (!Repairs)
+bool Parse::begin(Repeat Again) {
+  auto InstantiateUnused = [this, Again] {
+    if (!Repairs || IsAbandoned)
       return;
+    // Instantiations are much of a parse's cost, and of no use if another parse follows.
+    if (Again == Repeat::Always || (Again == Repeat::IfHeaderIsMissing && !MissingHeaders.empty()))
+      IsAbandoned = !std::exchange(HasAsked, true) && couldImprove();
+    if (IsAbandoned) {
+      Compiler->getSema().PendingInstantiations.clear();
+      return;
+    }
     Compiler->getSema().PerformPendingInstantiations();
     llvm::SaveAndRestore Guessing(IsGuessing, true);
     dialect::instantiateUnusedLaunchers(Compiler->getSema(), userFunctions());
@@ -254,7 +263,8 @@ bool Parse::mayBlameHalf() const {
 }
 
 bool Parse::couldImprove() {
-  return Repairs && Action && !Fatal && Repairs->learn(Compiler->getASTContext(), userFunctions());
+  return IsAbandoned || (Repairs && Action && !Fatal &&
+                         Repairs->learn(Compiler->getASTContext(), userFunctions()));
 }
 
 std::string Parse::precompile(StringRef Text) {

@@ -24,8 +24,11 @@ public:
         dialect::Recovery *Repairs = nullptr);
   ~Parse() override;
 
+  /// When the caller will parse again, given that couldImprove().
+  enum class Repeat { Never, IfHeaderIsMissing, Always };
+
   /// Sets up the preprocessor. False means that the flags or the file were refused.
-  bool begin();
+  bool begin(Repeat Again = Repeat::Never);
   void run();
 
   /// In place of begin() and run(): precompiles \p Text. Empty if it has errors.
@@ -62,6 +65,8 @@ private:
   dialect::Recovery *Repairs;
   bool IsGuessing = false; ///< Errors are those of a template's guessed arguments.
   bool LacksNames = false;
+  bool HasAsked = false;    ///< Whether it could improve, before any template was instantiated.
+  bool IsAbandoned = false; ///< It could, so none was.
   SkippedCode Skipped;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action;

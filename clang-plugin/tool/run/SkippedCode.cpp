@@ -3,6 +3,7 @@
 #include "tool/Files.h"
 #include "tool/run/UnusedFunctions.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Lexer.h"
 
@@ -156,7 +157,24 @@ bool SkippedCode::skipBody(const Decl &Function, Preprocessor &PP) {
   return true;
 }
 
+/// A dispatch over several template arguments can give one launch thousands of kernels. This keeps
+/// the first ones, and ever fewer of the rest, at uneven steps so that each argument varies.
+bool SkippedCode::isSurplusKernel(const FunctionDecl &Function) {
+  constexpr uint64_t AlwaysKept = 32, Spread = 8, GoldenRatio = 0x9E3779B9;
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  if (!Pattern || !Function.hasAttr<CUDAGlobalAttr>() || Function.isDefined())
+    return false;
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  auto &Instances = Kernels[{Pattern, Sources.getFileLoc(Function.getPointOfInstantiation())}];
+  if (!Instances.insert(&Function).second)
+    return false;
+  uint64_t Count = Instances.size();
+  return Count > AlwaysKept && (static_cast<uint32_t>(Count * GoldenRatio) * Count >> 32) >= Spread;
+}
+
 void SkippedCode::trimInstantiation(FunctionDecl &Function) {
+  if (isSurplusKernel(Function))
+    Function.setHasSkippedBody();
   if (originOf(Function) == Origin::Standard && !Function.isConstexpr() &&
       !Function.getReturnType()->getContainedDeducedType() && !Function.isDefined() &&
       !Function.isDefaulted() && !mayHaveToBeEmpty(Function) &&

@@ -21,7 +21,7 @@ public:
   bool skipBody(const clang::Decl &Function, clang::Preprocessor &PP);
 
   /// Drops the instantiation of \p Function, which has just been asked for, if it cannot lead to
-  /// the user's code.
+  /// the user's code, or is one of too many kernels of a launch.
   void trimInstantiation(clang::FunctionDecl &Function);
 
 private:
@@ -33,10 +33,15 @@ private:
     StandardLeaf ///< The parts of it that work on text and numbers.
   };
   Origin originOf(const clang::Decl &Function);
+  bool isSurplusKernel(const clang::FunctionDecl &Function);
 
   std::string ToolkitDir;
   llvm::StringSet<> Unused;
   llvm::DenseMap<clang::FileID, Origin> Origins;
+  /// The instances of each kernel template that were first asked for at each place.
+  llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>,
+                 llvm::DenseSet<const clang::Decl *>>
+      Kernels;
 };
 
 } // namespace dimcheck::tool

@@ -80,7 +80,7 @@ public:
         Collector(Tidy, nullptr, /*RemoveIncompatibleErrors=*/false),
         Engine(DiagnosticIDs::create(), EngineOptions, &Collector, /*ShouldOwnClient=*/false) {
     Tidy.setDiagnosticsEngine(nullptr, &Engine);
-    if (!Ast.begin())
+    if (!Ast.begin(Source.IsIncluded ? Parse::Repeat::IfHeaderIsMissing : Parse::Repeat::Always))
       return;
     Checks = ClangTidyASTConsumerFactory(Tidy).createASTConsumer(Ast.compiler(), Source.File);
     Ast.run();
