@@ -76,7 +76,10 @@ static void addNames(SourceLocation Begin, SourceLocation End, bool OnDevice,
       Call.clear();
     Call.push_back(T);
     Depth += T.is(tok::l_paren);
-    if (T.is(tok::r_paren) && Depth > 0 && --Depth == 0 && Call.front().is(tok::raw_identifier) &&
+    if (T.isNot(tok::r_paren) || Depth == 0)
+      continue;
+    --Depth;
+    if (Depth == 0 && Call.front().is(tok::raw_identifier) &&
         restrictsSizes(Call, MayBeSkipped, OnDevice))
       for (const Token &Part : llvm::drop_begin(Call))
         if (Part.is(tok::raw_identifier))
