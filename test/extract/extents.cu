@@ -169,3 +169,39 @@ __global__ void foldHalves(int *x, int n) {
 void storesOnlyHalf(int *x) {
   foldHalves<<<16, 512>>>(x, 1 << 14); // index-formula: clean
 }
+
+// A guard on a remainder of the block's index does not say how many blocks there should be.
+__global__ void splitSum(float *parts, int n) {
+  int tiles = (n + 127) / 128;
+  int i = blockIdx.x % tiles * 128 + threadIdx.x;
+  if (i < n)
+    parts[blockIdx.x / tiles * n + i] = 0;
+}
+void partsOfUnknownNumber(float *parts, int n) {
+  splitSum<<<(n + 127) / 128 * 8 - 1, 128>>>(parts, n); // grid-coverage: undecided no-guard
+}
+void partsThatFillTheBuffer(int n) {
+  float *parts;
+  cudaMalloc(&parts, 8 * n * sizeof(float));
+  splitSum<<<(n + 127) / 128 * 8, 128>>>(parts, n); // grid-coverage: clean
+}
+
+__global__ void splitRows(float *parts, int n) {
+  int tiles = (n + 511) / 512;
+  for (int k = 0; k < 4; ++k)
+    if (int i = blockIdx.x % tiles * 512 + k * 128 + threadIdx.x; i < n)
+      parts[blockIdx.x / tiles * n + i] = 0;
+}
+void partsInALoop(float *parts, int n) {
+  splitRows<<<(n + 511) / 512 * 8 - 1, 128>>>(parts, n); // grid-coverage: undecided no-guard
+}
+
+__global__ void guardedParts(float *parts, int n, int count) {
+  int tiles = (n + 127) / 128;
+  int i = blockIdx.x % tiles * 128 + threadIdx.x, part = blockIdx.x / tiles;
+  if (i < n && part < count)
+    parts[part * n + i] = 0;
+}
+void partsThatAreGuarded(float *parts, int n, int count) {
+  guardedParts<<<(n + 127) / 128 * count, 128>>>(parts, n, count); // grid-coverage: clean
+}

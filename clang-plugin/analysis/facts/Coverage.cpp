@@ -70,18 +70,18 @@ void AxisCoverage::ask(const BoundAccess &A, const Doubt &Weakness) {
     Claim Stated{A, E, R, Axis, Weakness};
     bool Tails = boundsTail(Stated);
     Reach Proven = provenReach(F.Bound, A, E);
-    Compared |= Tails || E.Coordinate->uses(OnCounter);
-    Related |= E.Coordinate->uses(OnCounter) ||
-               intersect(inputsOf(E.Limit), inputsOf(F.Bound.dimension(R, Axis).Size));
     if (Proven == Reach::Covers ||
         (Proven == Reach::Dense && R == Register::ThreadIdx && !Tails && Axis == 0)) {
       Result.Tail.restOn(Basis::Proved);
       Result.Holes.restOn(Basis::Proved);
       if (Axis > 0)
         Result.Axes.restOn(Basis::Proved);
-    } else {
-      searchGaps(F, Stated, Result);
+    } else if (!searchGaps(F, Stated, Result)) {
+      continue;
     }
+    Compared |= Tails || E.Coordinate->uses(OnCounter);
+    Related |= E.Coordinate->uses(OnCounter) ||
+               intersect(inputsOf(E.Limit), inputsOf(F.Bound.dimension(R, Axis).Size));
   }
 }
 

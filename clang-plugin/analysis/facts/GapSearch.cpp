@@ -39,10 +39,15 @@ public:
         Guards(knownGuards(A, on(R, Axis), DataGuards::Ignore)) {}
 
   void run(Coverage &Result);
+  bool isEndless() const { return Endless; }
 
 private:
   Answer passesAt(const Sample &S, Integer Index) {
     return F.Search.findAt(S, A, Guards.Modelled, Extra, Index);
+  }
+  bool passesFarAway(const Sample &S) {
+    static constexpr Integer FarAway = 1 << 12;
+    return passesAt(S, 2 * S.Grid[Axis] + FarAway) == Answer::Found;
   }
   Answer takes(const Sample &S, Op Relation, Integer Value) {
     return F.Search.takes(S, A, C, Relation, Value);
@@ -76,6 +81,7 @@ private:
   Term Extra;
   KnownGuards Guards;
   bool GaveUp = false;
+  bool Endless = false;
 };
 
 } // namespace
@@ -145,10 +151,8 @@ Answer GapSearch::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
   // Blocks that share a coordinate, as in `blockIdx.x / heads`, differ in their elements.
   if (Reached == Answer::Found && R == Register::BlockIdx && Locates &&
       !isNumbering(C, on(R, Axis))) {
-    static constexpr Integer FarAway = 1 << 12;
     M.ByElement = true;
-    if (F.Search.touches(S, A, *M.Offset) != Answer::None ||
-        passesAt(S, 2 * S.Grid[Axis] + FarAway) == Answer::Found)
+    if (F.Search.touches(S, A, *M.Offset) != Answer::None || passesFarAway(S))
       return Answer::None;
     Reached = Answer::None;
   }
@@ -442,6 +446,7 @@ void GapSearch::run(Coverage &Result) {
   Doubt TailDoubt;
   bool Excused = false;
   bool HadSeveral = false;
+  bool MayRepeat = R == Register::BlockIdx && !Strides && !isNumbering(C, on(R, Axis));
   // A hole is there at any size, so a few samples show it.
   for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {
     if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge))
@@ -450,6 +455,8 @@ void GapSearch::run(Coverage &Result) {
     Miss M = missAt(S);
     if (GaveUp)
       break;
+    if (MayRepeat && !Endless && S.Typical && M.Why == Cause::None)
+      Endless = passesFarAway(S);
     if (M.Why == Cause::None || (M.Why == Cause::Hole && Result.Holes.Found) ||
         (M.Why == Cause::Tail && Result.Tail.Found))
       continue;
@@ -490,6 +497,10 @@ void GapSearch::run(Coverage &Result) {
     Own.doubt({Reason::NotReached, "no input was found that needs a second block", F.Bound.L.Site});
 }
 
-void searchGaps(Facts &F, const Claim &Asked, Coverage &Result) { GapSearch(F, Asked).run(Result); }
+bool searchGaps(Facts &F, const Claim &Asked, Coverage &Result) {
+  GapSearch Search(F, Asked);
+  Search.run(Result);
+  return !Search.isEndless();
+}
 
 } // namespace dimcheck

@@ -16,8 +16,8 @@ struct Claim {
 };
 
 /// Looks for values that \p Asked admits and that no thread takes, and adds the answer to \p
-/// Result.
-void searchGaps(Facts &F, const Claim &Asked, Coverage &Result);
+/// Result. Returns false if the guard admits blocks without end, as one on `blockIdx.x % n` does.
+bool searchGaps(Facts &F, const Claim &Asked, Coverage &Result);
 
 /// Whether a short launch could leave a tail of \p Asked, and not only holes.
 bool boundsTail(const Claim &Asked);
