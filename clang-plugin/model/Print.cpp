@@ -47,7 +47,11 @@ static void print(Term T, int Outer, std::string &Out) {
     Out += leafText(T);
     return;
   }
-  auto [Text, Precedence] = spellingOf(T->Kind);
+  // In an unsigned type, `n - 1` is kept as `n` plus the largest value.
+  Integer Wrap = Integer(1) << T->Type.Bits;
+  bool Subtracts =
+      T->Kind == Op::Add && !T->Type.Float && T->rhs()->isConstant() && T->rhs()->Value > Wrap / 2;
+  auto [Text, Precedence] = spellingOf(Subtracts ? Op::Sub : T->Kind);
   bool Function = Precedence == 0;
   bool Parentheses = Function || Precedence < Outer;
   Out += Function ? Text : "";
@@ -55,7 +59,10 @@ static void print(Term T, int Outer, std::string &Out) {
   print(T->lhs(), Precedence, Out);
   if (T->rhs()) {
     Out += Function ? ", " : std::string(" ") + Text + " ";
-    print(T->rhs(), Precedence + 1, Out);
+    if (Subtracts)
+      Out += toString(Wrap - T->rhs()->Value);
+    else
+      print(T->rhs(), Precedence + 1, Out);
   }
   if (T->Kind == Op::Select) {
     Out += " : ";

@@ -69,7 +69,8 @@ static Tensor shapedBy(Machine &M, const Invocation &Call, unsigned Index) {
 }
 
 /// \p Of the axis that \p Axis names, which may count from the tensor's dim().
-static Term along(Machine &M, const Tensor &T, Term Axis, Term (Tensor::*Of)(Integer) const) {
+static Term along(Machine &M, const Invocation &Call, const Tensor &T, Term Axis,
+                  Term (Tensor::*Of)(Integer) const) {
   if (Axis->isConstant())
     return (T.*Of)(Axis->Value);
   if (Term Sum = withoutCasts(Axis);
@@ -81,8 +82,11 @@ static Term along(Machine &M, const Tensor &T, Term Axis, Term (Tensor::*Of)(Int
            [&] {
              Value Extent = M.Objects.unknown(Reason::UntrackedMemory,
                                               "a tensor's axis is chosen at run time");
-             Extent.Rest->Name = M.Terms.save(
-                 T.value().Rest->Name + (Size ? ".size(" : ".stride(") + toString(Axis) + ")");
+             StringRef Owner = T.value().Rest->Name;
+             Extent.Rest->Name =
+                 Owner.empty() || Axis->uses(OnUnknown)
+                     ? M.Terms.save(M.Scope.nameFor(Call.Call))
+                     : M.Terms.save(Owner + (Size ? ".size(" : ".stride(") + toString(Axis) + ")");
              return Value::number(M.Objects.asNumber(Extent, LongType));
            })
       .Number;
@@ -95,7 +99,7 @@ template <Term (Tensor::*Of)() const> static Meaning ask(Machine &M, const Invoc
 template <Term (Tensor::*Of)(Integer) const>
 static Meaning askAxis(Machine &M, const Invocation &Call) {
   return numberResult(
-      M, Call, along(M, self(M, Call), numberArgument(M, Call, Call.Written.size() - 1), Of));
+      M, Call, along(M, Call, self(M, Call), numberArgument(M, Call, Call.Written.size() - 1), Of));
 }
 
 static Meaning sizes(Machine &M, const Invocation &Call) {
@@ -369,7 +373,7 @@ static Meaning callList(Machine &M, const Invocation &Call) {
   if (Name == "front" || Name == "back")
     return numberResult(M, Call, T.size(Name == "front" ? 0 : -1));
   if (Name == "at" || Operator == OO_Subscript)
-    return numberResult(M, Call, along(M, T, numberArgument(M, Call, 0), &Tensor::size));
+    return numberResult(M, Call, along(M, Call, T, numberArgument(M, Call, 0), &Tensor::size));
   return resultOf(M, Call.Call, M.Objects.untracked(nullptr));
 }
 

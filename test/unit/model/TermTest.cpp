@@ -82,6 +82,7 @@ TEST_F(TermTest, IdiomsReadAsPeopleWouldWriteThem) {
   EXPECT_EQ(toString(Terms.select(Below, M, N)), "max(m, n)");
   EXPECT_EQ(toString(Terms.negation(Below)), "m <= n");
   EXPECT_EQ(toString(Terms.binary(Op::Sub, N, plus(M, 1))), "n - (m + 1)");
+  EXPECT_EQ(toString(Terms.binary(Op::Add, Lane, natural(UINT32_MAX))), "threadIdx.x - 1");
 }
 
 TEST_F(TermTest, AnOpaqueLeafHidesItsSourcesFromTheFormulaOnly) {
