@@ -205,3 +205,15 @@ __global__ void guardedParts(float *parts, int n, int count) {
 void partsThatAreGuarded(float *parts, int n, int count) {
   guardedParts<<<(n + 127) / 128 * count, 128>>>(parts, n, count); // grid-coverage: clean
 }
+
+// The rows pick the block, and are still the count that the grid is sized from.
+__global__ void clearPlane(float *x, int height, int width) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y;
+  if (i < width && j < height)
+    x[j * width + i] = 0;
+}
+void blockFollowsOtherSizes(float *x, int rows, int columns, int height, int width) {
+  dim3 block = columns < 48 || rows > 200000 ? dim3(32, 8) : dim3(64, 4);
+  dim3 grid((columns + block.x - 1) / block.x, (rows + block.y - 1) / block.y);
+  clearPlane<<<grid, block>>>(x, height, width); // grid-coverage: undecided unrelated-inputs
+}

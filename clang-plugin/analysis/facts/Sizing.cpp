@@ -24,11 +24,13 @@ static bool isSizedOnOtherAxis(const Facts &F, unsigned Axis, const TermSet &Own
 }
 
 /// The inputs that \p Blocks has other than through \p Threads.
-static TermSet dividedInputs(Term Blocks, Term Threads) {
+static TermSet dividedInputs(const Facts &F, Term Blocks, Term Threads) {
   TermSet Found;
   bool Clamps = anyNode(Threads, [](Term T) { return T->Kind == Op::Min; });
+  // An input that only picks one of several blocks cannot be what the count is divided by.
+  TermSet Scales = F.Roles.active(Threads);
   walk(Blocks, [&](Term T) {
-    if (Clamps && T->Kind == Op::Input)
+    if (T->Kind == Op::Input && (Clamps || !Scales.contains(T)))
       Found.insert(T);
     return !T->isLeaf() && T != withoutCasts(Threads);
   });
@@ -65,7 +67,7 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
   TermSet Threads = inputsOf(F.Bound.Block[Axis]);
   if (C->uses(on(Register::BlockDim, Axis))) {
     // What sizes the block only tunes the launch, unless it is also the count that is divided.
-    TermSet Counted = dividedInputs(Sized.Size, F.Bound.Block[Axis]);
+    TermSet Counted = dividedInputs(F, Sized.Size, F.Bound.Block[Axis]);
     Sizing.remove_if([&](Term Input) {
       return Threads.contains(Input) && !Guarded.contains(Input) && !Counted.contains(Input);
     });
