@@ -368,7 +368,8 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
   const SourceManager &Sources = Context.getSourceManager();
   LatestBytes = Context.getASTAllocatedMemory();
   if (Parses >= MaxParses || Spent + LatestBytes > MaxAstBytes ||
-      (Failures.empty() && Names.Global.Nested.empty()) || !mayLaunch(Tokens))
+      (Failures.empty() && Names.Global.Nested.empty()) ||
+      !(WantsEveryFunction || mayLaunch(Tokens)))
     return false;
   auto Before = std::pair(declarations(), Edited);
   if (!Names.Global.Nested.empty())

@@ -25,6 +25,9 @@ public:
     std::string Message;
   };
 
+  /// Otherwise a file that cannot launch a kernel is not worth another parse.
+  bool WantsEveryFunction = false;
+
   void prepare(clang::Preprocessor &PP);
   void noteError(const clang::Diagnostic &Info, const clang::Sema &Analysis);
   void noteMissingHeader(llvm::StringRef Name) { MissingHeaders.insert(Name.str()); }

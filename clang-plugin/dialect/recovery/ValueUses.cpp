@@ -145,7 +145,8 @@ private:
 void readValueUses(ArrayRef<const FunctionDecl *> Functions, AbsentNames &Names) {
   UseReader Reader(Names);
   for (const FunctionDecl *Function : Functions)
-    Reader.read(Function->getBody());
+    if (!isStandIn(Function)) // Its implicit members take every field for an object.
+      Reader.read(Function->getBody());
 }
 
 } // namespace dimcheck::dialect

@@ -163,12 +163,12 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
   return Near;
 }
 
-std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Recovery *Repairs) {
+std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Recovery &Repairs) {
   Unit Completed = completed(Source, Inference);
   observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
   // Precompiled headers come first and may be more than the file includes, which may not do.
   for (std::string Headers = Precompiled(Source, Completed);; Headers.clear()) {
-    auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers, Repairs);
+    auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers, &Repairs);
     if (!Ast->begin())
       return nullptr;
     Ast->run();
@@ -194,12 +194,12 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
   for (const Unit *Source : ArrayRef(Sources).take_front(MaxFilesParsed)) {
     if (BytesParsed > MaxBytesParsed)
       break;
-    std::unique_ptr<Parse> Ast = parse(*Source, &Repairs);
+    std::unique_ptr<Parse> Ast = parse(*Source, Repairs);
     if (Ast && !Ast->MissingHeaders.empty() && !HasLearnt && Ast->couldImprove()) {
       HasLearnt = true;
       Ast->compiler().getFrontendOpts().DisableFree = false;
       Ast.reset();
-      Ast = parse(*Source, &Repairs);
+      Ast = parse(*Source, Repairs);
     }
     if (!Ast)
       continue;
@@ -214,12 +214,29 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
   }
 }
 
-const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source) {
+/// Whether an absent header may be why \p Ast has no valid function \p Name.
+static bool lacksHeaderFor(const Parse &Ast, StringRef Name) {
+  return !Ast.MissingHeaders.empty() &&
+         llvm::none_of(Ast.userFunctions(), [&](const FunctionDecl *Function) {
+           return Function->getIdentifier() && Function->getName() == Name &&
+                  !Function->isInvalidDecl();
+         });
+}
+
+const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source, StringRef Name) {
   auto [Entry, IsNew] = Files.try_emplace(&Source);
   Parsed &Result = Entry->second;
   if (!IsNew)
     return Result;
-  Result.Ast = parse(Source);
+  Result.Repairs.WantsEveryFunction = true;
+  Result.Ast = parse(Source, Result.Repairs);
+  bool NeedsStandIns = Result.Ast && lacksHeaderFor(*Result.Ast, Name);
+  while (NeedsStandIns && Result.Ast && BytesParsed <= MaxBytesParsed &&
+         Result.Ast->couldImprove()) {
+    Result.Ast->compiler().getFrontendOpts().DisableFree = false;
+    Result.Ast.reset();
+    Result.Ast = parse(Source, Result.Repairs);
+  }
   if (!Result.Ast)
     return Result;
   for (const FunctionDecl *Function : Result.Ast->userFunctions())
@@ -242,7 +259,8 @@ const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
       return nullptr;
     const FunctionDecl *Found = nullptr;
     for (const Unit *Source : Group) {
-      const FunctionDecl *Definition = parsed(*Source).BySignature.lookup(Wanted);
+      const FunctionDecl *Definition =
+          parsed(*Source, Declared.getName()).BySignature.lookup(Wanted);
       if (Definition && std::exchange(Found, Definition))
         return nullptr;
     }

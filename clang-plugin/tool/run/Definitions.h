@@ -65,12 +65,14 @@ public:
 
 private:
   struct Parsed {
+    dialect::Recovery Repairs;
     std::unique_ptr<Parse> Ast;
     llvm::StringMap<const clang::FunctionDecl *> BySignature;
   };
-  const Parsed &parsed(const Unit &Source);
+  /// A source is parsed once, or again with stand-ins if its function \p Name is refused.
+  const Parsed &parsed(const Unit &Source, llvm::StringRef Name);
   /// Null if clang refuses it.
-  std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery *Repairs = nullptr);
+  std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery &Repairs);
 
   const Unit &User;
   const DefinitionIndex &Index;
