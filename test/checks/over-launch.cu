@@ -216,3 +216,13 @@ void longestRow(float *data, const std::vector<int> &lengths) {
   for (int length : lengths)
     clear<<<(longest + 255) / 256, 256>>>(data, length); // over-launch: undecided
 }
+
+// Silent: the radius is a separate input, and may be as large as the grid.
+__global__ void withinRadius(float *data, int n, int squared) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && i * i <= squared)
+    data[i] = 0;
+}
+void anyRadius(float *data, int n, int squared) {
+  withinRadius<<<(n + 31) / 32, 32>>>(data, n, squared); // over-launch: clean
+}

@@ -20,6 +20,7 @@ private:
 
   bool addWork(const BoundAccess &A);
   bool collectWork();
+  bool dropFreeBounds(const TermSet &Tied);
   bool worksFrom(const Sample &S, Integer Block) const;
   bool isLarge(const Sample &S) const;
   bool isCountOfData(const Sample &S) const;
@@ -76,6 +77,18 @@ bool IdleSearch::collectWork() {
     ++Loads;
   }
   return Reduces ? Loads > 0 : !Guarded.empty();
+}
+
+/// A limit that the grid does not follow may be as large as any. False if some work has no other.
+bool IdleSearch::dropFreeBounds(const TermSet &Tied) {
+  for (Work &W : Guarded)
+    for (const Extent &E : W.Access->Extents) {
+      TermSet Sizes = directInputsOf(E.Limit);
+      Sizes.remove_if([&](Term Input) { return !Input->isSize() || F.Roles.isCapped(Input); });
+      if (!Sizes.empty() && !intersect(Sizes, Tied))
+        llvm::erase(W.Bounds, E.Condition);
+    }
+  return llvm::none_of(Guarded, [](const Work &W) { return W.Bounds.empty(); });
 }
 
 /// A block whose index wraps around to the data has no work of its own.
@@ -136,7 +149,7 @@ Outcome IdleSearch::run() {
 
   TermSet Tied = inputsOf(Blocks);
   Tied.set_union(F.Roles.space().neighbours(Tied));
-  if (!IsFixed && !intersect(Stated, Tied))
+  if (!IsFixed && !(intersect(Stated, Tied) && dropFreeBounds(Tied)))
     return Outcome::undecided(unrelated(Guard));
 
   // The block that straddles the middle may be the last with work.
