@@ -217,3 +217,18 @@ void blockFollowsOtherSizes(float *x, int rows, int columns, int height, int wid
   dim3 grid((columns + block.x - 1) / block.x, (rows + block.y - 1) / block.y);
   clearPlane<<<grid, block>>>(x, height, width); // grid-coverage: undecided unrelated-inputs
 }
+
+__global__ void planeOrLine(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y;
+  int pitch = blockDim.y != 1 ? n : 0;
+  if (i < n && j < n)
+    x[j * pitch + i] = j;
+}
+void shapeTellsTheKernel(float *x, int n, bool plane) {
+  dim3 block(32), grid((n + 31) / 32);
+  if (plane) {
+    block.y = 4;
+    grid.y = (n + 3) / 4;
+  }
+  planeOrLine<<<grid, block>>>(x, n); // missing-axis: undecided no-guard
+}

@@ -330,6 +330,8 @@ void GapSearch::explain(const Sample &S, Miss &M) {
   if (M.Why == Cause::None)
     return;
   Excuse(Asked.Weakness);
+  if (Axis > 0 && S.Grid[Axis] == 1)
+    Excuse(doubtAboutMode(F, Axis));
   if (Guards.Unknown)
     Excuse(doubtOf(Guards.Unknown->Condition, "a guard", Guards.Unknown->Loc));
 

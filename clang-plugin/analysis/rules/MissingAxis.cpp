@@ -1,6 +1,7 @@
 // A kernel that shows, by a guard or by its indexing, that it needs an axis which the launch lacks.
 
 #include "analysis/facts/Room.h"
+#include "analysis/facts/Sizing.h"
 #include "analysis/rules/Rules.h"
 
 namespace dimcheck {
@@ -150,6 +151,8 @@ static Outcome judgeAxis(Facts &F, unsigned Axis) {
   if (!Found)
     Found = findRowOfBlocks(F, *S, Axis);
   if (Doubt Why = Found ? F.Roles.doubtAbout({Bound.Grid[Axis], Bound.Block[Axis]}) : Doubt())
+    return Outcome::undecided(Why);
+  if (Doubt Why = Found ? doubtAboutMode(F, Axis) : Doubt())
     return Outcome::undecided(Why);
   if (Found)
     return Outcome::finding(*Found);
