@@ -34,7 +34,7 @@ bool namesCudaSupport(StringRef Macro) {
   constexpr llvm::StringLiteral Endings[] = {
       "USE_CUDA",     "HAVE_CUDA",  "HAS_CUDA", "WITH_CUDA", "ENABLE_CUDA", "GOOGLE_CUDA",
       "CUDA_ENABLED", "CUDA_FOUND", "USE_GPU",  "HAVE_GPU",  "WITH_GPU",    "ENABLE_GPU"};
-  return !Macro.empty() && isLetter(Macro.front()) && !Macro.contains("NOT_") &&
+  return !Macro.contains("NOT_") &&
          llvm::any_of(Endings, [&](StringRef Ending) { return Macro.ends_with(Ending); });
 }
 
