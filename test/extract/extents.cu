@@ -232,3 +232,23 @@ void shapeTellsTheKernel(float *x, int n, bool plane) {
   }
   planeOrLine<<<grid, block>>>(x, n); // missing-axis: undecided no-guard
 }
+
+// While all sizes are equal, no thread has anything to do.
+__global__ void blurLevels(float *x, unsigned width, unsigned height, int levels, int radius) {
+  unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int level = 0; level < levels; ++level)
+    if (row < height && radius < width >> level)
+      x[level * height + row] = 0;
+}
+void radiusBelowTheWidth(float *x, unsigned width, unsigned height, int levels, int radius) {
+  blurLevels<<<height / 128, 128>>>(x, width, height, levels, radius); // grid-coverage: finding
+}
+
+__global__ void lateLevels(float *x, int n, int level) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && i + 1000003 == level)
+    x[i] = 0;
+}
+void noSampleHasWork(float *x, int n, int level) {
+  lateLevels<<<n / 128, 128>>>(x, n, level); // grid-coverage: undecided
+}

@@ -39,7 +39,7 @@ public:
         Guards(knownGuards(A, on(R, Axis), DataGuards::Ignore)) {}
 
   void run(Coverage &Result);
-  bool isEndless() const { return Endless; }
+  bool endsAxis() const { return Entered && !Endless; }
 
 private:
   Answer passesAt(const Sample &S, Integer Index) {
@@ -81,6 +81,8 @@ private:
   Term Extra;
   KnownGuards Guards;
   bool GaveUp = false;
+  /// Some thread passes the guards, at some sample.
+  bool Entered = false;
   bool Endless = false;
 };
 
@@ -455,6 +457,8 @@ void GapSearch::run(Coverage &Result) {
       continue;
     HadSeveral |= S.size(R, Axis) > 1;
     Miss M = missAt(S);
+    Entered = Entered || R != Register::BlockIdx || GaveUp || M.Why != Cause::None ||
+              F.Search.find(S, A, Guards.Modelled) != Answer::None;
     if (GaveUp)
       break;
     if (MayRepeat && !Endless && S.Typical && M.Why == Cause::None)
@@ -502,7 +506,7 @@ void GapSearch::run(Coverage &Result) {
 bool searchGaps(Facts &F, const Claim &Asked, Coverage &Result) {
   GapSearch Search(F, Asked);
   Search.run(Result);
-  return !Search.isEndless();
+  return Search.endsAxis();
 }
 
 } // namespace dimcheck

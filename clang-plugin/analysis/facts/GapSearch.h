@@ -16,7 +16,8 @@ struct Claim {
 };
 
 /// Looks for values that \p Asked admits and that no thread takes, and adds the answer to \p
-/// Result. Returns false if the guard admits blocks without end, as one on `blockIdx.x % n` does.
+/// Result. Returns false if the guard says nothing of where the grid should end: no thread passes
+/// it at any sample, or blocks without end do, as with one on `blockIdx.x % n`.
 bool searchGaps(Facts &F, const Claim &Asked, Coverage &Result);
 
 /// Whether a short launch could leave a tail of \p Asked, and not only holes.

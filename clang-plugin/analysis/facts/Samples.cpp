@@ -168,9 +168,12 @@ void Samples::addModes() {
     if (!A.writesGlobal() || A.Extents.empty() || Tried.size() == MaxModes)
       continue;
     llvm::SmallVector<Term> Needed;
+    Substitution FirstIteration;
+    for (const Loop &Around : A.Loops)
+      FirstIteration[Around.Counter] = Bound.Terms.constant(0, Around.Counter->Type);
     for (const Guard &G : A.Guards)
-      if (G.Condition->Direct == OnInput)
-        Needed.push_back(G.Condition);
+      if ((G.Condition->Direct & ~OnCounter) == OnInput)
+        Needed.push_back(Bound.Terms.substitute(G.Condition, FirstIteration));
     Term Mode = Bound.Terms.all(Needed);
     Space.apply(Even);
     if (!Values.fails(Mode) || !Tried.insert(Mode).second)
