@@ -116,15 +116,23 @@ void noteDestructor(Machine &M, QualType Type) {
     M.Flow.mayFail(M.At.here());
 }
 
+/// Whether \p Type is a dim3, or a plain struct with one, such as a grid and a block together.
+static bool holdsShape(QualType Type) {
+  const CXXRecordDecl *Class = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  return isDim3(Type) ||
+         (Class && Class->hasDefinition() && Class->isAggregate() &&
+          llvm::any_of(Class->fields(), [](const FieldDecl *F) { return isDim3(F->getType()); }));
+}
+
 /// Whether a call into another file looks like one that computes a launch's shape, or that gives
 /// a local object its sizes.
 static bool mayComputeShape(Machine &M, const Invocation &Call) {
   auto IsInteger = [](const ParmVarDecl *P) { return P->getType()->isIntegerType(); };
   ArrayRef<ParmVarDecl *> Parameters = Call.Callee->parameters();
   QualType Result = Call.Callee->getReturnType();
-  if (isDim3(Result) || llvm::any_of(Parameters, [](const ParmVarDecl *P) {
+  if (holdsShape(Result) || llvm::any_of(Parameters, [](const ParmVarDecl *P) {
         QualType Output = P->getType()->getPointeeType();
-        return isDim3(Output) && !Output.isConstQualified();
+        return holdsShape(Output) && !Output.isConstQualified();
       }))
     return true;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee)) {
