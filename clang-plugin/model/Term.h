@@ -97,7 +97,7 @@ enum class InputKind : uint8_t {
   Size,      ///< A parameter, field or call result.
   Device,    ///< A queried attribute. The node's value is a typical one.
   Arguments, ///< The argc of main(), which steers but sizes nothing.
-  Pointer,   ///< Whether a pointer is set, as it usually is.
+  Pointer,   ///< Whether a pointer is set or a tensor is on the device, as it usually is.
   Iteration, ///< The number of iterations that a host loop has completed.
   /// What another input was in an earlier call, which set a static local. The node's value is the
   /// Id of that input.

@@ -249,3 +249,15 @@ void itemsComeInPairs(float *x, const std::vector<int> &all) {
     }
   clear<<<kept.size() / 2, 2>>>(x, kept.size()); // grid-coverage: undecided
 }
+
+struct List {
+  virtual ~List();
+};
+struct Linked : List {};
+struct Dense : List {};
+void secondOfTwoClasses(float *x, int n, List *list) {
+  if (dynamic_cast<Linked *>(list) != nullptr)
+    return;
+  if (dynamic_cast<Dense *>(list))
+    clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
+}

@@ -83,3 +83,8 @@ void bytesFollowTheDtype(at::Tensor p) {
   int bytes = 128 * (p.dtype() != at::kDouble ? 4 : 8);
   staged<<<1, 128, bytes>>>(p.data_ptr<double>()); // shared-bounds: clean
 }
+
+void oneStaysOnTheHost(at::Tensor x, at::Tensor offsets) {
+  TORCH_CHECK(x.is_cuda() && !offsets.is_cuda());
+  clear<<<x.numel() / 128, 128>>>(x.data_ptr<float>(), x.numel()); // grid-coverage: finding
+}

@@ -79,6 +79,15 @@ static Value evaluateCast(Machine &M, const CastExpr *Cast) {
   }
   case CK_PointerToBoolean:
     return Value::number(M.Objects.asPointer(read(M, Operand)).NonNull);
+  case CK_Dynamic: {
+    Value Object = evaluate(M, Operand);
+    if (!Cast->getType()->isPointerType())
+      return Object;
+    Object = M.Objects.asPointer(Object);
+    Term Fits = M.Terms.input(BoolType, M.Scope.nameFor(Cast), InputKind::Pointer, 1);
+    Object.NonNull = M.Terms.all({Object.NonNull, Fits});
+    return Object;
+  }
   case CK_NullToPointer:
     return M.Objects.asPointer(M.Objects.zero());
   case CK_PointerToIntegral: {

@@ -389,9 +389,10 @@ Meaning callTorch(Machine &M, const Invocation &Call) {
       M.Objects.write(Call.This.Target, Tensor::ofUnknownShape(M, Call).value());
     return isTensor(Result) ? Value() : isList(Result) ? constructList(M, Call) : std::nullopt;
   }
-  // A kernel can only be given tensors that are on the device.
+  // A tensor is on the device, unless the way to the launch needs one that is not.
   if (Name == "is_cuda")
-    return Value::number(M.Terms.boolean(true));
+    return Value::number(
+        M.Terms.input(BoolType, M.Scope.nameFor(Call.Call), InputKind::Pointer, 1));
   StringRef Class = nameOf(classOfObject(Call));
   bool Free = !Call.This.isPointer();
   if (Class.ends_with("ArrayRef") && Free &&
