@@ -1,7 +1,6 @@
 #include "extract/libraries/TensorShapes.h"
 #include "model/Print.h"
 #include "model/Traversal.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -266,10 +265,10 @@ SmallVector<Source *> Relations::tensorsInUse() {
   forEachTerm(L, [&](Term &T) { Roots.push_back(T); });
   llvm::DenseSet<Term> Parts;
   walk(Roots, [&](Term T) { return Parts.insert(T).second; });
-  return llvm::filter_to_vector(M.Host->tensors(), [&](const Source *S) {
+  return llvm::to_vector(llvm::make_filter_range(M.Host->tensors(), [&](const Source *S) {
     return llvm::any_of(S->Children,
                         [&](const auto &Entry) { return Parts.contains(Entry.second->AsNumber); });
-  });
+  }));
 }
 
 void Relations::findUsed() {
