@@ -17,14 +17,30 @@ static Dependencies extentsScaling(Term T) {
   return Found;
 }
 
-void AxisUse::visit(Term Root, bool Stores, llvm::SmallPtrSetImpl<Term> &Seen) {
+/// The extent of the launch that \p T compares with 1, if it does.
+static Dependencies extentComparedWithOne(Term T) {
+  if (!llvm::is_contained({Op::Equal, Op::Less, Op::LessEqual}, T->Kind))
+    return 0;
+  for (auto [Size, Other] : {std::pair(T->lhs(), T->rhs()), std::pair(T->rhs(), T->lhs())})
+    if (Other->is(1) && withoutCasts(Size)->isLeaf())
+      return Size->Direct & OnShape;
+  return 0;
+}
+
+void AxisUse::visit(Term Root, const BoundAccess *Store, llvm::SmallPtrSetImpl<Term> &Seen) {
   walk(Root, [&](Term T) {
     if (!T->reaches(OnThread | OnShape) || !Seen.insert(T).second)
       return false;
     Adapted |= extentsScaling(T);
+    if (Dependencies Asked = Store ? extentComparedWithOne(T) : 0)
+      for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+        if (!AsksIfFlat[Axis] &&
+            (Asked & (on(Register::BlockDim, Axis) | on(Register::GridDim, Axis))))
+          AsksIfFlat[Axis] = {Reason::NoGuard, "the kernel lays its data out for a flat launch too",
+                              Store->Loc};
     Tiling Sum{T->Direct & on(Register::BlockIdx), T->Direct & on(Register::ThreadIdx),
                T->Direct & on(Register::BlockDim)};
-    if (Stores && T->Kind == Op::Add && llvm::has_single_bit(Sum.Block) &&
+    if (Store && T->Kind == Op::Add && llvm::has_single_bit(Sum.Block) &&
         llvm::has_single_bit(Sum.Thread) &&
         T->lhs()->uses(on(Register::BlockIdx)) != T->rhs()->uses(on(Register::BlockIdx)) &&
         T->lhs()->uses(on(Register::ThreadIdx)) != T->rhs()->uses(on(Register::ThreadIdx)))
@@ -39,9 +55,9 @@ AxisUse::AxisUse(const BoundLaunch &Bound) : Reads(Bound.Kernel.Reads) {
   // Stores come first, so each sum that one has is met there.
   for (const BoundAccess &A : Bound.Accesses)
     if (A.writesGlobal())
-      visit(A.Offset, /*Stores=*/true, Seen);
+      visit(A.Offset, &A, Seen);
   for (const BoundAccess &A : Bound.Accesses) {
-    visit(A.Offset, /*Stores=*/false, Seen);
+    visit(A.Offset, /*Store=*/nullptr, Seen);
     if (Dependencies Threads = A.Offset->Direct & on(Register::ThreadIdx);
         llvm::has_single_bit(Threads))
       Alone |= Threads;
@@ -49,7 +65,7 @@ AxisUse::AxisUse(const BoundLaunch &Bound) : Reads(Bound.Kernel.Reads) {
       Term Goes = Around.Condition;
       if (!SeenLoops.insert(Goes).second)
         continue;
-      visit(Goes, /*Stores=*/false, Seen);
+      visit(Goes, /*Store=*/nullptr, Seen);
       if (!Goes->uses(OnThread))
         Adapted |= Goes->Reach & OnShape;
       for (unsigned Axis = 0; Axis < NumAxes; ++Axis)

@@ -27,6 +27,9 @@ public:
   /// Whether another axis of \p R stands in the place of \p Axis: it is tiled with the other
   /// register's \p Axis, although that register is read on its own axis too.
   bool hasStandIn(Register R, unsigned Axis) const;
+  /// A kernel whose index asks whether the launch is flat on \p Axis takes the data's shape from
+  /// that, whatever its guard admits. Empty for any other.
+  const Doubt &asksIfFlat(unsigned Axis) const { return AsksIfFlat[Axis]; }
 
 private:
   /// A sum `blockIdx * width + threadIdx`.
@@ -37,9 +40,11 @@ private:
     Dependencies Width = 0;
   };
 
-  void visit(Term Root, bool Stores, llvm::SmallPtrSetImpl<Term> &Seen);
+  /// \p Store is the store whose offset \p Root is, or null.
+  void visit(Term Root, const BoundAccess *Store, llvm::SmallPtrSetImpl<Term> &Seen);
 
   llvm::SmallVector<Tiling, 4> Tilings;
+  std::array<Doubt, NumAxes> AsksIfFlat;
   Dependencies Reads = 0;
   Dependencies Strided = 0;
   Dependencies Adapted = 0;

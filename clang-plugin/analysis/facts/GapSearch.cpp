@@ -101,10 +101,9 @@ bool GapSearch::followsOtherAxis() const {
   llvm::SmallVector<Term> Extents;
   for (Term Leaf : directLeavesOf(C, OnThread))
     Extents.push_back(F.Bound.extentOf(Leaf));
-  TermSet Along = directInputsOf(Extents), Limit = directInputsOf(E.Limit);
+  TermSet Along = directInputsOf(Extents), Limit = F.Roles.uncappedSizesOf(E.Limit);
   Along.set_union(F.Roles.space().neighbours(Along));
   Along.remove_if([](Term Input) { return !Input->isSize(); });
-  Limit.remove_if([&](Term Input) { return !Input->isSize() || F.Roles.isCapped(Input); });
   return !Along.empty() && !Limit.empty() && !intersect(Along, Limit);
 }
 
@@ -333,7 +332,7 @@ void GapSearch::explain(const Sample &S, Miss &M) {
     return;
   Excuse(Asked.Weakness);
   if (Axis > 0 && S.Grid[Axis] == 1)
-    Excuse(doubtAboutMode(F, Axis));
+    Excuse(F.axes().asksIfFlat(Axis));
   if (Guards.Unknown)
     Excuse(doubtOf(Guards.Unknown->Condition, "a guard", Guards.Unknown->Loc));
 

@@ -105,6 +105,12 @@ TermSet Inputs::active(llvm::ArrayRef<Term> Roots) const {
   return Found;
 }
 
+TermSet Inputs::uncappedSizesOf(Term T) const {
+  TermSet Sizes = directInputsOf(T);
+  Sizes.remove_if([&](Term Input) { return !Input->isSize() || isCapped(Input); });
+  return Sizes;
+}
+
 bool Inputs::isFlat(const Dimension &D) const {
   return !D.Divisor && !D.Passed && Values.range(D.Size).is(1) && active(D.Size).empty() &&
          withoutCasts(D.Size)->Kind != Op::Min && withoutCasts(D.Size)->Kind != Op::Max;

@@ -18,6 +18,8 @@ public:
 
   /// Whether the conditions give \p Input an upper bound.
   bool isCapped(Term Input) const { return Capped.contains(Input); }
+  /// The sizes that \p T is a formula of, and that are not capped.
+  TermSet uncappedSizesOf(Term T) const;
   /// Whether \p Input stands for a whole extent that was chosen out of sight.
   bool isHidden(Term Input) const { return Hidden.contains(Input); }
   /// Whether \p Input keeps one usual value: it is hidden, or it only tunes the block size.

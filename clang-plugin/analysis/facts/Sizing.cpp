@@ -117,25 +117,7 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
 bool isTiedToShape(const Facts &F, Term Limit) {
   TermSet Tied = F.Roles.ofShape();
   Tied.set_union(F.Roles.space().neighbours(Tied));
-  return llvm::all_of(directInputsOf(Limit), [&](Term Input) {
-    return !Input->isSize() || Tied.contains(Input) || F.Roles.isCapped(Input);
-  });
-}
-
-Doubt doubtAboutMode(const Facts &F, unsigned Axis) {
-  Term Threads = F.Terms.special(Register::BlockDim, Axis);
-  Term Blocks = F.Terms.special(Register::GridDim, Axis);
-  auto ComparesWithOne = [&](Term Size, Term Other) {
-    return Other->is(1) && llvm::is_contained({Threads, Blocks}, withoutCasts(Size));
-  };
-  auto AsksIfFlat = [&](Term T) {
-    return llvm::is_contained({Op::Equal, Op::Less, Op::LessEqual}, T->Kind) &&
-           (ComparesWithOne(T->lhs(), T->rhs()) || ComparesWithOne(T->rhs(), T->lhs()));
-  };
-  for (const BoundAccess &A : F.Bound.Accesses)
-    if (A.writesGlobal() && anyNode(A.Offset, AsksIfFlat))
-      return {Reason::NoGuard, "the kernel lays its data out for a flat launch too", A.Loc};
-  return {};
+  return isSubset(F.Roles.uncappedSizesOf(Limit), Tied);
 }
 
 bool isBlockOfProgram(const Facts &F) {

@@ -21,10 +21,6 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
 /// Whether the program ties every size in \p Limit to the shape, or bounds it.
 bool isTiedToShape(const Facts &F, Term Limit);
 
-/// A kernel whose index asks whether the launch is flat on \p Axis takes the data's shape from
-/// that, whatever its guard admits.
-Doubt doubtAboutMode(const Facts &F, unsigned Axis);
-
 /// Whether the program itself chose the block: as a constant, or by a formula that rounds or clamps
 /// a size. A block that is simply handed a size is the caller's promise.
 bool isBlockOfProgram(const Facts &F);

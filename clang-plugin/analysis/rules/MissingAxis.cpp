@@ -1,7 +1,6 @@
 // A kernel that shows, by a guard or by its indexing, that it needs an axis which the launch lacks.
 
 #include "analysis/facts/Room.h"
-#include "analysis/facts/Sizing.h"
 #include "analysis/rules/Rules.h"
 
 namespace dimcheck {
@@ -150,12 +149,13 @@ static Outcome judgeAxis(Facts &F, unsigned Axis) {
     Found = findRowOfThreads(F, *S, Axis);
   if (!Found)
     Found = findRowOfBlocks(F, *S, Axis);
-  if (Doubt Why = Found ? F.Roles.doubtAbout({Bound.Grid[Axis], Bound.Block[Axis]}) : Doubt())
-    return Outcome::undecided(Why);
-  if (Doubt Why = Found ? doubtAboutMode(F, Axis) : Doubt())
-    return Outcome::undecided(Why);
-  if (Found)
+  if (Found) {
+    if (Doubt Why = F.Roles.doubtAbout({Bound.Grid[Axis], Bound.Block[Axis]}))
+      return Outcome::undecided(Why);
+    if (const Doubt &Why = F.axes().asksIfFlat(Axis))
+      return Outcome::undecided(Why);
     return Outcome::finding(*Found);
+  }
   for (Register R : {Register::BlockIdx, Register::ThreadIdx})
     if (S->size(R, Axis) == 1 && S->Grid[Axis] == 1)
       Result.doubt(doubtAboutFlat(F, R, Axis));

@@ -83,8 +83,7 @@ bool IdleSearch::collectWork() {
 bool IdleSearch::dropFreeBounds(const TermSet &Tied) {
   for (Work &W : Guarded)
     for (const Extent &E : W.Access->Extents) {
-      TermSet Sizes = directInputsOf(E.Limit);
-      Sizes.remove_if([&](Term Input) { return !Input->isSize() || F.Roles.isCapped(Input); });
+      TermSet Sizes = F.Roles.uncappedSizesOf(E.Limit);
       if (!Sizes.empty() && !intersect(Sizes, Tied))
         llvm::erase(W.Bounds, E.Condition);
     }

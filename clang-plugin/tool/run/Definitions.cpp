@@ -178,6 +178,13 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
   }
 }
 
+void OtherDefinitions::parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source,
+                                  dialect::Recovery &Repairs) {
+  Ast->compiler().getFrontendOpts().DisableFree = false;
+  Ast.reset();
+  Ast = parse(Source, Repairs);
+}
+
 void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
                                     DefinitionFinder::Visitor Visit) {
   llvm::StringSet<> Names;
@@ -197,9 +204,7 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
     std::unique_ptr<Parse> Ast = parse(*Source, Repairs);
     if (Ast && !Ast->MissingHeaders.empty() && !HasLearnt && Ast->couldImprove()) {
       HasLearnt = true;
-      Ast->compiler().getFrontendOpts().DisableFree = false;
-      Ast.reset();
-      Ast = parse(*Source, Repairs);
+      parseAgain(Ast, *Source, Repairs);
     }
     if (!Ast)
       continue;
@@ -231,12 +236,8 @@ const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source, Str
   Result.Repairs.WantsEveryFunction = true;
   Result.Ast = parse(Source, Result.Repairs);
   bool NeedsStandIns = Result.Ast && lacksHeaderFor(*Result.Ast, Name);
-  while (NeedsStandIns && Result.Ast && BytesParsed <= MaxBytesParsed &&
-         Result.Ast->couldImprove()) {
-    Result.Ast->compiler().getFrontendOpts().DisableFree = false;
-    Result.Ast.reset();
-    Result.Ast = parse(Source, Result.Repairs);
-  }
+  while (NeedsStandIns && Result.Ast && BytesParsed <= MaxBytesParsed && Result.Ast->couldImprove())
+    parseAgain(Result.Ast, Source, Result.Repairs);
   if (!Result.Ast)
     return Result;
   for (const FunctionDecl *Function : Result.Ast->userFunctions())

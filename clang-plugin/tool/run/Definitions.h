@@ -73,6 +73,8 @@ private:
   const Parsed &parsed(const Unit &Source, llvm::StringRef Name);
   /// Null if clang refuses it.
   std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery &Repairs);
+  /// Frees \p Ast first, so that only one of the two is in memory.
+  void parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source, dialect::Recovery &Repairs);
 
   const Unit &User;
   const DefinitionIndex &Index;
