@@ -30,10 +30,11 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
 }
 
 TEST(Outline, FindsACudaSwitchInAnyCondition) {
-  EXPECT_THAT(outlineDirectives("#ifndef HAVE_CUDA // not USE_CUDA\n"
-                                "#elif A / 2 || !defined(B) && _CUDA_ENABLED\n#endif\n")
-                  .CudaSwitches,
-              ElementsAre("HAVE_CUDA", "_CUDA_ENABLED"));
+  EXPECT_THAT(
+      outlineDirectives("#ifndef HAVE_CUDA // not USE_CUDA\n"
+                        "#elif A / 2 || !defined(B) && ENABLE_GPU\n#elif _CUDA_ENABLED\n#endif\n")
+          .CudaSwitches,
+      ElementsAre("HAVE_CUDA", "ENABLE_GPU", "_CUDA_ENABLED"));
 }
 
 TEST(Outline, FindsTheMacrosThatEveryLaunchNeeds) {
