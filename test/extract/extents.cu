@@ -252,3 +252,12 @@ __global__ void lateLevels(float *x, int n, int level) {
 void noSampleHasWork(float *x, int n, int level) {
   lateLevels<<<n / 128, 128>>>(x, n, level); // grid-coverage: undecided
 }
+
+__global__ void lateInOneBlock(float *x, int n, int level) {
+  int i = threadIdx.x;
+  if (i < n && i + 1000003 == level)
+    x[i] = 0;
+}
+void noThreadHasWork(float *x, int n, int level) {
+  lateInOneBlock<<<1, n / 2>>>(x, n, level); // grid-coverage: undecided no-guard
+}

@@ -456,7 +456,7 @@ void GapSearch::run(Coverage &Result) {
       continue;
     HadSeveral |= S.size(R, Axis) > 1;
     Miss M = missAt(S);
-    Entered = Entered || R != Register::BlockIdx || GaveUp || M.Why != Cause::None ||
+    Entered = Entered || GaveUp || M.Why != Cause::None ||
               F.Search.find(S, A, Guards.Modelled) != Answer::None;
     if (GaveUp)
       break;
