@@ -1,14 +1,23 @@
 #include "analysis/search/Valuation.h"
 #include "model/Arithmetic.h"
+#include "llvm/ADT/bit.h"
 #include <algorithm>
 
 namespace dimcheck {
 
-void Valuation::clear() { Cleared = UniformChanged = ++Changed; }
+void Valuation::clear() {
+  Cleared = Voided = UniformChanged = ++Changed;
+  BitsClaimed = 0;
+}
 
 void Valuation::setExact(bool On) {
   Exact = On;
-  UniformChanged = ++Changed;
+  Voided = UniformChanged = ++Changed;
+}
+
+void Valuation::claimBit(Slot &OfLeaf) {
+  OfLeaf.Stamp = Cleared;
+  OfLeaf.Reads = uint64_t(1) << BitsClaimed++ % SetAt.size();
 }
 
 Valuation::Slot &Valuation::slot(Term T) {
@@ -19,10 +28,12 @@ Valuation::Slot &Valuation::slot(Term T) {
 
 void Valuation::set(Term Leaf, Integer Low, Integer High) {
   Slot &S = slot(Leaf);
-  if (S.Stamp == Cleared && S.Known.Low == Low && S.Known.High == High)
+  if (S.Stamp != Cleared)
+    claimBit(S);
+  else if (S.Known.Low == Low && S.Known.High == High)
     return;
-  S = {{Low, High, Leaf}, Cleared};
-  ++Changed;
+  S.Known = {Low, High, Leaf};
+  SetAt[llvm::countr_zero(S.Reads)] = ++Changed;
   if (!Leaf->uses(OnVarying))
     UniformChanged = Changed;
 }
@@ -34,22 +45,43 @@ inline const Range &Valuation::evaluate(Term T) {
   Slot &S = Slots[T->Id];
   uint64_t Current = T->isLeaf() ? Cleared : T->uses(OnVarying) ? Changed : UniformChanged;
   if (S.Stamp < Current)
-    refresh(T, S, Current);
+    refresh(T, S);
   return S.Known;
 }
 
-void Valuation::refresh(Term T, Slot &S, uint64_t Current) {
+inline const Range &Valuation::read(Term Operand, Slot &Into) {
+  const Range &Result = evaluate(Operand);
+  Into.Reads |= Slots[Operand->Id].Reads;
+  return Result;
+}
+
+/// Whether no leaf that \p S was computed from has been set since.
+inline bool Valuation::isUnaffected(const Slot &S) const {
+  if (S.Stamp < Voided)
+    return false;
+  for (uint64_t Bits = S.Reads; Bits; Bits &= Bits - 1)
+    if (SetAt[llvm::countr_zero(Bits)] > S.Stamp)
+      return false;
+  return true;
+}
+
+void Valuation::refresh(Term T, Slot &S) {
   if (T->isConstant()) {
     S = {{T->Value, T->Value}, UINT64_MAX};
   } else if (T->isLeaf()) {
     S.Known = T->uses(OnOpaque) ? anyValue(T->Type, T) : Range{0, T->Type.max(), T};
+    claimBit(S);
   } else {
     ++Work;
-    S.Stamp = Current;
+    bool Holds = isUnaffected(S);
+    S.Stamp = Changed;
+    if (Holds)
+      return;
+    S.Reads = 0;
     if (T->Kind == Op::And || T->Kind == Op::Or || T->Kind == Op::Select)
-      computeLogic(T, S.Known);
+      computeLogic(T, S);
     else
-      compute(T, S.Known);
+      compute(T, S);
   }
 }
 
@@ -167,28 +199,30 @@ void Valuation::fit(Range &R, Term T) const {
   R.High = std::min(High, Type.max());
 }
 
-void Valuation::computeLogic(Term T, Range &Result) {
-  const Range &A = evaluate(T->lhs());
+void Valuation::computeLogic(Term T, Slot &S) {
+  Range &Result = S.Known;
+  const Range &A = read(T->lhs(), S);
   bool Absorbing = T->Kind == Op::Or;
   if (T->Kind == Op::Select && A.isPoint()) {
-    Result = evaluate(T->Operands[A.Low ? 1 : 2]);
+    Result = read(T->Operands[A.Low ? 1 : 2], S);
   } else if (T->Kind == Op::Select) {
-    const Range &Then = evaluate(T->Operands[1]);
-    const Range &Else = evaluate(T->Operands[2]);
+    const Range &Then = read(T->Operands[1], S);
+    const Range &Else = read(T->Operands[2], S);
     Result = {std::min(Then.Low, Else.Low), std::max(Then.High, Else.High), A.Widest};
   } else if (A.is(Absorbing)) {
     Result = A;
   } else {
-    const Range &B = evaluate(T->rhs());
+    const Range &B = read(T->rhs(), S);
     bool SplitsBetter = !B.isPoint() && (!A.Widest || A.Widest->uses(OnOpaque));
     Result = A.isPoint() || B.is(Absorbing) || SplitsBetter ? B : A;
   }
 }
 
-void Valuation::compute(Term T, Range &Result) {
+void Valuation::compute(Term T, Slot &S) {
+  Range &Result = S.Known;
   static constexpr Range None;
-  const Range &A = evaluate(T->lhs());
-  const Range &B = T->rhs() ? evaluate(T->rhs()) : None;
+  const Range &A = read(T->lhs(), S);
+  const Range &B = T->rhs() ? read(T->rhs(), S) : None;
   Bounds Found;
   if (A.isPoint() && B.isPoint()) {
     if (auto V = dimcheck::compute(T->Kind, T->Type, T->lhs()->Type, A.Low, B.Low))

@@ -2,6 +2,7 @@
 #define DIMCHECK_ANALYSIS_SEARCH_VALUATION_H
 
 #include "model/Term.h"
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -51,14 +52,19 @@ private:
   struct Slot {
     Range Known;
     uint64_t Stamp = 0;
+    /// A bit for each leaf that was read. Leaves share bits once there are too many.
+    uint64_t Reads = 0;
   };
 
   Slot &slot(Term T);
   // Ranges are computed in their slots, since copying one costs more than most operations do.
   const Range &evaluate(Term T);
-  void refresh(Term T, Slot &S, uint64_t Current);
-  void compute(Term T, Range &Result);
-  void computeLogic(Term T, Range &Result);
+  void refresh(Term T, Slot &S);
+  void claimBit(Slot &OfLeaf);
+  bool isUnaffected(const Slot &S) const;
+  const Range &read(Term Operand, Slot &Into);
+  void compute(Term T, Slot &S);
+  void computeLogic(Term T, Slot &S);
   void fit(Range &R, Term T) const;
 
   std::vector<Slot> Slots;
@@ -66,6 +72,10 @@ private:
   uint64_t Cleared = 1;
   uint64_t Changed = 1;
   uint64_t UniformChanged = 1;
+  /// When all that was computed last became void, and when a leaf with each bit was last set.
+  uint64_t Voided = 1;
+  std::array<uint64_t, 64> SetAt{};
+  unsigned BitsClaimed = 0;
   uint64_t Work = 0;
   uint64_t WorkLimit = UINT64_MAX;
   bool Exact = false;
