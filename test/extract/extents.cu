@@ -261,3 +261,22 @@ __global__ void lateInOneBlock(float *x, int n, int level) {
 void noThreadHasWork(float *x, int n, int level) {
   lateInOneBlock<<<1, n / 2>>>(x, n, level); // grid-coverage: undecided no-guard
 }
+
+// Each block keeps one slot for itself, however many rows it takes.
+__global__ void sumRows(float *scratch, float *out, const float *in, int rows) {
+  for (int row = blockIdx.x; row < rows; row += 8) {
+    scratch[blockIdx.x] = in[row];
+    out[row] = scratch[blockIdx.x];
+  }
+}
+
+void slotForEachBlock(float *scratch, float *out, const float *in, int rows) {
+  sumRows<<<8, 1>>>(scratch, out, in, rows); // grid-coverage: clean
+}
+
+// The unknown may always be 1.
+int itemsForThread(const void *data);
+void unknownOnlyInGrid(float *x, int n) {
+  int each = 16 / itemsForThread(x) * 256;
+  clear<<<(n + each - 1) / each, 256>>>(x, n); // grid-coverage: undecided
+}

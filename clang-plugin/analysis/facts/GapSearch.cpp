@@ -1,13 +1,13 @@
-// Finds gaps by asking what one more block, or one more thread, would do. If it would pass every
-// guard of an access, and reach something that no real thread does, the launch misses that.
+// Looks for a miss at each sample, and weighs them into a finding or a doubt.
 
 #include "analysis/facts/GapSearch.h"
-#include "analysis/facts/Facts.h"
 #include "analysis/facts/IndexForm.h"
-#include "analysis/facts/Neighbours.h"
+#include "analysis/facts/Miss.h"
 #include "analysis/facts/Sizing.h"
 
 namespace dimcheck {
+
+using Cause = Miss::Cause;
 
 bool boundsTail(const Claim &Asked) {
   return Asked.Along == Register::BlockIdx ||
@@ -17,84 +17,36 @@ bool boundsTail(const Claim &Asked) {
 
 namespace {
 
-enum class Cause { None, MissingAxis, Hole, Tail };
-
-/// What the extra block or thread reaches at one sample.
-struct Miss : Stop {
-  bool IsHole = false;
-  /// Real threads have the same coordinate, and only the element is new.
-  bool ByElement = false;
-  /// Real threads have the same coordinate, but fail another guard, as in the halo of a tile.
-  bool InHalo = false;
-  Cause Why = Cause::None;
-  /// Why the kernel or the host may not be at fault, even if the sample can occur.
-  Doubt Excuse;
-};
-
 class GapSearch {
 public:
   GapSearch(Facts &F, const Claim &Asked)
-      : F(F), Values(F.Values), Asked(Asked), A(Asked.Access), E(Asked.Stated), C(E.Coordinate),
-        R(Asked.Along), Axis(Asked.Axis), Extra(F.Terms.special(R, Axis)),
-        Guards(knownGuards(A, on(R, Axis), DataGuards::Ignore)) {}
+      : F(F), Asked(Asked), A(Asked.Access), E(Asked.Stated), C(E.Coordinate), R(Asked.Along),
+        Axis(Asked.Axis), Misses(F, Asked) {}
 
   void run(Coverage &Result);
   bool endsAxis() const { return Entered && !Endless; }
 
 private:
-  Answer passesAt(const Sample &S, Integer Index) {
-    return F.Search.findAt(S, A, Guards.Modelled, Extra, Index);
-  }
-  bool passesFarAway(const Sample &S) {
-    static constexpr Integer FarAway = 1 << 12;
-    return passesAt(S, 2 * S.Grid[Axis] + FarAway) == Answer::Found;
-  }
-  Answer takes(const Sample &S, Op Relation, Integer Value) {
-    return F.Search.takes(S, A, C, Relation, Value);
-  }
-  Answer findMiss(const Sample &S, Miss &M);
-  Answer examine(const Sample &S, Miss &M);
-  Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
-  Answer isTouchedAnyway(const Sample &S, Miss &M);
-  bool ignoresLimit() const;
   bool followsOtherAxis() const;
-  bool lacksAxis(const Miss &M) const;
-  bool isPartOfItem(const Miss &M) const;
-  bool foldsInPlace(const Sample &S) const;
-  bool expectsOneBlock() const;
-  bool startsFurtherIn(const Miss &M) const;
-  void explain(const Sample &S, Miss &M);
-  /// The miss at \p S with its cause, which is None if there is no miss.
-  Miss missAt(const Sample &S);
   Doubt doubtAboutInputs(Cause Why) const;
+  Term unknownOfShapeAlone() const;
   bool isSystematic(bool MustBeNear);
   void report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result);
 
   Facts &F;
-  Valuation &Values;
   const Claim &Asked;
   const BoundAccess &A;
   const Extent &E;
   Term C;
   Register R;
   unsigned Axis;
-  Term Extra;
-  KnownGuards Guards;
-  bool GaveUp = false;
+  MissFinder Misses;
   /// Some thread passes the guards, at some sample.
   bool Entered = false;
   bool Endless = false;
 };
 
 } // namespace
-
-/// Whether neither the number of blocks nor what each does follows the guard's limit, so that no
-/// code can be there to take what the grid leaves of it.
-bool GapSearch::ignoresLimit() const {
-  TermSet Limit = inputsOf(E.Limit);
-  return R == Register::BlockIdx && !(F.Bound.Kernel.Reads & on(Register::GridDim)) &&
-         !C->uses(OnCounter) && !Limit.empty() && !intersect(inputsOf(F.Bound.Grid[Axis]), Limit);
-}
 
 /// Whether the launch's extents along the coordinate have sizes, and none of them is the limit's.
 bool GapSearch::followsOtherAxis() const {
@@ -107,268 +59,20 @@ bool GapSearch::followsOtherAxis() const {
   return !Along.empty() && !Limit.empty() && !intersect(Along, Limit);
 }
 
-/// Whether \p Other has each guard of \p A that a thread's place can fail.
-static bool isAsRestrained(const BoundAccess &Other, const BoundAccess &A) {
-  return llvm::all_of(A.Guards, [&](const Guard &G) {
-    return !G.Condition->uses(OnThread) || G.Condition->uses(OnOpaque) ||
-           llvm::any_of(Other.Guards,
-                        [&](const Guard &Own) { return Own.Condition == G.Condition; });
-  });
-}
-
-Answer GapSearch::isTouchedAnyway(const Sample &S, Miss &M) {
-  for (const BoundAccess &Other : F.Bound.Accesses) {
-    bool MayAlias = Other.Target == A.Target ||
-                    (Other.How != Access::Kind::Escape && A.How != Access::Kind::Escape &&
-                     (Other.Target->Name.empty() || A.Target->Name.empty()));
-    if (!MayAlias || !Other.isGlobal() || Other.writesGlobal() != A.writesGlobal())
-      continue;
-    // Whatever stands under the same guard is part of the same item of work.
-    if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
-        (!M.InHalo || isAsRestrained(Other, A)))
-      continue;
-    // What another axis of the grid reads, it reads for work of its own.
-    if (!A.writesGlobal() && !Other.Offset->reaches(on(R, Axis)) &&
-        Other.Offset->uses(on(Register::BlockIdx)))
-      continue;
-    // That a sum is added to does not show that this item is in it.
-    bool Sums = &Other == &A && A.How == Access::Kind::Atomic && !A.Offset->reaches(on(R, Axis));
-    bool Comparable = Other.Target == A.Target && M.Offset && Other.isLocated() && !Sums;
-    if (!Comparable && Other.Offset->reaches(on(R, Axis)) && ignoresLimit())
-      continue;
-    Answer Touched = Comparable ? F.Search.touches(S, Other, *M.Offset) : Answer::GaveUp;
-    if (Touched == Answer::Found)
-      return Touched;
-    if (Touched == Answer::GaveUp && !M.Excuse)
-      M.Excuse = {Reason::SharedWork, "another access may take what this guard leaves", Other.Loc};
-  }
-  return Answer::None;
-}
-
-/// Whether no real thread does what the extra one would.
-Answer GapSearch::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
-  Answer Reached = takes(S, Op::Equal, M.Missed);
-  bool Locates = M.Offset && A.Offset->uses(on(R, Axis));
-  // Blocks that share a coordinate, as in `blockIdx.x / heads`, differ in their elements.
-  if (Reached == Answer::Found && R == Register::BlockIdx && Locates &&
-      !isNumbering(C, on(R, Axis))) {
-    M.ByElement = true;
-    if (F.Search.touches(S, A, *M.Offset) != Answer::None || passesFarAway(S))
-      return Answer::None;
-    Reached = Answer::None;
-  }
-  if (Reached == Answer::Found && R == Register::BlockIdx && A.writesGlobal() && !Guards.Unknown) {
-    llvm::SmallVector<Term, 8> Active = Guards.Modelled;
-    Active.push_back(F.Terms.binary(Op::Equal, F.Search.probe(M.Missed), C));
-    M.InHalo = F.Search.find(S, A, Active) == Answer::None;
-    Reached = M.InHalo ? Answer::None : Reached;
-  }
-  // A guard that lets one row run on into the next admits nothing new by that.
-  bool MayRunOn = A.Capacity && Locates && isNumbering(A.Offset);
-  if (Reached == Answer::None && M.Offset && (OnlyLimit || MayRunOn))
-    Reached = F.Search.touches(S, A, *M.Offset);
-  if (Reached == Answer::None)
-    Reached = isTouchedAnyway(S, M);
-  if (Reached == Answer::GaveUp)
-    return Reached;
-  return Reached == Answer::Found ? Answer::None : Answer::Found;
-}
-
-Answer GapSearch::findMiss(const Sample &S, Miss &M) {
-  if (Answer Passes = passesAt(S, S.size(R, Axis)); Passes != Answer::Found)
-    return Passes;
-  Answer First = examine(S, M);
-  if (First != Answer::None || R != Register::BlockIdx || C->uses(OnCounter))
-    return First;
-  // Where blocks overlap, it is a later thread of the extra one that reaches something new.
-  F.Search.of(S, A, C).apply(Values);
-  Integer Highest = Values.range(C).High;
-  if (M.Missed > Highest)
-    return First;
-  llvm::SmallVector<Term, 8> Beyond = Guards.Modelled;
-  Beyond.push_back(F.Terms.binary(Op::Less, F.Search.probe(Highest), C));
-  if (F.Search.findAt(S, A, Beyond, Extra, S.size(R, Axis)) != Answer::Found)
-    return First;
-  M = {};
-  return examine(S, M);
-}
-
-/// Whether the extra thread that the valuation is at does something new.
-Answer GapSearch::examine(const Sample &S, Miss &M) {
-  Range Missed = Values.range(C);
-  Range Limit = Values.range(E.Limit);
-  M.Access = &A;
-  M.Axis = Axis;
-  M.Coordinate = C;
-  M.Missed = Missed.Low;
-  M.Admitted = Limit.Low + E.Inclusive;
-  if (A.isLocated())
-    M.Offset = Values.range(A.Offset).Low;
-  // A guard that is looser than the buffer describes nothing that is there to reach.
-  bool Sized = A.Capacity && M.Offset && isSubset(inputsOf(A.Capacity), inputsOf(A.terms()));
-  if (Sized && !A.Inferred && *M.Offset >= Values.range(A.Capacity).High)
-    return Answer::None;
-  // `i <= n` may be a guard that is off by one. Only a buffer sized by n + 1 shows that it is
-  // meant.
-  bool OnlyLimit = E.Inclusive && Missed.is(Limit.Low);
-  if (OnlyLimit &&
-      (!Sized || Missed.Low < 0 || Values.range(A.Capacity).Low / A.Bytes % (Missed.Low + 1) != 0))
-    return Answer::None;
-  Values.set(Extra, 0);
-  if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||
-      Missed.Low > Limit.Low || (isNumbering(C, on(R, Axis)) && Values.range(C).Low >= Missed.Low))
-    return Answer::None;
-  Answer New = isNew(S, M, OnlyLimit);
-  M.IsHole = New == Answer::Found && !M.ByElement && !M.InHalo &&
-             takes(S, Op::Less, M.Missed) == Answer::Found;
-  return New;
-}
-
-bool GapSearch::lacksAxis(const Miss &M) const {
-  const BoundLaunch &Bound = F.Bound;
-  // A coordinate that counts in blockDim.x is a column, whichever registers it is made of.
-  if (Axis == 0 || M.ByElement || C->uses(on(Register::BlockDim, 0)) ||
-      !isSubset(inputsOf(C), inputsOf({Bound.Block[0], Bound.Block[1], Bound.Block[2], E.Limit})))
-    return false;
-  auto UsesOnly = [&](Register Kind) {
-    return C->uses(on(Kind, Axis)) && !C->uses(on(Kind) & ~on(Kind, Axis));
-  };
-  const Dimension &Blocks = Bound.Grid.Axes[Axis];
-  bool FlatGrid = F.Roles.isFlat(Blocks);
-  bool FlatBlock = F.Roles.isFlat(Bound.Block.Axes[Axis]);
-  // `blockIdx.x * blockDim.y + threadIdx.y` is right for any number of rows in a block.
-  bool Adapts = C->uses(on(Register::BlockDim, Axis)) && C->uses(on(Register::BlockIdx, 0));
-  bool SizedForRows = Blocks.Divisor ? Values.range(Blocks.Divisor).Low > 1
-                                     : Blocks.Size->isConstant() || !Bound.L.Commas.empty();
-  if (FlatBlock && UsesOnly(Register::ThreadIdx) && !Adapts &&
-      (FlatGrid || SizedForRows || M.IsHole))
-    return true;
-  return FlatGrid && UsesOnly(Register::BlockIdx) && R == Register::BlockIdx &&
-         (FlatBlock || !F.Roles.isFlat(Bound.Grid.Axes[0]));
-}
-
-/// Whether each thread takes several elements under one guard, and fewer than that are left. Such
-/// a kernel is written for whole items only.
-bool GapSearch::isPartOfItem(const Miss &M) const {
-  if (C->uses(OnCounter) || !C->uses(on(Register::ThreadIdx, Axis)) || M.ByElement)
-    return false;
-  for (const BoundAccess &Other : F.Bound.Accesses)
-    for (const Extent &Also : Other.Extents)
-      if (Also.Limit == E.Limit && Also.Coordinate != C && Also.Coordinate->uses(on(R, Axis)) &&
-          Other.writesGlobal() == A.writesGlobal())
-        return false;
-  if (C->Kind == Op::Mul && C->rhs()->isConstant())
-    return M.Admitted - M.Missed < C->rhs()->Value;
-  for (Term Leaf : leavesOf(C, OnThread))
-    Values.set(Leaf, 0);
-  Integer First = Values.range(C).Low;
-  Values.set(F.Terms.special(Register::ThreadIdx, Axis), 1);
-  return M.Admitted - M.Missed < Values.range(C).Low - First;
-}
-
-/// Whether \p Threads is a size in whole vectors, and that size now ends within a vector.
-static bool dropsPartOfVector(Term Threads, Valuation &Values) {
-  static constexpr Integer WidestVector = 16;
-  return anyNode(Threads, [&](Term T) {
-    return T->Kind == Op::Div && !T->Type.Float && T->rhs()->isConstant() && T->rhs()->Value > 1 &&
-           T->rhs()->Value <= WidestVector && withoutCasts(T->lhs())->isSize() &&
-           Values.range(T->lhs()).Low % T->rhs()->Value != 0;
-  });
-}
-
-/// Whether each thread folds into its element the one that lies a block further on. The stores then
-/// leave holes, but the work does not.
-bool GapSearch::foldsInPlace(const Sample &S) const {
-  return llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Load) {
-    if (Load.Target != A.Target || Load.How != Access::Kind::Load)
-      return false;
-    for (const Loop &Around : Load.Loops)
-      Values.set(Around.Counter, 1);
-    Polynomial Ahead = Polynomial::of(Load.Offset) - Polynomial::of(A.Offset);
-    return Ahead.value(Values) == S.Block[Axis] * A.Bytes;
-  });
-}
-
-/// Whether a caller chooses the block, and the kernel is written for one size of it: each thread
-/// also takes the element that lies a fixed number of warps ahead.
-bool GapSearch::expectsOneBlock() const {
-  return withoutCasts(F.Bound.Block[Axis])->isSize() &&
-         llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
-           Polynomial Ahead = Polynomial::of(Other.Offset) - Polynomial::of(A.Offset);
-           return Other.Target == A.Target && Ahead.constantValue() >= WarpSize * A.Bytes;
-         });
-}
-
-/// Whether the host leaves out as much of the buffer's start as the launch does of the guard's end.
-/// The limit is then the size of the whole, and only looser than it need be.
-bool GapSearch::startsFurtherIn(const Miss &M) const {
-  Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
-  return Start && Start->isConstant() && Start->Value > A.Bytes &&
-         Start->Value == (M.Admitted - E.Inclusive - M.Missed) * A.Bytes;
-}
-
-void GapSearch::explain(const Sample &S, Miss &M) {
-  auto Excuse = [&](const Doubt &Why) { M.Excuse = M.Excuse ? M.Excuse : Why; };
-  if (A.writesGlobal() && lacksAxis(M)) {
-    M.Why = Cause::MissingAxis;
-  } else if (M.IsHole) {
-    // Loads may leave holes on purpose, as when they subsample, unless a loop deals them out.
-    M.Why = (A.stores() && !foldsInPlace(S)) || A.isPartition(E) ? Cause::Hole : Cause::None;
-    if (!fitsBlock(F, C) || F.Bound.Block.Axes[Axis].Given || expectsOneBlock())
-      Excuse(unrelated(E.Loc));
-  } else if ((R == Register::BlockIdx || (E.Passed && !C->uses(on(Register::BlockIdx)))) &&
-             !isPartOfItem(M)) {
-    M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;
-    if (R == Register::BlockIdx && dropsPartOfVector(F.Bound.Block[Axis], Values))
-      Excuse({Reason::UnrelatedInputs, "the block suits only sizes in whole vectors", E.Loc});
-    if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis)) {
-      Term Size = F.Bound.dimension(R, Axis).Size;
-      Excuse(F.Roles.doubtAboutHidden(Size));
-      Excuse(F.Roles.doubtAbout(Size));
-      Excuse(unrelated(E.Loc));
-    }
-  }
-  if (M.Why == Cause::None)
-    return;
-  Excuse(Asked.Weakness);
-  if (Axis > 0 && S.Grid[Axis] == 1)
-    Excuse(F.axes().asksIfFlat(Axis));
-  if (Guards.Unknown)
-    Excuse(doubtOf(Guards.Unknown->Condition, "a guard", Guards.Unknown->Loc));
-
-  Answer Continued = isContinued(F, S, M);
-  if (Continued == Answer::Found)
-    M.Why = Cause::None;
-  else if (Continued == Answer::GaveUp || isRepeatedInFull(F, S, M) || startsFurtherIn(M))
-    Excuse({Reason::SharedWork, "another launch may do the rest", F.Bound.L.Site});
-}
-
-/// Whether \p Blocks is computed in `float` from a size that is too large for one to hold.
-static bool losesDigits(Term Blocks, Valuation &Values) {
-  static constexpr Integer Exact = 1 << 24;
-  return anyNode(Blocks, [&](Term T) {
-    return T->Kind == Op::Cast && T->Type.Float && T->Type.Bits == 32 && !T->lhs()->Type.Float &&
-           Values.range(T->lhs()).Low > Exact;
-  });
-}
-
-Miss GapSearch::missAt(const Sample &S) {
-  F.Tried.enter(S);
-  Miss M;
-  Answer Found = findMiss(S, M);
-  GaveUp |= Found == Answer::GaveUp;
-  // Rounding loses a few of millions of items. It is a limit of size, and no fault of the formula.
-  if (Found == Answer::Found &&
-      !(M.Admitted - M.Missed <= M.Admitted >> 22 && losesDigits(F.Bound.Grid[Axis], Values)))
-    explain(S, M);
-  return M;
-}
-
 Doubt GapSearch::doubtAboutInputs(Cause Why) const {
   const BoundLaunch &Bound = F.Bound;
   if (Why == Cause::Hole)
     return F.Roles.doubtAbout({Bound.withShape(C), Bound.Block[Axis]});
   return F.Roles.doubtAbout({C, E.Limit, Bound.Grid[Axis], Bound.Block[Axis]});
+}
+
+/// An unknown that the launch's extent has, and the guard does not. Null if there is none.
+Term GapSearch::unknownOfShapeAlone() const {
+  TermSet Known = inputsOf({F.Bound.withShape(C), E.Limit});
+  for (Term Input : inputsOf(F.Bound.dimension(R, Axis).Size))
+    if (F.Bound.Released.count(Input) && !Known.contains(Input))
+      return Input;
+  return nullptr;
 }
 
 /// Whether the grid follows the limit and falls short of it at every size, round or not. No test
@@ -382,17 +86,20 @@ bool GapSearch::isSystematic(bool MustBeNear) {
       C->uses(on(Register::GridDim, Axis)) || (!MustBeNear && !isSubset(Limit, Sizing)) ||
       !(intersect(Limit, Sizing) || (Limit.empty() && Sizing.empty())))
     return false;
+  // An unknown that only the grid has may take a value, never sampled, that makes it right.
+  if (unknownOfShapeAlone())
+    return false;
   llvm::SmallSetVector<int64_t, 4> Grids;
   for (const Sample &S : F.Tried.all()) {
     if (!S.runs() || S.Huge)
       continue;
-    Miss M = missAt(S);
+    Miss M = Misses.at(S);
     Integer Count = S.Grid[Axis];
     if (M.Why != Cause::Tail) {
-      if (Count > 1 && passesAt(S, Count - 1) != Answer::None)
+      if (Count > 1 && Misses.passesAt(S, Count - 1) != Answer::None)
         return false;
     } else if ((M.Excuse.Why == Reason::SharedWork && M.Excuse.Loc == F.Bound.L.Site) ||
-               (MustBeNear && passesAt(S, Count + 1) != Answer::None)) {
+               (MustBeNear && Misses.passesAt(S, Count + 1) != Answer::None)) {
       return false;
     } else {
       Grids.insert(static_cast<int64_t>(Count));
@@ -408,21 +115,21 @@ void GapSearch::report(const Sample &S, const Miss &First, bool Systematic, Cove
   Miss M = First;
   if (M.Why != Cause::MissingAxis) {
     Least = F.Tried.shrink(S, [&](const Sample &Smaller) {
-      Miss Other = missAt(Smaller);
+      Miss Other = Misses.at(Smaller);
       return Other.Why == First.Why &&
              (Systematic || !(Other.Excuse || doubtAboutInputs(Other.Why)));
     });
-    M = missAt(Least);
-  } else if (takes(S, Op::Equal, 0) == Answer::None && !C->uses(on(Register::ThreadIdx))) {
+    M = Misses.at(Least);
+  } else if (Misses.takes(S, Op::Equal, 0) == Answer::None && !C->uses(on(Register::ThreadIdx))) {
     M.IsHole = true; // It is a tile's far edge, which counts no rows.
   } else if (!M.IsHole) {
     // A block can span more rows than its threads take.
-    while (M.Missed > 1 && takes(S, Op::Equal, M.Missed - 1) == Answer::None)
+    while (M.Missed > 1 && Misses.takes(S, Op::Equal, M.Missed - 1) == Answer::None)
       --M.Missed;
   }
   Gap Found;
   Found.Loc = E.Loc;
-  Found.At = F.Tried.witness(Least, Guards.Modelled);
+  Found.At = F.Tried.witness(Least, Misses.guards());
   Found.Axis = Axis;
   Found.Index = F.Bound.definitionOf(C);
   Found.Target = M.ByElement ? A.Target : nullptr;
@@ -455,13 +162,13 @@ void GapSearch::run(Coverage &Result) {
     if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge))
       continue;
     HadSeveral |= S.size(R, Axis) > 1;
-    Miss M = missAt(S);
-    Entered = Entered || GaveUp || M.Why != Cause::None ||
-              F.Search.find(S, A, Guards.Modelled) != Answer::None;
-    if (GaveUp)
+    Miss M = Misses.at(S);
+    Entered = Entered || Misses.gaveUp() || M.Why != Cause::None ||
+              F.Search.find(S, A, Misses.guards()) != Answer::None;
+    if (Misses.gaveUp())
       break;
     if (MayRepeat && !Endless && S.Typical && M.Why == Cause::None)
-      Endless = passesFarAway(S);
+      Endless = Misses.passesFarAway(S);
     if (M.Why == Cause::None || (M.Why == Cause::Hole && Result.Holes.Found) ||
         (M.Why == Cause::Tail && Result.Tail.Found))
       continue;
@@ -480,10 +187,10 @@ void GapSearch::run(Coverage &Result) {
       Result.Tail.doubt(Why);
     }
   }
-  if (Doubtful && !Result.Tail.Found && !GaveUp && isSystematic(Excused))
-    report(*Doubtful, missAt(*Doubtful), /*Systematic=*/true, Result);
+  if (Doubtful && !Result.Tail.Found && !Misses.gaveUp() && isSystematic(Excused))
+    report(*Doubtful, Misses.at(*Doubtful), /*Systematic=*/true, Result);
   Result.Tail.doubt(TailDoubt);
-  if (GaveUp)
+  if (Misses.gaveUp())
     Own.doubt(outOfSteps(E.Loc));
   if (!Tails)
     return;
@@ -492,10 +199,8 @@ void GapSearch::run(Coverage &Result) {
     Own.doubt(unrelated(E.Loc));
   Own.doubt(F.Tried.shortfall());
   // No sample speaks for an unknown that sizes the launch alone.
-  TermSet Known = inputsOf({F.Bound.withShape(C), E.Limit});
-  for (Term Input : inputsOf(F.Bound.dimension(R, Axis).Size))
-    if (!Strides && F.Bound.Released.count(Input) && !Known.contains(Input))
-      Own.doubt(F.Roles.doubtAbout(Input));
+  if (Term Unknown = Strides ? nullptr : unknownOfShapeAlone())
+    Own.doubt(F.Roles.doubtAbout(Unknown));
   if (!HadSeveral && llvm::any_of(inputsOf(F.Bound.dimension(R, Axis).Size), [&](Term Input) {
         return isDataSize(Input) && !F.Roles.isCapped(Input);
       }))

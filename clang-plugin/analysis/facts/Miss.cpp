@@ -1,0 +1,276 @@
+#include "analysis/facts/Miss.h"
+#include "analysis/facts/IndexForm.h"
+#include "analysis/facts/Sizing.h"
+
+namespace dimcheck {
+
+using Cause = Miss::Cause;
+
+/// Whether neither the number of blocks nor what each does follows the guard's limit, so that no
+/// code can be there to take what the grid leaves of it.
+bool MissFinder::ignoresLimit() const {
+  TermSet Limit = inputsOf(E.Limit);
+  return R == Register::BlockIdx && !(F.Bound.Kernel.Reads & on(Register::GridDim)) &&
+         !C->uses(OnCounter) && !Limit.empty() && !intersect(inputsOf(F.Bound.Grid[Axis]), Limit);
+}
+
+/// Whether \p Other has each guard of \p A that a thread's place can fail.
+static bool isAsRestrained(const BoundAccess &Other, const BoundAccess &A) {
+  return llvm::all_of(A.Guards, [&](const Guard &G) {
+    return !G.Condition->uses(OnThread) || G.Condition->uses(OnOpaque) ||
+           llvm::any_of(Other.Guards,
+                        [&](const Guard &Own) { return Own.Condition == G.Condition; });
+  });
+}
+
+Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
+  for (const BoundAccess &Other : F.Bound.Accesses) {
+    bool MayAlias = Other.Target == A.Target ||
+                    (Other.How != Access::Kind::Escape && A.How != Access::Kind::Escape &&
+                     (Other.Target->Name.empty() || A.Target->Name.empty()));
+    if (!MayAlias || !Other.isGlobal() || Other.writesGlobal() != A.writesGlobal())
+      continue;
+    // Whatever stands under the same guard is part of the same item of work.
+    if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
+        (!M.InHalo || isAsRestrained(Other, A)))
+      continue;
+    // What another axis of the grid reads, it reads for work of its own.
+    if (!A.writesGlobal() && !Other.Offset->reaches(on(R, Axis)) &&
+        Other.Offset->uses(on(Register::BlockIdx)))
+      continue;
+    // That a sum is added to does not show that this item is in it.
+    bool Sums = &Other == &A && A.How == Access::Kind::Atomic && !A.Offset->reaches(on(R, Axis));
+    bool Comparable = Other.Target == A.Target && M.Offset && Other.isLocated() && !Sums;
+    if (!Comparable && Other.Offset->reaches(on(R, Axis)) && ignoresLimit())
+      continue;
+    Answer Touched = Comparable ? F.Search.touches(S, Other, *M.Offset) : Answer::GaveUp;
+    if (Touched == Answer::Found)
+      return Touched;
+    if (Touched == Answer::GaveUp && !M.Excuse)
+      M.Excuse = {Reason::SharedWork, "another access may take what this guard leaves", Other.Loc};
+  }
+  return Answer::None;
+}
+
+/// Whether no real thread does what the extra one would.
+Answer MissFinder::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
+  Answer Reached = takes(S, Op::Equal, M.Missed);
+  bool Locates = M.Offset && A.Offset->uses(on(R, Axis));
+  // What a block keeps through all the turns of its loop is its own, and no item of work.
+  bool IsScratch = C->uses(OnCounter) && Locates && !A.Offset->reaches(OnCounter);
+  // Blocks that share a coordinate, as in `blockIdx.x / heads`, differ in their elements.
+  if (Reached == Answer::Found && R == Register::BlockIdx && Locates && !IsScratch &&
+      !isNumbering(C, on(R, Axis))) {
+    M.ByElement = true;
+    if (F.Search.touches(S, A, *M.Offset) != Answer::None || passesFarAway(S))
+      return Answer::None;
+    Reached = Answer::None;
+  }
+  if (Reached == Answer::Found && R == Register::BlockIdx && A.writesGlobal() && !Guards.Unknown) {
+    llvm::SmallVector<Term, 8> Active = Guards.Modelled;
+    Active.push_back(F.Terms.binary(Op::Equal, F.Search.probe(M.Missed), C));
+    M.InHalo = F.Search.find(S, A, Active) == Answer::None;
+    Reached = M.InHalo ? Answer::None : Reached;
+  }
+  // A guard that lets one row run on into the next admits nothing new by that.
+  bool MayRunOn = A.Capacity && Locates && isNumbering(A.Offset);
+  if (Reached == Answer::None && M.Offset && (OnlyLimit || MayRunOn))
+    Reached = F.Search.touches(S, A, *M.Offset);
+  if (Reached == Answer::None)
+    Reached = isTouchedAnyway(S, M);
+  if (Reached == Answer::GaveUp)
+    return Reached;
+  return Reached == Answer::Found ? Answer::None : Answer::Found;
+}
+
+Answer MissFinder::findMiss(const Sample &S, Miss &M) {
+  if (Answer Passes = passesAt(S, S.size(R, Axis)); Passes != Answer::Found)
+    return Passes;
+  Answer First = examine(S, M);
+  if (First != Answer::None || R != Register::BlockIdx || C->uses(OnCounter))
+    return First;
+  // Where blocks overlap, it is a later thread of the extra one that reaches something new.
+  F.Search.of(S, A, C).apply(Values);
+  Integer Highest = Values.range(C).High;
+  if (M.Missed > Highest)
+    return First;
+  llvm::SmallVector<Term, 8> Beyond = Guards.Modelled;
+  Beyond.push_back(F.Terms.binary(Op::Less, F.Search.probe(Highest), C));
+  if (F.Search.findAt(S, A, Beyond, Extra, S.size(R, Axis)) != Answer::Found)
+    return First;
+  M = {};
+  return examine(S, M);
+}
+
+/// Whether the extra thread that the valuation is at does something new.
+Answer MissFinder::examine(const Sample &S, Miss &M) {
+  Range Missed = Values.range(C);
+  Range Limit = Values.range(E.Limit);
+  M.Access = &A;
+  M.Axis = Axis;
+  M.Coordinate = C;
+  M.Missed = Missed.Low;
+  M.Admitted = Limit.Low + E.Inclusive;
+  if (A.isLocated())
+    M.Offset = Values.range(A.Offset).Low;
+  // A guard that is looser than the buffer describes nothing that is there to reach.
+  bool Sized = A.Capacity && M.Offset && isSubset(inputsOf(A.Capacity), inputsOf(A.terms()));
+  if (Sized && !A.Inferred && *M.Offset >= Values.range(A.Capacity).High)
+    return Answer::None;
+  // `i <= n` may be a guard that is off by one. Only a buffer sized by n + 1 shows that it is
+  // meant.
+  bool OnlyLimit = E.Inclusive && Missed.is(Limit.Low);
+  if (OnlyLimit &&
+      (!Sized || Missed.Low < 0 || Values.range(A.Capacity).Low / A.Bytes % (Missed.Low + 1) != 0))
+    return Answer::None;
+  Values.set(Extra, 0);
+  if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||
+      Missed.Low > Limit.Low || (isNumbering(C, on(R, Axis)) && Values.range(C).Low >= Missed.Low))
+    return Answer::None;
+  Answer New = isNew(S, M, OnlyLimit);
+  M.IsHole = New == Answer::Found && !M.ByElement && !M.InHalo &&
+             takes(S, Op::Less, M.Missed) == Answer::Found;
+  return New;
+}
+
+bool MissFinder::lacksAxis(const Miss &M) const {
+  const BoundLaunch &Bound = F.Bound;
+  // A coordinate that counts in blockDim.x is a column, whichever registers it is made of.
+  if (Axis == 0 || M.ByElement || C->uses(on(Register::BlockDim, 0)) ||
+      !isSubset(inputsOf(C), inputsOf({Bound.Block[0], Bound.Block[1], Bound.Block[2], E.Limit})))
+    return false;
+  auto UsesOnly = [&](Register Kind) {
+    return C->uses(on(Kind, Axis)) && !C->uses(on(Kind) & ~on(Kind, Axis));
+  };
+  const Dimension &Blocks = Bound.Grid.Axes[Axis];
+  bool FlatGrid = F.Roles.isFlat(Blocks);
+  bool FlatBlock = F.Roles.isFlat(Bound.Block.Axes[Axis]);
+  // `blockIdx.x * blockDim.y + threadIdx.y` is right for any number of rows in a block.
+  bool Adapts = C->uses(on(Register::BlockDim, Axis)) && C->uses(on(Register::BlockIdx, 0));
+  bool SizedForRows = Blocks.Divisor ? Values.range(Blocks.Divisor).Low > 1
+                                     : Blocks.Size->isConstant() || !Bound.L.Commas.empty();
+  if (FlatBlock && UsesOnly(Register::ThreadIdx) && !Adapts &&
+      (FlatGrid || SizedForRows || M.IsHole))
+    return true;
+  return FlatGrid && UsesOnly(Register::BlockIdx) && R == Register::BlockIdx &&
+         (FlatBlock || !F.Roles.isFlat(Bound.Grid.Axes[0]));
+}
+
+/// Whether each thread takes several elements under one guard, and fewer than that are left. Such
+/// a kernel is written for whole items only.
+bool MissFinder::isPartOfItem(const Miss &M) const {
+  if (C->uses(OnCounter) || !C->uses(on(Register::ThreadIdx, Axis)) || M.ByElement)
+    return false;
+  for (const BoundAccess &Other : F.Bound.Accesses)
+    for (const Extent &Also : Other.Extents)
+      if (Also.Limit == E.Limit && Also.Coordinate != C && Also.Coordinate->uses(on(R, Axis)) &&
+          Other.writesGlobal() == A.writesGlobal())
+        return false;
+  if (C->Kind == Op::Mul && C->rhs()->isConstant())
+    return M.Admitted - M.Missed < C->rhs()->Value;
+  for (Term Leaf : leavesOf(C, OnThread))
+    Values.set(Leaf, 0);
+  Integer First = Values.range(C).Low;
+  Values.set(F.Terms.special(Register::ThreadIdx, Axis), 1);
+  return M.Admitted - M.Missed < Values.range(C).Low - First;
+}
+
+/// Whether \p Threads is a size in whole vectors, and that size now ends within a vector.
+static bool dropsPartOfVector(Term Threads, Valuation &Values) {
+  static constexpr Integer WidestVector = 16;
+  return anyNode(Threads, [&](Term T) {
+    return T->Kind == Op::Div && !T->Type.Float && T->rhs()->isConstant() && T->rhs()->Value > 1 &&
+           T->rhs()->Value <= WidestVector && withoutCasts(T->lhs())->isSize() &&
+           Values.range(T->lhs()).Low % T->rhs()->Value != 0;
+  });
+}
+
+/// Whether each thread folds into its element the one that lies a block further on. The stores then
+/// leave holes, but the work does not.
+bool MissFinder::foldsInPlace(const Sample &S) const {
+  return llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Load) {
+    if (Load.Target != A.Target || Load.How != Access::Kind::Load)
+      return false;
+    for (const Loop &Around : Load.Loops)
+      Values.set(Around.Counter, 1);
+    Polynomial Ahead = Polynomial::of(Load.Offset) - Polynomial::of(A.Offset);
+    return Ahead.value(Values) == S.Block[Axis] * A.Bytes;
+  });
+}
+
+/// Whether a caller chooses the block, and the kernel is written for one size of it: each thread
+/// also takes the element that lies a fixed number of warps ahead.
+bool MissFinder::expectsOneBlock() const {
+  return withoutCasts(F.Bound.Block[Axis])->isSize() &&
+         llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
+           Polynomial Ahead = Polynomial::of(Other.Offset) - Polynomial::of(A.Offset);
+           return Other.Target == A.Target && Ahead.constantValue() >= WarpSize * A.Bytes;
+         });
+}
+
+/// Whether the host leaves out as much of the buffer's start as the launch does of the guard's end.
+/// The limit is then the size of the whole, and only looser than it need be.
+bool MissFinder::startsFurtherIn(const Miss &M) const {
+  Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
+  return Start && Start->isConstant() && Start->Value > A.Bytes &&
+         Start->Value == (M.Admitted - E.Inclusive - M.Missed) * A.Bytes;
+}
+
+void MissFinder::explain(const Sample &S, Miss &M) {
+  auto Excuse = [&](const Doubt &Why) { M.Excuse = M.Excuse ? M.Excuse : Why; };
+  if (A.writesGlobal() && lacksAxis(M)) {
+    M.Why = Cause::MissingAxis;
+  } else if (M.IsHole) {
+    // Loads may leave holes on purpose, as when they subsample, unless a loop deals them out.
+    M.Why = (A.stores() && !foldsInPlace(S)) || A.isPartition(E) ? Cause::Hole : Cause::None;
+    if (!fitsBlock(F, C) || F.Bound.Block.Axes[Axis].Given || expectsOneBlock())
+      Excuse(unrelated(E.Loc));
+  } else if ((R == Register::BlockIdx || (E.Passed && !C->uses(on(Register::BlockIdx)))) &&
+             !isPartOfItem(M)) {
+    M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;
+    if (R == Register::BlockIdx && dropsPartOfVector(F.Bound.Block[Axis], Values))
+      Excuse({Reason::UnrelatedInputs, "the block suits only sizes in whole vectors", E.Loc});
+    if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis)) {
+      Term Size = F.Bound.dimension(R, Axis).Size;
+      Excuse(F.Roles.doubtAboutHidden(Size));
+      Excuse(F.Roles.doubtAbout(Size));
+      Excuse(unrelated(E.Loc));
+    }
+  }
+  if (M.Why == Cause::None)
+    return;
+  Excuse(Asked.Weakness);
+  if (Axis > 0 && S.Grid[Axis] == 1)
+    Excuse(F.axes().asksIfFlat(Axis));
+  if (Guards.Unknown)
+    Excuse(doubtOf(Guards.Unknown->Condition, "a guard", Guards.Unknown->Loc));
+
+  Answer Continued = isContinued(F, S, M);
+  if (Continued == Answer::Found)
+    M.Why = Cause::None;
+  else if (Continued == Answer::GaveUp || isRepeatedInFull(F, S, M) || startsFurtherIn(M))
+    Excuse({Reason::SharedWork, "another launch may do the rest", F.Bound.L.Site});
+}
+
+/// Whether \p Blocks is computed in `float` from a size that is too large for one to hold.
+static bool losesDigits(Term Blocks, Valuation &Values) {
+  static constexpr Integer Exact = 1 << 24;
+  return anyNode(Blocks, [&](Term T) {
+    return T->Kind == Op::Cast && T->Type.Float && T->Type.Bits == 32 && !T->lhs()->Type.Float &&
+           Values.range(T->lhs()).Low > Exact;
+  });
+}
+
+Miss MissFinder::at(const Sample &S) {
+  F.Tried.enter(S);
+  Miss M;
+  Answer Found = findMiss(S, M);
+  GaveUp |= Found == Answer::GaveUp;
+  // Rounding loses a few of millions of items. It is a limit of size, and no fault of the formula.
+  if (Found == Answer::Found &&
+      !(M.Admitted - M.Missed <= M.Admitted >> 22 && losesDigits(F.Bound.Grid[Axis], Values)))
+    explain(S, M);
+  return M;
+}
+
+} // namespace dimcheck

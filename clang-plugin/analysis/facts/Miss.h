@@ -1,0 +1,78 @@
+#ifndef DIMCHECK_ANALYSIS_FACTS_MISS_H
+#define DIMCHECK_ANALYSIS_FACTS_MISS_H
+
+#include "analysis/facts/Facts.h"
+#include "analysis/facts/GapSearch.h"
+#include "analysis/facts/Neighbours.h"
+
+namespace dimcheck {
+
+/// What the extra block or thread reaches at one sample.
+struct Miss : Stop {
+  enum class Cause { None, MissingAxis, Hole, Tail };
+
+  bool IsHole = false;
+  /// Real threads have the same coordinate, and only the element is new.
+  bool ByElement = false;
+  /// Real threads have the same coordinate, but fail another guard, as in the halo of a tile.
+  bool InHalo = false;
+  Cause Why = Cause::None;
+  /// Why the kernel or the host may not be at fault, even if the sample can occur.
+  Doubt Excuse;
+};
+
+/// Asks what one more block, or one more thread, would do. If it would pass every guard of an
+/// access, and reach something that no real thread does, the launch misses that.
+class MissFinder {
+public:
+  MissFinder(Facts &F, const Claim &Asked)
+      : F(F), Values(F.Values), Asked(Asked), A(Asked.Access), E(Asked.Stated), C(E.Coordinate),
+        R(Asked.Along), Axis(Asked.Axis), Extra(F.Terms.special(R, Axis)),
+        Guards(knownGuards(A, on(R, Axis), DataGuards::Ignore)) {}
+
+  /// The miss at \p S with its cause, which is None if there is no miss.
+  Miss at(const Sample &S);
+  /// Whether a search has run out of steps, at any sample so far.
+  bool gaveUp() const { return GaveUp; }
+  llvm::ArrayRef<Term> guards() const { return Guards.Modelled; }
+
+  Answer passesAt(const Sample &S, Integer Index) {
+    return F.Search.findAt(S, A, Guards.Modelled, Extra, Index);
+  }
+  bool passesFarAway(const Sample &S) {
+    static constexpr Integer FarAway = 1 << 12;
+    return passesAt(S, 2 * S.Grid[Axis] + FarAway) == Answer::Found;
+  }
+  Answer takes(const Sample &S, Op Relation, Integer Value) {
+    return F.Search.takes(S, A, C, Relation, Value);
+  }
+
+private:
+  Answer findMiss(const Sample &S, Miss &M);
+  Answer examine(const Sample &S, Miss &M);
+  Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
+  Answer isTouchedAnyway(const Sample &S, Miss &M);
+  bool ignoresLimit() const;
+  bool lacksAxis(const Miss &M) const;
+  bool isPartOfItem(const Miss &M) const;
+  bool foldsInPlace(const Sample &S) const;
+  bool expectsOneBlock() const;
+  bool startsFurtherIn(const Miss &M) const;
+  void explain(const Sample &S, Miss &M);
+
+  Facts &F;
+  Valuation &Values;
+  const Claim &Asked;
+  const BoundAccess &A;
+  const Extent &E;
+  Term C;
+  Register R;
+  unsigned Axis;
+  Term Extra;
+  KnownGuards Guards;
+  bool GaveUp = false;
+};
+
+} // namespace dimcheck
+
+#endif
