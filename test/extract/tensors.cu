@@ -88,3 +88,21 @@ void oneStaysOnTheHost(at::Tensor x, at::Tensor offsets) {
   TORCH_CHECK(x.is_cuda() && !offsets.is_cuda());
   clear<<<x.numel() / 128, 128>>>(x.data_ptr<float>(), x.numel()); // grid-coverage: finding
 }
+
+template <int Each, typename T> __global__ void clearRuns(T *x, int n) {
+  int first = (blockIdx.x * blockDim.x + threadIdx.x) * Each;
+  for (int i = first; i < first + Each && i < n; ++i)
+    x[i] = 0;
+}
+
+void elementSizeFollowsTheType(at::Tensor t) {
+  int each = 16 / t.element_size();
+  int grid = (t.numel() + 128 * each - 1) / (128 * each);
+  clearRuns<4><<<grid, 128>>>(t.data_ptr<float>(), t.numel()); // grid-coverage: clean
+}
+
+void elementSizeOfAnotherType(at::Tensor t) {
+  int each = 16 / t.element_size();
+  int grid = (t.numel() + 128 * each - 1) / (128 * each);
+  clearRuns<4><<<grid, 128>>>(t.data_ptr<at::Half>(), t.numel()); // grid-coverage: finding
+}

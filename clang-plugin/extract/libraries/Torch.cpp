@@ -120,6 +120,18 @@ static Meaning scalarType(Machine &M, const Invocation &Call) {
   return resultOf(M, Call.Call, scalarTypeOf(M, self(M, Call)));
 }
 
+static Meaning elementSize(Machine &M, const Invocation &Call) {
+  // By ScalarType, whose numbers are part of PyTorch's file format. The later ones take a byte.
+  static constexpr std::array Sizes{1, 1, 2, 4, 8, 2, 4, 8, 4, 8, 16, 1, 1, 1, 4, 2};
+  Term Type = scalarTypeOf(M, self(M, Call)).Number;
+  Term Bytes = M.Terms.constant(1);
+  for (auto [Number, Size] : llvm::enumerate(Sizes))
+    if (Size != 1)
+      Bytes = M.Terms.select(M.Terms.binary(Op::Equal, Type, M.Terms.constant(Number)),
+                             M.Terms.constant(Size), Bytes);
+  return numberResult(M, Call, Bytes);
+}
+
 /// The result of type() or dtype().
 static Meaning typeObject(Machine &M, const Invocation &Call) {
   return resultOf(
@@ -164,12 +176,17 @@ static bool asksTypeObject(const Invocation &Call) {
 static Meaning data(Machine &M, const Invocation &Call) {
   QualType Type = Call.Call->getType();
   // PyTorch throws unless the tensor has that type. These numbers are part of its file format.
-  constexpr Integer Float = 6, Double = 7;
-  if (Type->isPointerType() && Type->getPointeeType()->isRealFloatingType())
+  constexpr Integer Half = 5, Float = 6, Double = 7, BFloat16 = 15;
+  auto Require = [&](Integer Number) {
     require(M, M.Terms.binary(Op::Equal, scalarTypeOf(M, self(M, Call)).Number,
-                              M.Terms.constant(sizeOf(Type->getPointeeType(), M.At.context()) == 4
-                                                   ? Float
-                                                   : Double)));
+                              M.Terms.constant(Number)));
+  };
+  if (QualType Element = Type->getPointeeType(); !Element.isNull()) {
+    if (Element->isRealFloatingType())
+      Require(sizeOf(Element, M.At.context()) == 4 ? Float : Double);
+    else if (StringRef Class = recordName(Element); Class == "Half" || Class == "BFloat16")
+      Require(Class == "Half" ? Half : BFloat16);
+  }
   return Type->isPointerType()
              ? self(M, Call).data(elementBytes(Type->getPointeeType(), M.At.context()))
              : self(M, Call).value();
@@ -270,6 +287,8 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
       {"stride", 1, askAxis<&Tensor::stride>},
       {"sizes", 0, sizes},
       {"scalar_type", 0, scalarType},
+      {"element_size", 0, elementSize},
+      {"itemsize", 0, elementSize},
       {"dtype", 0, typeObject},
       {"type", 0, typeObject},
       {"is_same_size", 1, sameSize},
