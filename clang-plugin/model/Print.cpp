@@ -51,7 +51,11 @@ static void print(Term T, int Outer, std::string &Out) {
   Integer Wrap = Integer(1) << T->Type.Bits;
   bool Subtracts =
       T->Kind == Op::Add && !T->Type.Float && T->rhs()->isConstant() && T->rhs()->Value > Wrap / 2;
-  auto [Text, Precedence] = spellingOf(Subtracts ? Op::Sub : T->Kind);
+  // A variable that counts down is kept as its start plus a negative multiple of the iteration.
+  Term Step = T->Kind == Op::Add ? withoutCasts(T->rhs()) : nullptr;
+  bool CountsDown = Step && Step->Kind == Op::Mul && !Step->Type.Float &&
+                    Step->rhs()->isConstant() && Step->rhs()->Value < 0;
+  auto [Text, Precedence] = spellingOf(Subtracts || CountsDown ? Op::Sub : T->Kind);
   bool Function = Precedence == 0;
   bool Parentheses = Function || Precedence < Outer;
   Out += Function ? Text : "";
@@ -59,10 +63,14 @@ static void print(Term T, int Outer, std::string &Out) {
   print(T->lhs(), Precedence, Out);
   if (T->rhs()) {
     Out += Function ? ", " : std::string(" ") + Text + " ";
-    if (Subtracts)
+    if (Subtracts) {
       Out += toString(Wrap - T->rhs()->Value);
-    else
+    } else if (CountsDown) {
+      print(Step->lhs(), Precedence + 1, Out);
+      Out += Step->rhs()->is(-1) ? "" : " * " + toString(-Step->rhs()->Value);
+    } else {
       print(T->rhs(), Precedence + 1, Out);
+    }
   }
   if (T->Kind == Op::Select) {
     Out += " : ";

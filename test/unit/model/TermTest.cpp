@@ -83,6 +83,11 @@ TEST_F(TermTest, IdiomsReadAsPeopleWouldWriteThem) {
   EXPECT_EQ(toString(Terms.negation(Below)), "m <= n");
   EXPECT_EQ(toString(Terms.binary(Op::Sub, N, plus(M, 1))), "n - (m + 1)");
   EXPECT_EQ(toString(Terms.binary(Op::Add, Lane, natural(UINT32_MAX))), "threadIdx.x - 1");
+  auto Stepped = [&](int Step) {
+    return toString(Terms.binary(Op::Add, N, Terms.binary(Op::Mul, M, integer(Step))));
+  };
+  EXPECT_EQ(Stepped(-1), "n - m");
+  EXPECT_EQ(Stepped(-2), "n - m * 2");
 }
 
 TEST_F(TermTest, AnOpaqueLeafHidesItsSourcesFromTheFormulaOnly) {
