@@ -64,7 +64,8 @@ Statement takeStatement(StringRef &Source) {
 
 /// Whether \p Text speaks of a build other than the usual one for CUDA on Linux.
 bool namesOtherBuild(StringRef Text) {
-  static const Regex Other("(^|[^a-z])(rocm|hip|musa|xpu|npu|mps|darwin|win32|windows|nt|debug)"
+  static const Regex Other("(^|[^a-z])(rocm|hip|musa|xpu|npu|mps|darwin|win32|windows|nt|debug|"
+                           "cpu_?only|(no|without)_cuda)"
                            "([^a-z]|$)",
                            Regex::IgnoreCase);
   return Other.match(Text);
