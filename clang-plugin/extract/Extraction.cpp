@@ -2,6 +2,7 @@
 #include "extract/interpreter/Evaluation.h"
 #include "model/Traversal.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -74,12 +75,34 @@ static bool asksObjectTwoWays(const Launch &L) {
   });
 }
 
+/// Whether it matters what the unknown sizes of \p L are. It does not if the block has none, and
+/// the grid is rounded up from those that the kernel is given.
+static bool turnsOnUnknown(const Launch &L) {
+  TermSet Passed =
+      directLeavesOf(llvm::to_vector(llvm::make_second_range(L.Arguments)), OnUnknown | OnInput);
+  TermSet OfGrid = directLeavesOf(L.Grid.sizes(), OnUnknown | OnInput);
+  auto IsUnknown = [](Term T) { return T->uses(OnUnknown); };
+  if (llvm::any_of(L.Block.sizes(), IsUnknown))
+    return true;
+  if (llvm::none_of(OfGrid, IsUnknown) && llvm::none_of(Passed, IsUnknown))
+    return false;
+  return OfGrid.empty() || !llvm::set_is_subset(OfGrid, Passed) ||
+         llvm::any_of(L.Grid.sizes(), [](Term Blocks) {
+           Term Quotient = withoutCasts(Blocks);
+           return Quotient->Kind == Op::Div && withoutCasts(Quotient->lhs())->Kind == Op::Unknown;
+         });
+}
+
 std::vector<Launch> Extraction::evaluate(const FunctionDecl *Entry, Reason Lost) {
-  SawGetter = false;
+  SawGetter = SawSetter = false;
   Machine Host(*this, nullptr);
   if (!Entry->isInvalidDecl())
     dimcheck::run(Host, Entry, Lost);
   std::vector<Launch> Launches = Host.Host->finish();
+  if (SawSetter && !FollowSetters && Finder.Definition && llvm::any_of(Launches, turnsOnUnknown)) {
+    llvm::SaveAndRestore Again(FollowSetters, true);
+    return evaluate(Entry, Lost);
+  }
   if (!SawGetter || FollowGetters || Caller || !Finder.Definition ||
       llvm::none_of(Launches, asksObjectTwoWays))
     return Launches;

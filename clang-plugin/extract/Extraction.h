@@ -45,6 +45,12 @@ public:
     SawGetter = true;
     return FollowGetters;
   }
+  /// The same for a method that may give an object its sizes. It is worth a parse only where a
+  /// launch turns on what those are.
+  bool followsSetter() {
+    SawSetter = true;
+    return FollowSetters;
+  }
   /// The variables that a loop is known to change.
   llvm::SmallVectorImpl<const clang::ValueDecl *> &variablesOf(const clang::Stmt *Loop) {
     return LoopVariables[Loop];
@@ -63,6 +69,8 @@ private:
   bool RepairCommas = false;
   bool SawGetter = false;
   bool FollowGetters = false;
+  bool SawSetter = false;
+  bool FollowSetters = false;
   llvm::DenseSet<const clang::FunctionDecl *> TooCostly;
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::ValueDecl *, 2>> LoopVariables;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<KernelInterface>> Kernels;

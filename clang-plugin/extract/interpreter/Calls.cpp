@@ -139,7 +139,8 @@ static bool mayComputeShape(Machine &M, const Invocation &Call) {
     if (Method->isConst() && Result->isIntegerType() && !Method->hasBody() && !isSystem(Method))
       return M.File.followsGetter();
     return !Method->isConst() && Call.This.isPointer() && !Call.This.Target->Root->Preexisting &&
-           llvm::any_of(Parameters, IsInteger);
+           llvm::any_of(Parameters, IsInteger) && !Method->hasBody() && !isSystem(Method) &&
+           M.File.followsSetter();
   }
   return Result->isIntegerType() && !Result->isEnumeralType() && !Parameters.empty() &&
          llvm::all_of(Parameters, IsInteger);
