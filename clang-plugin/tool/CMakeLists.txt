@@ -30,6 +30,7 @@ add_library(dimcheck-tool STATIC
   run/HeaderPlan.cpp
   run/Locator.cpp
   run/Parse.cpp
+  run/PrecompiledHeaders.cpp
   run/Progress.cpp
   run/Run.cpp
   run/SkippedCode.cpp

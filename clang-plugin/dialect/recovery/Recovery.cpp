@@ -41,6 +41,12 @@ ArrayRef<StringRef> headersFor(StringRef Name, bool IsInStd) {
       "map",       "memory", "numeric", "sstream", "string",  "unordered_map", "vector"};
   static constexpr StringRef Small[] = {"cfloat", "stdint.h"};
   static constexpr StringRef ShortFloats[] = {"cuda_bf16.h", "cuda_fp16.h"};
+  // PyTorch's own headers include these.
+  static constexpr std::pair<StringRef, StringRef> ByPrefix[] = {{"cublas", "cublas_v2.h"},
+                                                                 {"cusparse", "cusparse.h"}};
+  for (const auto &[Prefix, Header] : ByPrefix)
+    if (Name.starts_with_insensitive(Prefix))
+      return Header;
   if (IsInStd || llvm::is_contained({"vector", "string", "cout", "cerr", "endl"}, Name))
     return Standard;
   if ((Name.contains("int") && Name.ends_with("_t")) || Name.starts_with("FLT_") ||
@@ -148,7 +154,7 @@ bool mayLaunch(const TokenLog &Tokens) {
 std::string Recovery::declarations() const {
   std::string Text;
   for (const std::string &Header : Headers)
-    Text += "#include <" + Header + ">\n";
+    Text += "#if __has_include(<" + Header + ">)\n#include <" + Header + ">\n#endif\n";
   if (!Edited.empty()) // Short, so that it fits in the place of any other name.
     Text += "#define _D __device__\n"
             "#define _threadI uint3(threadIdx)\n#define _blockI uint3(blockIdx)\n"

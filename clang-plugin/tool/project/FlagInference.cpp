@@ -28,13 +28,6 @@ bool mentions(ArrayRef<std::string> MacroFlags, StringRef Macro) {
 
 } // namespace
 
-bool configuresLibraries(StringRef Macro) {
-  constexpr StringLiteral Prefixes[] = {"THRUST_",     "CUB_",     "CG_",        "CCCL_",
-                                        "LIBCUDACXX_", "GLIBCXX_", "LIBCPP_",    "CUDA_NO_",
-                                        "CUDA_API_",   "CUDACC_",  "CUDA_FORCE_"};
-  return any_of(Prefixes, [&](StringRef Prefix) { return Macro.ltrim('_').starts_with(Prefix); });
-}
-
 const Outline &FlagInference::outlineOf(StringRef File) {
   auto [Entry, IsNew] = Outlines.try_emplace(File);
   if (IsNew)
@@ -184,7 +177,7 @@ void FlagInference::complete(Unit &Source) {
     Architecture = std::max(Architecture, File.Architecture);
     SpecificFeatures |= File.SpecificFeatures;
     Defined.insert_range(File.Defines);
-    Defined.insert_range(make_filter_range(File.OptionalDefines, configuresLibraries));
+    Source.LibrarySettings.insert(File.LibrarySettings.begin(), File.LibrarySettings.end());
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
     for (const Outline::Include &Header : File.Includes) {
       StringRef Path = Resolve(Header, Reached[I]);
@@ -201,7 +194,7 @@ void FlagInference::complete(Unit &Source) {
   }
   completeForTorch(Source, SupportDir);
   // Such a file must read the libraries itself, after its own definitions.
-  if (any_of(Defined.keys(), configuresLibraries))
+  if (!all_of(Source.LibrarySettings, configuresCudaLibraries))
     Source.LibraryHeaders.clear();
   if (Source.FromDatabase)
     return;

@@ -48,9 +48,6 @@ private:
   llvm::StringMap<llvm::StringMap<std::vector<std::string>>> FilesByName;
 };
 
-/// Whether defining \p Macro can change what the standard library's or CUDA's headers declare.
-bool configuresLibraries(llvm::StringRef Macro);
-
 } // namespace dimcheck::tool
 
 #endif

@@ -71,6 +71,21 @@ void noteArchitectures(StringRef Condition, Outline &Result) {
 
 } // namespace
 
+static bool hasPrefix(StringRef Macro, std::initializer_list<StringRef> Prefixes) {
+  return llvm::any_of(Prefixes,
+                      [&](StringRef Prefix) { return Macro.ltrim('_').starts_with(Prefix); });
+}
+
+bool configuresCudaLibraries(StringRef Macro) {
+  return hasPrefix(Macro, {"THRUST_", "CUB_", "CG_", "CCCL_", "LIBCUDACXX_"});
+}
+
+bool configuresLibraries(StringRef Macro) {
+  return configuresCudaLibraries(Macro) ||
+         hasPrefix(Macro,
+                   {"GLIBCXX_", "LIBCPP_", "CUDA_NO_", "CUDA_API_", "CUDACC_", "CUDA_FORCE_"});
+}
+
 Outline outlineDirectives(StringRef Source) {
   Outline Result;
   std::vector<StringRef> Open;      // The macro that each enclosing conditional tests, or empty.
@@ -94,9 +109,14 @@ Outline outlineDirectives(StringRef Source) {
     if (Directive == "define") {
       StringRef Rest = Line;
       StringRef Name = takeWord(Line);
-      if (!Rest.substr(Name.size()).starts_with("("))
-        (Open.empty() || Open.back().empty() ? Result.Defines : Result.OptionalDefines)
-            .push_back(Name.str());
+      if (Rest.substr(Name.size()).starts_with("("))
+        continue;
+      if (Open.empty() || Open.back().empty())
+        Result.Defines.push_back(Name.str());
+      // One that fills several lines is code, which a project has named after the library.
+      if (configuresLibraries(Name) && !Line.rtrim().ends_with("\\"))
+        Result.LibrarySettings.push_back(
+            (Name + " " + Line.split("//").first.split("/*").first.rtrim()).str());
     } else if (Directive == "include" && (Line.starts_with("<") || Line.starts_with("\""))) {
       StringRef Name = Line.drop_front().take_until([](char C) { return C == '>' || C == '"'; });
       Result.Includes.push_back({Name.str(), Line.front() == '<'});

@@ -14,8 +14,10 @@ struct Outline {
     bool Angled;
   };
   std::vector<Include> Includes;
-  std::vector<std::string> Defines;         ///< The macros that take no arguments.
-  std::vector<std::string> OptionalDefines; ///< Those that only another macro brings about.
+  /// The macros that take no arguments, less those that only another macro brings about.
+  std::vector<std::string> Defines;
+  /// Each definition, under any condition, of a macro that configures a library, as `NAME VALUE`.
+  std::vector<std::string> LibrarySettings;
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
   /// `#include <cuda_runtime.h>`.
   std::vector<std::string> CudaSwitches;
@@ -25,6 +27,11 @@ struct Outline {
   unsigned Architecture = 0;
   bool SpecificFeatures = false; ///< It asks for those of sm_90a or the like.
 };
+
+/// Whether a macro of this name changes how Thrust, CUB, libcu++ or cooperative groups are read.
+bool configuresCudaLibraries(llvm::StringRef Macro);
+/// The same for any of the toolkit's or the standard library's headers.
+bool configuresLibraries(llvm::StringRef Macro);
 
 Outline outlineDirectives(llvm::StringRef Source);
 

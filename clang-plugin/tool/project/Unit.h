@@ -23,6 +23,8 @@ struct Unit {
   clang::tidy::ClangTidyOptions Tidy;
   /// The headers outside the project that its text, or that of its headers, includes.
   std::set<std::string> LibraryHeaders;
+  /// How that text configures them, as in Outline.
+  std::set<std::string> LibrarySettings;
   /// What its includes lead to, whatever conditions they are under. Empty until it is completed.
   struct {
     std::vector<std::string> Files; ///< Its own, and the project's headers.

@@ -100,7 +100,10 @@ static llvm::StringSet<> functionsCalling(StringRef File, const llvm::StringSet<
   llvm::StringSet<> Found;
   observeFile(File);
   auto Buffer = llvm::expectedToOptional(readFile(File));
-  if (!Buffer)
+  // Searching for a few names is much quicker than lexing.
+  constexpr size_t FewNames = 32;
+  auto Occurs = [&](StringRef Name) { return (*Buffer)->getBuffer().contains(Name); };
+  if (!Buffer || (Names.size() <= FewNames && llvm::none_of(Names.keys(), Occurs)))
     return Found;
   StringRef Previous, Called, Defined;
   unsigned Parentheses = 0, Braces = 0;
@@ -180,7 +183,7 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
 
 void OtherDefinitions::parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source,
                                   dialect::Recovery &Repairs) {
-  Ast->compiler().getFrontendOpts().DisableFree = false;
+  Ast->freeAtEnd();
   Ast.reset();
   Ast = parse(Source, Repairs);
 }
@@ -208,7 +211,7 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
     }
     if (!Ast)
       continue;
-    Ast->compiler().getFrontendOpts().DisableFree = false;
+    Ast->freeAtEnd();
     ASTContext &Context = Ast->compiler().getASTContext();
     Context.setTraversalScope(Ast->userDecls());
     Visit(Context, [&](const FunctionDecl &Declared) {

@@ -3,6 +3,7 @@
 #include "tool/project/Project.h"
 #include "tool/project/PyTorch.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 #include <map>
 
 using namespace llvm;
@@ -41,6 +42,12 @@ constexpr StringLiteral GlobalHeaders[] = {"cublas_v2.h", "cublasLt.h", "cuda_bf
                                            "cuda_fp16.h", "cuda_fp8.h", "curand_kernel.h",
                                            "mma.h"};
 
+/// C headers that are worth giving to all C++ files if most include them.
+constexpr StringLiteral HostHeaders[] = {
+    "cmath",   "cublas_v2.h", "cuda.h",   "cuda_runtime.h", "cuda_runtime_api.h",
+    "cudnn.h", "cufft.h",     "curand.h", "cusolverDn.h",   "cusparse.h",
+    "math.h",  "stdio.h",     "stdlib.h", "string.h"};
+
 bool usesBuiltInTorch(const Unit &Source) {
   return any_of(Source.LibraryHeaders, isTorchHeader) && !hasRealTorch(Source.Flags);
 }
@@ -62,8 +69,10 @@ Unit sharedPart(const Unit &Source) {
   return Shared;
 }
 
-/// Adds the layers for \p Group, the indices of units that share their flags.
-void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
+/// Adds the layers of \p Levels for \p Group, the indices of units that share their flags, their
+/// layers so far and \p Settings.
+void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Levels,
+               const std::set<std::string> &Settings, HeaderPlan &Plan) {
   std::map<size_t, Tier> Needs;
   std::map<StringRef, size_t> Uses;
   for (size_t Index : Group) {
@@ -72,12 +81,12 @@ void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
       ++Uses[Header];
     }
   }
-  std::optional<size_t> Parent;
-  for (Tier Level : {Prelude, Standard, CudaLibrary, Thrust}) {
+  for (Tier Level : Levels) {
     auto Members = to_vector(make_filter_range(Group, [&](size_t I) { return Needs[I] >= Level; }));
     if (Members.size() < MinUnits || Plan.Layers.size() >= MaxLayers)
       return;
-    HeaderLayer Layer{Parent, sharedPart(Units[Group.front()]), {}};
+    HeaderLayer Layer{Plan.LayerOfUnit[Members.front()], sharedPart(Units[Group.front()]), {}};
+    Layer.Source.LibrarySettings = Settings;
     if (Level == Prelude && usesBuiltInTorch(Units[Group.front()]))
       Layer.Headers.emplace_back("dimcheck/torch.h");
     for (const auto &[Header, Count] : Uses)
@@ -85,16 +94,25 @@ void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
         Layer.Headers.push_back(Header.str());
     for (StringRef Header : GlobalHeaders) {
       auto Includes = [&](size_t I) { return Units[I].LibraryHeaders.count(Header.str()); };
-      if (all_of(Members, Includes) && Uses.erase(Header))
+      if (all_of(Members, Includes) && !Plan.has(Layer.Parent, Header))
         Layer.Headers.push_back(Header.str());
     }
     if (Level != Prelude && Layer.Headers.empty())
       continue;
-    Parent = Plan.Layers.size();
-    Plan.Layers.push_back(std::move(Layer));
     for (size_t Index : Members)
-      Plan.LayerOfUnit[Index] = Parent;
+      Plan.LayerOfUnit[Index] = Plan.Layers.size();
+    Plan.Layers.push_back(std::move(Layer));
   }
+}
+
+void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
+  planTiers(Units, Group, {Prelude, Standard}, {}, Plan);
+  std::map<std::set<std::string>, std::vector<size_t>> BySettings;
+  for (size_t Index : Group)
+    if (Plan.LayerOfUnit[Index])
+      BySettings[Units[Index].LibrarySettings].push_back(Index);
+  for (const auto &[Settings, Alike] : BySettings)
+    planTiers(Units, Alike, {CudaLibrary, Thrust}, Settings, Plan);
 }
 
 bool isCppSource(const Unit &Source) {
@@ -103,10 +121,9 @@ bool isCppSource(const Unit &Source) {
 
 } // namespace
 
-std::optional<size_t> HeaderPlan::layerOfOther(const Unit &Completed) const {
-  bool Fits = HostLayer && isCppSource(Completed) && !Completed.LibraryHeaders.empty() &&
-              clangFlags(sharedPart(Completed), "") == clangFlags(Layers[*HostLayer].Source, "");
-  return Fits ? HostLayer : std::nullopt;
+bool HeaderPlan::has(std::optional<size_t> Layer, StringRef Header) const {
+  return Layer &&
+         (is_contained(Layers[*Layer].Headers, Header) || has(Layers[*Layer].Parent, Header));
 }
 
 HeaderPlan planHeaders(ArrayRef<Unit> Units) {
@@ -121,16 +138,37 @@ HeaderPlan planHeaders(ArrayRef<Unit> Units) {
   return Plan;
 }
 
-void planHostLayer(const Project &Sources, HeaderPlan &Plan) {
-  constexpr size_t MinSources = 10;
-  auto Cpp = make_filter_range(Sources.Others, isCppSource);
-  if (Plan.LayerOfUnit.size() < MinSources || range_size(Cpp) < MinSources)
-    return;
-  Plan.HostLayer = Plan.Layers.size();
-  Plan.Layers.push_back({std::nullopt,
-                         sharedPart(completed(*Cpp.begin(), *Sources.Inference)),
-                         {"algorithm", "fstream", "functional", "iostream", "limits", "map",
-                          "memory", "sstream", "string", "unordered_map", "vector"}});
+std::optional<HeaderLayer> planHostLayer(const Project &Sources) {
+  constexpr size_t MinSources = 10, MaxRead = 32;
+  auto Cpp = to_vector(make_pointer_range(make_filter_range(Sources.Others, isCppSource)));
+  if (Sources.Units.size() < MinSources || Cpp.size() < MinSources)
+    return std::nullopt;
+  StringSet<> Folders;
+  for (const Unit &Source : Sources.Units)
+    Folders.insert(sys::path::parent_path(Source.File));
+  auto IsFar = [&](const Unit *Source) {
+    return !Folders.contains(sys::path::parent_path(Source->File));
+  };
+  if (Cpp.size() - count_if(Cpp, IsFar) >= MinSources)
+    erase_if(Cpp, IsFar);
+  size_t Read = std::min(Cpp.size(), MaxRead);
+
+  HeaderLayer Layer{std::nullopt, sharedPart(completed(*Cpp.front(), *Sources.Inference)), {}};
+  std::map<std::string, size_t> Uses;
+  for (size_t Step = 0; Step < Read; ++Step)
+    for (const std::string &Header :
+         completed(*Cpp[Step * Cpp.size() / Read], *Sources.Inference).LibraryHeaders)
+      ++Uses[Header];
+  for (const auto &[Header, Count] : Uses)
+    if (tierOf(Header) == Standard ? Count >= MinUnits
+                                   : 2 * Count > Read && is_contained(HostHeaders, Header))
+      Layer.Headers.push_back(Header);
+  return Layer;
+}
+
+bool fitsHostLayer(const Unit &Completed, const Unit &Shared) {
+  return isCppSource(Completed) && !Completed.LibraryHeaders.empty() &&
+         clangFlags(sharedPart(Completed), "") == clangFlags(Shared, "");
 }
 
 } // namespace dimcheck::tool

@@ -8,7 +8,7 @@ namespace dimcheck::tool {
 /// Library headers to precompile once for several units, on top of its parent's.
 struct HeaderLayer {
   std::optional<size_t> Parent; ///< An earlier layer. One with none holds the CUDA prelude.
-  Unit Source;                  ///< The flags that the units share; it names no file.
+  Unit Source;                  ///< The flags and settings that the units share; it names no file.
   std::vector<std::string> Headers;
 };
 
@@ -16,19 +16,20 @@ struct HeaderPlan {
   std::vector<HeaderLayer> Layers;
   /// For each unit, the last layer that it uses, which may hold more than it includes.
   std::vector<std::optional<size_t>> LayerOfUnit;
-  /// The standard library, for the C++ files that units look into.
-  std::optional<size_t> HostLayer;
 
-  /// The layer for a source that is none of the units.
-  std::optional<size_t> layerOfOther(const Unit &Completed) const;
+  /// Whether \p Layer, or one under it, names \p Header.
+  bool has(std::optional<size_t> Layer, llvm::StringRef Header) const;
 };
 
 /// Chooses what is worth precompiling. Library headers are most of a CUDA file's parse.
 HeaderPlan planHeaders(llvm::ArrayRef<Unit> Units);
 
-/// Adds the HostLayer to a plan for many units. Which C++ files they will look into is not known
-/// yet, but it is usually several.
-void planHostLayer(const Project &Sources, HeaderPlan &Plan);
+/// The library headers of the C++ files that lie nearest to the units, which are those that the
+/// units are likely to look into. Nothing if there are too few of either for it to pay.
+std::optional<HeaderLayer> planHostLayer(const Project &Sources);
+
+/// Whether \p Completed is a C++ file with the flags of \p Shared, the source of a layer.
+bool fitsHostLayer(const Unit &Completed, const Unit &Shared);
 
 } // namespace dimcheck::tool
 

@@ -72,6 +72,7 @@ public:
     Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
     Analysis->UnusedLocalTypedefNameCandidates.clear();
     Analysis->DeclsToCheckForDeferredDiags.clear();
+    Analysis->VTableUses.clear();
     PCHGenerator::HandleTranslationUnit(Context);
   }
 
@@ -156,9 +157,12 @@ Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
              dialect::Recovery *Repairs)
     : Repairs(Repairs), Skipped(Source) {
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);
-  std::vector<const char *> Command = {dialect::clangPath().c_str(), "-resource-dir",
-                                       dialect::clangResourceDir().c_str(), "-fsyntax-only",
-                                       "-Wno-everything"};
+  std::vector<const char *> Command = {dialect::clangPath().c_str(),
+                                       "-resource-dir",
+                                       dialect::clangResourceDir().c_str(),
+                                       "-fsyntax-only",
+                                       "-Wno-everything",
+                                       "-w"};
   for (const std::string &Flag : Flags)
     Command.push_back(Flag.c_str());
   Command.push_back(Source.File.c_str());

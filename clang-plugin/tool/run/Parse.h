@@ -34,6 +34,12 @@ public:
   /// In place of begin() and run(): precompiles \p Text. Empty if it has errors.
   std::string precompile(llvm::StringRef Text);
 
+  /// Has the AST freed with this. Otherwise it lasts as long as the process, which is quicker.
+  void freeAtEnd() {
+    if (Compiler)
+      Compiler->getFrontendOpts().DisableFree = false;
+  }
+
   clang::CompilerInstance &compiler() { return *Compiler; }
 
   /// The top-level declarations outside system headers.

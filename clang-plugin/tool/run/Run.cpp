@@ -1,82 +1,16 @@
 #include "tool/run/Run.h"
 #include "tool/Messages.h"
-#include "tool/cache/ResultCache.h"
-#include "tool/run/HeaderPlan.h"
+#include "tool/run/PrecompiledHeaders.h"
 #include "tool/run/Progress.h"
 #include "tool/run/UnitAnalysis.h"
 #include "tool/run/Wire.h"
 #include "tool/run/Workers.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 
 namespace dimcheck::tool {
 namespace {
-
-/// Makes a job's work return two parts: its own bytes, and the log of what it observed.
-std::function<std::string()> observed(std::function<std::string()> Work) {
-  return [Work = std::move(Work)] {
-    forgetObservations();
-    std::string Bytes = Work();
-    return pack({Bytes, observationLog()});
-  };
-}
-
-/// The layers of a plan as they get built. A layer that fails to build is merely not used.
-class PrecompiledHeaders {
-public:
-  PrecompiledHeaders(const HeaderPlan &Plan, StringRef SupportDir, ResultCache *Cache)
-      : Plan(Plan), SupportDir(SupportDir), Cache(Cache), Files(Plan.Layers.size()),
-        Layers(Plan.Layers.size()) {}
-
-  /// The path of \p Layer or else of its nearest parent that was built, or empty. The worker that
-  /// asks then depends on all that was read to build it.
-  std::string use(std::optional<size_t> Layer) const {
-    if (!Layer || Layers[*Layer].Path.empty())
-      return "";
-    observe({Observation::Shared, Layers[*Layer].LogKey, /*Answer=*/1});
-    return Layers[*Layer].Path;
-  }
-
-  const HeaderPlan &plan() const { return Plan; }
-
-  Job jobFor(size_t Index) {
-    const HeaderLayer &Layer = Plan.Layers[Index];
-    auto Work = [this, Index, &Layer]() -> std::string {
-      std::string Text;
-      for (const std::string &Header : Layer.Headers)
-        Text += "#include <" + Header + ">\n";
-      Unit Source = Layer.Source;
-      Source.File = SupportDir.str() + "/precompiled-" + std::to_string(Index) +
-                    (Source.IsCuda ? ".cu" : ".cpp");
-      auto Ast = std::make_unique<Parse>(Source, SupportDir, use(Layer.Parent));
-      std::string Bytes = Ast->precompile(Text);
-      BuryPointer(std::move(Ast));
-      return !Bytes.empty() && Files[Index].write(Bytes) ? Files[Index].path() : "";
-    };
-    auto Done = [this, Index, &Layer](Expected<StringRef> Outcome) {
-      std::vector<StringRef> Parts = unpack(expectedToOptional(std::move(Outcome)).value_or(""));
-      if (!Parts.empty() && !Parts[0].empty())
-        Layers[Index] = {Parts[0].str(), Cache ? Cache->share(Parts[1]) : ""};
-      else if (Layer.Parent)
-        Layers[Index] = Layers[*Layer.Parent];
-    };
-    return {observed(Work), Done, Layer.Parent};
-  }
-
-private:
-  struct Built {
-    std::string Path;
-    std::string LogKey;
-  };
-
-  const HeaderPlan &Plan;
-  StringRef SupportDir;
-  ResultCache *Cache;
-  std::vector<ScratchFile> Files;
-  std::vector<Built> Layers;
-};
 
 FileResult failed(const Unit &Source, std::string Reason) {
   FileResult Result;
@@ -99,8 +33,8 @@ FileResult failed(const Unit &Source, Error Death) {
 class Runner {
 public:
   Runner(const Project &Sources, const Options &Opts, std::optional<Store> Entries)
-      : Sources(Sources), Opts(Opts), Index(Sources), Results(Sources.Units.size()),
-        Bar(Results.size(), Progress::suitableStyle(), errs()) {
+      : Sources(Sources), Opts(Opts), Index(Sources), ForHost(Sources, Opts.SupportDir),
+        Results(Sources.Units.size()), Bar(Results.size(), Progress::suitableStyle(), errs()) {
     if (Entries)
       Cache = std::make_unique<ResultCache>(std::move(*Entries), Sources, Opts, Index);
   }
@@ -123,7 +57,6 @@ public:
     Index.build();
     HeaderPlan Plan =
         planHeaders(map_to_vector<0>(Numbers, [&](size_t I) { return Sources.Units[I]; }));
-    planHostLayer(Sources, Plan);
     PrecompiledHeaders Headers(Plan, Opts.SupportDir, Cache.get());
 
     // The layers come first, so that a layer's number is also its job's.
@@ -161,8 +94,7 @@ private:
       // Its result depends on its text even if that is refused before it is parsed.
       observeFile(Source.File);
       auto Borrow = [this, &Headers](const Unit &Other, const Unit &Completed) {
-        return Headers.use(Other.IsCuda ? LayerOf.lookup(&Other)
-                                        : Headers.plan().layerOfOther(Completed));
+        return Other.IsCuda ? Headers.use(LayerOf.lookup(&Other)) : ForHost.use(Completed);
       };
       auto Others = std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference,
                                                        Opts.SupportDir, Borrow);
@@ -185,6 +117,7 @@ private:
   const Project &Sources;
   const Options &Opts;
   DefinitionIndex Index;
+  HostHeaders ForHost;
   std::unique_ptr<ResultCache> Cache;
   std::vector<FileResult> Results;
   DenseMap<const Unit *, std::optional<size_t>> LayerOf;

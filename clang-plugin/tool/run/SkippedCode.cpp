@@ -54,7 +54,19 @@ void jumpToClosingBrace(Preprocessor &PP) {
     Current->seek(*End, /*IsAtStartOfLine=*/false);
 }
 
-/// Finds a declaration of the user's among the template arguments of a library's.
+/// Whether using \p Declaration may instantiate something.
+bool hasTemplates(const Decl &Declaration) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Declaration);
+  if (!Class || !Class->hasDefinition())
+    return !isa<TagDecl>(Declaration);
+  auto IsPlain = [](const CXXRecordDecl *Part) {
+    return !Part->getTemplateInstantiationPattern() &&
+           llvm::none_of(Part->decls(), llvm::IsaPred<FunctionTemplateDecl>);
+  };
+  return !IsPlain(Class->getDefinition()) || !Class->forallBases(IsPlain);
+}
+
+/// Finds a template of the user's among the template arguments of a library's declaration.
 class UserCodeSearch {
 public:
   explicit UserCodeSearch(const SourceManager &Sources) : Sources(Sources) {}
@@ -63,7 +75,7 @@ public:
     if (!Seen.insert(&Declaration).second)
       return false;
     if (Declaration.getLocation().isValid() && !Sources.isInSystemHeader(Declaration.getLocation()))
-      return true;
+      return hasTemplates(Declaration);
     const TemplateArgumentList *Arguments = nullptr;
     if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
       Arguments = Function->getTemplateSpecializationArgs();

@@ -233,13 +233,16 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Preco
 
   dialect::Recovery Repairs;
   std::unique_ptr<Session> Attempt;
-  // A clash that only later parses have comes of the stand-ins.
+  // A clash that only later parses have comes of the stand-ins. A library's settings are
+  // precompiled whatever conditions they are under, so with those any error may come of the
+  // headers.
   bool MayBlameHeaders = true;
   auto Read = [&](const Unit &From, StringRef Headers) {
     do {
       Attempt.reset();
       Attempt = std::make_unique<Session>(From, SupportDir, Headers, Repairs);
-      MayBlameHeaders &= Attempt->parse().MayBlameHeaders;
+      MayBlameHeaders &= Attempt->parse().MayBlameHeaders ||
+                         (!Source.LibrarySettings.empty() && Attempt->parse().ErrorCount > 0);
     } while (!(Source.IsIncluded && Attempt->parse().MissingHeaders.empty()) &&
              Attempt->parse().couldImprove());
   };

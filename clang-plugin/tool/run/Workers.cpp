@@ -2,6 +2,7 @@
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
@@ -115,9 +116,21 @@ std::string ScratchFile::path() const { return "/proc/self/fd/" + std::to_string
 
 bool ScratchFile::write(StringRef Bytes) const {
   raw_fd_ostream Stream(Descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
-  bool Failed = Descriptor < 0 || (Stream << Bytes, Stream.has_error());
+  bool Failed =
+      ::ftruncate(Descriptor, 0) != 0 || (Stream.seek(0), Stream << Bytes, Stream.has_error());
   Stream.clear_error();
   return !Failed;
+}
+
+std::string ScratchFile::readOrMake(function_ref<std::string()> Make) const {
+  // The lock belongs to the process, and ends with it. It also ends when the file is read by path.
+  if (sys::fs::lockFile(Descriptor))
+    return "";
+  sys::fs::file_status Status;
+  if (!sys::fs::status(Descriptor, Status) && Status.getSize() == 0)
+    write(Make());
+  auto Bytes = MemoryBuffer::getFile(path());
+  return Bytes ? (*Bytes)->getBuffer().str() : "";
 }
 
 void runJobs(ArrayRef<Job> Jobs, const WorkerLimits &Limits) {

@@ -19,7 +19,10 @@ public:
   ~ScratchFile();
 
   std::string path() const;
+  /// Replaces its contents.
   bool write(llvm::StringRef Bytes) const;
+  /// Its contents, which the first process to ask gets from \p Make while the others wait.
+  std::string readOrMake(llvm::function_ref<std::string()> Make) const;
 
 private:
   int Descriptor;

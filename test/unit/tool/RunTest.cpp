@@ -25,8 +25,15 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   EXPECT_EQ(Found.Includes[0].Name, "a.h");
   EXPECT_FALSE(Found.Includes[1].Angled);
   EXPECT_THAT(Found.CudaSwitches, ElementsAre("GPU", "MY_USE_CUDA", "HAVE_CUDA", "HAS_CUDA"));
-  EXPECT_THAT(Found.OptionalDefines, ElementsAre("N"));
   EXPECT_THAT(outlineDirectives("#ifndef GUARD\n#define N 1\n#endif\n").Defines, ElementsAre("N"));
+}
+
+TEST(Outline, FindsHowTheLibrariesAreConfigured) {
+  EXPECT_THAT(
+      outlineDirectives("#define N 4\n#ifdef OLD\n#define CUB_NS_PREFIX namespace a { // b\n"
+                        "#endif\n#define THRUST_CHECK(x) x\n#define CUB_CALL \\\n f()\n")
+          .LibrarySettings,
+      ElementsAre(testing::ContainsRegex("^CUB_NS_PREFIX +namespace a \\{$")));
 }
 
 TEST(Outline, FindsACudaSwitchInAnyCondition) {
@@ -86,6 +93,16 @@ TEST(HeaderPlan, KeepsApartFlagsThatChangeTheLibraries) {
   Units[0].Flags.Macros = {"-Dapp_EXPORTS"};
   Units[3].Flags.Macros = {"-D__CUDA_NO_HALF_OPERATORS__"};
   EXPECT_THAT(planHeaders(Units).LayerOfUnit, ElementsAre(0, 0, 0, std::nullopt));
+}
+
+TEST(HeaderPlan, GivesEachConfigurationOfALibraryItsOwnLayer) {
+  Unit Plain = including({"thrust/sort.h"});
+  Unit Wrapped = Plain;
+  Wrapped.LibrarySettings = {"THRUST_WRAPPED_NAMESPACE mine"};
+  HeaderPlan Plan = planHeaders({Plain, Plain, Wrapped, Wrapped, Wrapped});
+  EXPECT_THAT(Plan.LayerOfUnit, ElementsAre(0, 0, 1, 1, 1));
+  ASSERT_EQ(Plan.Layers.size(), 2U);
+  EXPECT_EQ(Plan.Layers[1].Source.LibrarySettings, Wrapped.LibrarySettings);
 }
 
 TEST(Wire, CarriesAnyBytes) {

@@ -51,6 +51,7 @@ struct CUDAStreamGuard {
 namespace CUDACachingAllocator {
 Allocator *get();
 void *raw_alloc(size_t nbytes);
+void *raw_alloc_with_stream(size_t nbytes, cudaStream_t stream);
 void raw_delete(void *ptr);
 void emptyCache();
 } // namespace CUDACachingAllocator
