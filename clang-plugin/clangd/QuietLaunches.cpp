@@ -29,11 +29,11 @@ public:
   /// buffers and the other launches are left out: a verdict that looks at them is never kept.
   Fingerprint(const Launch &L, const Fingerprint &OfKernel) : Shared(&OfKernel) {
     const auto &[Site, Reported, Callers, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
-                 Conditions, Loops, Uses, MayRaiseSharedLimit, Cluster, Commas, Exchange,
-                 Unmodelled] = L;
+                 Conditions, Loops, Uses, MayRaiseSharedLimit, HasUnparsedCode, Cluster, Commas,
+                 Exchange, Unmodelled] = L;
     add(OfKernel.key(), Site == Reported, Callers.size(), Grid.Axes, Block.Axes, SharedBytes,
-        Conditions, Loops, MayRaiseSharedLimit, Cluster, Commas.size(), Exchange.size(),
-        Unmodelled.Why);
+        Conditions, Loops, MayRaiseSharedLimit, HasUnparsedCode, Cluster, Commas.size(),
+        Exchange.size(), Unmodelled.Why);
     for (Term Parameter : keysInOrder(Arguments))
       add(Parameter, Arguments.lookup(Parameter));
     for (const Buffer &B : Kernel->Buffers) {

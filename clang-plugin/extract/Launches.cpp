@@ -1,4 +1,5 @@
 #include "extract/Launches.h"
+#include "extract/ParseGaps.h"
 #include "extract/interpreter/Evaluation.h"
 #include "extract/libraries/Libraries.h"
 #include "model/Print.h"
@@ -258,6 +259,7 @@ static void recordKernels(Machine &M, Operands Given, const Region *Target, Laun
   M.Steps.disownTerms();
   L.Kernel = Kernel.Summary;
   L.MayRaiseSharedLimit = !Target->Function || M.File.index().mayRaiseSharedLimit(Target->Function);
+  L.HasUnparsedCode = hadErrors(M.At.context());
   Given.Cluster = applyAttributes(M, Kernel, Given.Cluster, L);
   bindArguments(M, Given, Kernel, L);
   if (!M.Host->tensors().empty())

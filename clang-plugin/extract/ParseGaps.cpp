@@ -95,8 +95,11 @@ bool isTypoCorrection(const DeclRefExpr *Ref, const ASTContext &Context) {
   SmallString<32> Buffer;
   if (Name.empty() || Ref->getDecl()->isImplicit() || Ref->getLocation().isInvalid())
     return false;
-  return Lexer::getSpelling(SM.getSpellingLoc(Ref->getLocation()), Buffer, SM,
-                            Context.getLangOpts()) != Name;
+  StringRef Spelt =
+      Lexer::getSpelling(SM.getSpellingLoc(Ref->getLocation()), Buffer, SM, Context.getLangOpts());
+  // Clang corrects at most a third of a name. A reference that it makes up, as for a lambda's
+  // `[&]`, is at some other token.
+  return Spelt != Name && 3 * Spelt.edit_distance(Name) <= Spelt.size();
 }
 
 } // namespace dimcheck

@@ -236,8 +236,7 @@ SourceIndex::launchersBeyond(const llvm::DenseSet<Location> &Reached) const {
 }
 
 bool SourceIndex::mayRaiseSharedLimit(const FunctionDecl *Kernel) const {
-  return hadErrors(Context) ||
-         Limits.mayRaise(Kernel, [&](const FunctionDecl *F) { return leadsToLaunch(F); });
+  return Limits.mayRaise(Kernel, [&](const FunctionDecl *F) { return leadsToLaunch(F); });
 }
 
 std::vector<const FunctionDecl *> SourceIndex::entryPoints() const {

@@ -51,4 +51,11 @@ llvm::SmallVector<Term, 3> culprits(const Shape &Grid, const Shape &Block, const
   return {(Cause.InBlock ? Block : Grid)[Cause.Axis]};
 }
 
+Doubt doubtAboutSharedLimit(const Launch &L) {
+  if (!L.HasUnparsedCode)
+    return {};
+  return {Reason::Unparsed, "code that failed to parse may raise the limit of shared memory",
+          L.Site};
+}
+
 } // namespace dimcheck

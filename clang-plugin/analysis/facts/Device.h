@@ -38,6 +38,9 @@ Term acceptance(const Shape &Grid, const Shape &Block, const KernelSummary &Kern
 /// The extents that are to blame for \p Cause.
 llvm::SmallVector<Term, 3> culprits(const Shape &Grid, const Shape &Block, const Refusal &Cause);
 
+/// Why a refusal of shared memory may not happen after all.
+Doubt doubtAboutSharedLimit(const Launch &L);
+
 } // namespace dimcheck
 
 #endif

@@ -82,9 +82,11 @@ static std::optional<LimitFinding> findSharedRefusal(Facts &F) {
 }
 
 Outcome judgeLaunchLimits(Facts &F) {
-  if (std::optional<LimitFinding> Shared = findSharedRefusal(F))
-    return Outcome::finding(*Shared);
   const BoundLaunch &Bound = F.Bound;
+  std::optional<LimitFinding> Shared = findSharedRefusal(F);
+  Doubt AboutShared = Shared ? doubtAboutSharedLimit(Bound.L) : Doubt();
+  if (Shared && !AboutShared)
+    return Outcome::finding(*Shared);
   // Only a branch can give a size that the usual samples do not show to be legal.
   bool Branches = llvm::any_of(Bound.sizes(), [](Term Size) {
     return anyNode(
@@ -95,6 +97,7 @@ Outcome judgeLaunchLimits(Facts &F) {
       Branches || llvm::none_of(F.Tried.usual(), Accepted) ? F.Tried.all() : F.Tried.usual();
   bool Runs = llvm::any_of(Tried, Accepted);
   Outcome Result = Outcome::clean(F.Roles.ofShape().empty() ? Basis::Proved : Basis::Sampled);
+  Result.doubt(AboutShared);
   Result.doubt(F.Roles.doubtAboutHidden(Bound.sizes()));
   const Sample *Candidate = nullptr;
   for (const Sample &S : Tried) {

@@ -384,6 +384,8 @@ std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &Fr
     Counted = Found->Refused->Value;
   Found->DataBytes = std::max({Found->DataBytes, Broken[Leader], Counted});
   Doubt Why = doubtAbout(Grown);
+  if (!Why && Class == LimitClass::SharedBytes)
+    Why = doubtAboutSharedLimit(F.Bound.L);
   Result.doubt(Why);
   // Where the conditions leave few sizes to try, the last that worked is no threshold.
   if (Grown.size() == 1 && Broken[Leader] - LastGood[Leader] <= 1024 && F.Tried.at(LastGood) &&

@@ -74,4 +74,31 @@ std::string defineKnownName(StringRef Name, const std::set<std::string> &Missing
   return "";
 }
 
+std::vector<std::string> likelyHeaders(StringRef Scope, StringRef Name) {
+  auto Begins = [&](StringRef Prefixes) {
+    return any_of(split(Prefixes, ' '), [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+  };
+  if (Scope == "std" || is_contained({"vector", "string", "cout", "cerr", "endl"}, Name))
+    return {"algorithm", "array",    "cfloat",        "chrono", "cstdint", "functional",
+            "iomanip",   "iostream", "limits",        "map",    "memory",  "numeric",
+            "sstream",   "string",   "unordered_map", "vector"};
+  if (Scope == "cub" && Begins("Block Warp"))
+    return {(Begins("Block") ? "cub/block/" : "cub/warp/") + convertToSnakeFromCamelCase(Name) +
+            ".cuh"};
+  if (Scope == "cooperative_groups" || Name == "cooperative_groups")
+    return {"cooperative_groups.h"};
+  if (is_contained({"at", "c10", "torch"}, Scope) ||
+      Begins("TORCH_CHECK AT_DISPATCH_ THCCeilDiv THCudaCheck"))
+    return {"THC/THC.h", "THC/THCDeviceUtils.cuh"}; // These lead to all the built-in declarations.
+  if (Begins("cublas CUBLAS_"))
+    return {"cublas_v2.h"};
+  if (Begins("cusparse CUSPARSE_"))
+    return {"cusparse.h"};
+  if ((Name.contains("int") && Name.ends_with("_t")) || Begins("FLT_ DBL_ INT UINT"))
+    return {"cfloat", "stdint.h"};
+  if (is_contained({"half", "half2", "nv_bfloat16", "nv_bfloat162"}, Name.ltrim('_')))
+    return {"cuda_bf16.h", "cuda_fp16.h"};
+  return {};
+}
+
 } // namespace dimcheck::dialect

@@ -4,12 +4,17 @@
 #include "llvm/ADT/StringRef.h"
 #include <set>
 #include <string>
+#include <vector>
 
 namespace dimcheck::dialect {
 
 /// A definition with the documented meaning of \p Name, if it is a rounding division, a check or an
 /// integer type of a library to which one of \p MissingHeaders belongs. Otherwise empty.
 std::string defineKnownName(llvm::StringRef Name, const std::set<std::string> &MissingHeaders);
+
+/// The headers that may declare \p Name, which the user relied on an absent header to include.
+/// \p Scope is its outermost qualifier, or empty.
+std::vector<std::string> likelyHeaders(llvm::StringRef Scope, llvm::StringRef Name);
 
 } // namespace dimcheck::dialect
 

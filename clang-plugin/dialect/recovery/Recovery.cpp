@@ -34,29 +34,6 @@ constexpr unsigned Clashes[] = {diag::err_redefinition, diag::err_redefinition_d
 constexpr unsigned NotTypes[] = {diag::err_template_arg_must_be_type,
                                  diag::err_template_arg_must_be_type_suggest};
 
-/// The headers that may declare \p Name, which the user relied on an absent header to include.
-ArrayRef<StringRef> headersFor(StringRef Name, bool IsInStd) {
-  static constexpr StringRef Standard[] = {
-      "algorithm", "array",  "cfloat",  "chrono",  "cstdint", "functional",    "iostream", "limits",
-      "map",       "memory", "numeric", "sstream", "string",  "unordered_map", "vector"};
-  static constexpr StringRef Small[] = {"cfloat", "stdint.h"};
-  static constexpr StringRef ShortFloats[] = {"cuda_bf16.h", "cuda_fp16.h"};
-  // PyTorch's own headers include these.
-  static constexpr std::pair<StringRef, StringRef> ByPrefix[] = {{"cublas", "cublas_v2.h"},
-                                                                 {"cusparse", "cusparse.h"}};
-  for (const auto &[Prefix, Header] : ByPrefix)
-    if (Name.starts_with_insensitive(Prefix))
-      return Header;
-  if (IsInStd || llvm::is_contained({"vector", "string", "cout", "cerr", "endl"}, Name))
-    return Standard;
-  if ((Name.contains("int") && Name.ends_with("_t")) || Name.starts_with("FLT_") ||
-      Name.starts_with("DBL_") || Name.starts_with("INT") || Name.starts_with("UINT"))
-    return Small;
-  if (llvm::is_contained({"half", "half2", "nv_bfloat16", "nv_bfloat162"}, Name.ltrim('_')))
-    return ShortFloats;
-  return {};
-}
-
 std::optional<std::vector<std::string>> scopeOf(const Diagnostic &Info) {
   for (unsigned Argument = 0; Argument < Info.getNumArgs(); ++Argument) {
     if (Info.getArgKind(Argument) == DiagnosticsEngine::ak_qualtype &&
@@ -219,9 +196,10 @@ void Recovery::addName(const Failure &Error, Index At, const SourceManager &Sour
     return;
   if (auto Import = Imports.find(Name); Path.empty() && Import != Imports.end())
     Path = Import->second;
-  ArrayRef<StringRef> Likely = headersFor(Name, !Path.empty() && Path.front() == "std");
-  bool IsUntried = llvm::any_of(Likely, [&](StringRef H) { return !Included.count(H.str()); });
-  if (IsUntried) {
+  std::vector<std::string> Likely = Path.empty() && Tokens[At + 1].is(tok::coloncolon)
+                                        ? likelyHeaders(Name, Tokens.nameAt(At + 2))
+                                        : likelyHeaders(Path.empty() ? "" : Path.front(), Name);
+  if (llvm::any_of(Likely, [&](const std::string &Header) { return !Included.count(Header); })) {
     Headers.insert(Likely.begin(), Likely.end());
     return;
   }
@@ -351,7 +329,7 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
     readRegistersAsVectors(At, Sources);
   } else if (Error.Id == diag::err_template_instantiate_undefined &&
              StringRef(Error.Message).contains("'std::")) {
-    ArrayRef<StringRef> Standard = headersFor("", /*IsInStd=*/true);
+    std::vector<std::string> Standard = likelyHeaders("std", "");
     Headers.insert(Standard.begin(), Standard.end());
   } else if (Error.Id == diag::err_cuda_ovl_target) {
     readAsExport(At, Sources);
