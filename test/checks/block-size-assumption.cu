@@ -675,3 +675,19 @@ __global__ void pairOfRows(float *out, const float *in, int n) {
 void dataEndsInTheBlock(float *out, const float *in) {
   pairOfRows<<<1, dim3(128, 2)>>>(out, in, 96); // block-size-assumption: clean
 }
+
+// The window never comes to the last row of its tile, which the second pass fills all the same.
+__global__ void slide(float *out, const float *in) {
+  __shared__ float tile[256];
+  int row = threadIdx.x / 32, column = threadIdx.x % 32;
+  tile[row * 32 + column] = in[row * 32 + column];
+  tile[(row + 4) * 32 + column] = in[(row + 4) * 32 + column];
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum += tile[(row + k) * 32 + column];
+  out[threadIdx.x] = sum;
+}
+void marginOfSecondPass(float *out, const float *in) {
+  slide<<<1, 128>>>(out, in); // block-size-assumption: clean
+}

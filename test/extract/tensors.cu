@@ -106,3 +106,20 @@ void elementSizeOfAnotherType(at::Tensor t) {
   int grid = (t.numel() + 128 * each - 1) / (128 * each);
   clearRuns<4><<<grid, 128>>>(t.data_ptr<at::Half>(), t.numel()); // grid-coverage: finding
 }
+
+__global__ void number(float *x, int n, int width) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] = i % width;
+}
+
+// Whatever other axes it has, its count need be no multiple of the block.
+void countBesideOneSize(at::Tensor t) {
+  int n = t.numel();
+  number<<<n / 128, 128>>>(t.data_ptr<float>(), n, t.size(1)); // grid-coverage: finding
+}
+
+// It may always be a list of points.
+void countForOneSize(at::Tensor t) {
+  clear<<<blocks(t.numel() / 3), 128>>>(t.data_ptr<float>(), t.size(0)); // grid-coverage: undecided
+}

@@ -130,12 +130,29 @@ Doubt Inputs::doubtAboutHidden(llvm::ArrayRef<Term> Sizes) const {
   return {};
 }
 
+/// A tensor's count is the sizes that the program asks for, times an unknown for the other axes. It
+/// is as free as any size where neither \p Roots nor the shape has those factors apart.
+bool Inputs::isPartOfFreeCount(Term Factor, llvm::ArrayRef<Term> Roots) const {
+  if (Bound.Released.lookup(Factor)->Why != Reason::UnrelatedInputs)
+    return false;
+  llvm::SmallVector<Term, 12> All(Roots);
+  llvm::append_range(All, Bound.sizes());
+  TermSet Counts, Apart;
+  walk(All, [&](Term T) {
+    bool IsCount = T->Kind == Op::Mul && withoutCasts(T->rhs()) == Factor;
+    if (IsCount || T->Kind == Op::Input)
+      (IsCount ? Counts : Apart).insert(T);
+    return !IsCount && !T->isLeaf();
+  });
+  return Counts.size() == 1 && !intersect(inputsOf(Counts.front()), Apart);
+}
+
 Doubt Inputs::doubtAbout(llvm::ArrayRef<Term> Roots) const {
   TermSet About = directInputsOf(Roots);
   About.remove_if([&](Term Input) { return !Space->has(Input); });
   About.set_union(Space->neighbours(About));
   for (Term Input : About)
-    if (Term Unknown = Bound.Released.lookup(Input))
+    if (Term Unknown = Bound.Released.lookup(Input); Unknown && !isPartOfFreeCount(Input, Roots))
       return doubtOf(Unknown, OfShape.contains(Input) ? "the shape" : "a size", Bound.L.Site);
 
   auto Concerns = [&](Term Tested) {

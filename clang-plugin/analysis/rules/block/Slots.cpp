@@ -315,7 +315,15 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
   });
   bool WholeWarps = ((Index[2] * S.Block[1] + Index[1]) * S.Block[0] + Index[0]) % WarpSize == 0 &&
                     (!isNumbering(Store.Offset) || (*Last - Lost) / Store.Bytes + 1 >= WarpSize);
-  if (!InTree && !WholeWarps)
+  // Threads that fill a tile in several passes are all needed for the passes before the last.
+  auto IsEarlierPass = [&](const BoundAccess &Other) {
+    if (Other.Target != Store.Target || Other.How != Access::Kind::Store)
+      return false;
+    Integer Behind =
+        (Polynomial::of(Store.Offset) - Polynomial::of(Other.Offset)).constantValue().value_or(0);
+    return Behind == volume(S.Block) * Store.Bytes && IsRead(*Last - Behind);
+  };
+  if (!InTree && (!WholeWarps || llvm::any_of(F.Bound.Accesses, IsEarlierPass)))
     return false;
   if (!Guards.Unknown && !Sized && !mayShuffleOn(F, Store))
     return broken(Assumed::FewerThreads, Store.Loc, Store.Target, Lost / Store.elementBytes());
