@@ -123,3 +123,19 @@ void countBesideOneSize(at::Tensor t) {
 void countForOneSize(at::Tensor t) {
   clear<<<blocks(t.numel() / 3), 128>>>(t.data_ptr<float>(), t.size(0)); // grid-coverage: undecided
 }
+
+void countedOnTheDevice(at::Tensor counts, float *x) {
+  int n = counts.sum().item<int>();
+  clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
+}
+
+void permuted(at::Tensor t) {
+  at::Tensor p = t.permute({1, 0}).contiguous();
+  clear<<<blocks(t.size(1)), 128>>>(p.data_ptr<float>(), p.size(0)); // grid-coverage: clean
+  clear<<<blocks(p.size(0)), 128>>>(p.data_ptr<float>(), t.numel()); // grid-coverage: finding
+}
+
+void countSurvives(at::Tensor t) {
+  at::Tensor s = t.squeeze().transpose(0, 1).contiguous();
+  clear<<<blocks(t.numel()), 128>>>(s.data_ptr<float>(), s.numel()); // grid-coverage: clean
+}

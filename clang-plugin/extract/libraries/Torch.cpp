@@ -250,12 +250,37 @@ static Meaning flatten(Machine &M, const Invocation &Call) {
   return Whole ? tensorResult(M, Call, Tensor::ofShape(M, self(M, Call).numel())) : std::nullopt;
 }
 
-/// transpose, unsqueeze and select, of a tensor whose sizes are known.
+/// The same elements, on axes that are not followed.
+static Meaning rearrange(Machine &M, const Invocation &Call) {
+  Value Result = Tensor::ofUnknownShape(M, Call).value();
+  return resultOf(M, Call.Call,
+                  M.Objects.withField(Result, "numel()", Value::number(self(M, Call).numel())));
+}
+
+static Meaning permute(Machine &M, const Invocation &Call) {
+  Tensor T = self(M, Call);
+  std::optional<Extents> Axes = numbersIn(M, argumentValue(M, Call, second(Call)));
+  if (!Axes || !llvm::all_of(*Axes, [](Term Axis) { return Axis->isConstant(); }))
+    return rearrange(M, Call);
+  require(M, M.Terms.binary(Op::Equal, T.dim(), M.Terms.constant(Axes->size())));
+  for (Term &Axis : *Axes)
+    Axis = T.size(Axis->Value);
+  return tensorResult(M, Call, Tensor::ofShape(M, *Axes).strided());
+}
+
+/// What a tensor holds is as free as a count that is copied from the device.
+static Meaning item(Machine &M, const Invocation &Call) {
+  Value Held = M.Objects.anyInput();
+  Held.Rest->Name = M.Terms.save(M.Scope.nameFor(Call.Call));
+  return resultOf(M, Call.Call, Held);
+}
+
+/// transpose, unsqueeze and select.
 static Meaning changeAxes(Machine &M, const Invocation &Call) {
   std::optional<Extents> Sizes = self(M, Call).sizes();
-  if (!Sizes)
-    return std::nullopt;
   StringRef Name = nameOf(Call.Callee);
+  if (!Sizes)
+    return Name == "select" ? std::nullopt : rearrange(M, Call);
   SmallVector<size_t, 2> Axes;
   for (unsigned Index = second(Call);
        Index < Call.Written.size() && Axes.size() < 1U + (Name == "transpose"); ++Index) {
@@ -307,6 +332,10 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
       {"transpose", 2, changeAxes},
       {"unsqueeze", 1, changeAxes},
       {"select", 2, changeAxes},
+      {"permute", 1, permute},
+      {"squeeze", 0, rearrange},
+      {"t", 0, rearrange},
+      {"item", 0, item},
       {"new_empty", 1, create},
       {"new_zeros", 1, create},
       {"new_ones", 1, create},
@@ -314,7 +343,8 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
   };
   static constexpr llvm::StringLiteral KeepShape =
       "contiguous clone to toType type_as cpu cuda pin_memory abs ceil clamp cos cumsum exp floor "
-      "log neg relu round sigmoid sin softmax sqrt tanh";
+      "log neg relu round sigmoid sin softmax sqrt tanh argsort clamp_max clamp_min cumprod flip "
+      "log_softmax logical_not masked_fill reciprocal roll rsqrt sign square tril triu";
   StringRef Name = nameOf(Call.Callee);
   if (isTensor(Call.Call->getType()) &&
       (Name.ends_with("_like") || llvm::is_contained(llvm::split(KeepShape, ' '), Name)))
@@ -333,7 +363,7 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
   }
   if (!Call.This.isPointer() ||
       !llvm::all_of(Call.Written, [](const Expr *E) { return E->isDefaultArgument(); }) ||
-      isTensor(Call.Call->getType()) || Name == "item")
+      isTensor(Call.Call->getType()))
     return std::nullopt;
   // Its type, device and layout say nothing of its shape, and are as free as an argument's.
   return M.Known.ask(Question(Call.Callee).add(self(M, Call).value().Rest), [&] {
