@@ -280,3 +280,43 @@ void unknownOnlyInGrid(float *x, int n) {
   int each = 16 / itemsForThread(x) * 256;
   clear<<<(n + each - 1) / each, 256>>>(x, n); // grid-coverage: undecided
 }
+
+// The store is in one mode only, and round sizes would leave no remainder in the product.
+__global__ void inOneMode(float *x, int images, int side, int mode) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < images * side * side && mode == 2)
+    x[i] = 0;
+}
+
+void productInOneMode(float *x, int images, int side, int mode) {
+  inOneMode<<<images * side * side / 512, 512>>>(x, images, side, mode); // grid-coverage: finding
+}
+
+// What a thread finds in its own data decides whether it stores.
+__global__ void keepNearest(int *found, const float *x, const float *y, int n, int m, int most) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  for (int j = 0, count = 0; j < m && count < most; ++j)
+    if (x[i] - y[j] < 1)
+      found[i * most + count++] = j;
+}
+
+__global__ void compact(int *to, const int *sums, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && (i == 0 ? 0 : sums[i - 1]) != sums[i])
+    to[sums[i]] = i;
+}
+
+// A count in memory may be what the grid was made for.
+__global__ void upToCount(float *x, const int *count, int capacity) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < capacity && i < *count)
+    x[i] = 0;
+}
+
+void guardsOnData(int *to, float *x, const int *sums, int n, int m, int most) {
+  keepNearest<<<n / 256, 256>>>(to, x, x, n, m, most); // grid-coverage: finding
+  compact<<<n / 256, 256>>>(to, sums, n);              // grid-coverage: finding
+  upToCount<<<n / 512, 256>>>(x, sums, n);             // grid-coverage: undecided
+}

@@ -43,13 +43,21 @@ std::optional<Extent> extentOf(TermPool &Terms, Term Condition) {
   return E;
 }
 
+/// Whether \p Condition tests something that each thread along \p About has of its own.
+static bool testsOwnItem(Term Condition, Dependencies About) {
+  return llvm::any_of(directLeavesOf(Condition, OnOpaque), [&](Term Leaf) {
+    return (Leaf->reaches(About) && Leaf->reaches(OnData)) ||
+           (Leaf->Why == Reason::LoopValue && !Condition->uses(About) && !Leaf->reaches(About));
+  });
+}
+
 KnownGuards knownGuards(const Event &E, Dependencies About, DataGuards Data) {
   KnownGuards Result;
   for (const Guard &G : E.Guards) {
     Term T = G.Condition;
     if (!T->uses(OnOpaque))
       Result.Modelled.push_back(T);
-    else if (!Result.Unknown &&
+    else if (!Result.Unknown && !(Data == DataGuards::IgnoreOwnItem && testsOwnItem(T, About)) &&
              (T->uses(About) || (T->uses(OnUnknown) && T->reaches(About | OnInput)) ||
               ((Data == DataGuards::Heed || T->uses(OnExchange)) && T->reaches(About))))
       Result.Unknown = &G;

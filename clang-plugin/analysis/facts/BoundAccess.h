@@ -33,7 +33,10 @@ struct KnownGuards {
 
 enum class DataGuards {
   Ignore, ///< A test of data alone passes for some data.
-  Heed,   ///< It may be what keeps an access in bounds.
+  /// As do those of what a thread's own data, or its loop, leads to. Where the grid is sized for an
+  /// extent, only a guard that holds the index against something else can explain a shorter one.
+  IgnoreOwnItem,
+  Heed, ///< It may be what keeps an access in bounds.
 };
 
 /// \p About are the threads and iterations that the caller's question is about.

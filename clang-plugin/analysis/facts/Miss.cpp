@@ -242,8 +242,11 @@ void MissFinder::explain(const Sample &S, Miss &M) {
   Excuse(Asked.Weakness);
   if (Axis > 0 && S.Grid[Axis] == 1)
     Excuse(F.axes().asksIfFlat(Axis));
-  if (Guards.Unknown)
-    Excuse(doubtOf(Guards.Unknown->Condition, "a guard", Guards.Unknown->Loc));
+  bool LacksBlock = M.Why == Cause::Tail && R == Register::BlockIdx && !M.ByElement;
+  if (const Guard *Unknown = LacksBlock
+                                 ? knownGuards(A, on(R, Axis), DataGuards::IgnoreOwnItem).Unknown
+                                 : Guards.Unknown)
+    Excuse(doubtOf(Unknown->Condition, "a guard", Unknown->Loc));
 
   Answer Continued = isContinued(F, S, M);
   if (Continued == Answer::Found)

@@ -180,7 +180,7 @@ void Samples::addModes() {
       continue;
     llvm::append_range(Needed, Space.conditions());
     InputSpace Narrow(Values, TermSet(Space.inputs().begin(), Space.inputs().end()), Needed);
-    for (const Assignment &From : {Even, Odd})
+    for (const Assignment &From : {Even, Odd, OddFactors})
       if (std::optional<Assignment> Chosen = Narrow.repair(From))
         add(std::move(*Chosen));
   }
@@ -207,6 +207,12 @@ Samples::Samples(const BoundLaunch &Bound, const Inputs &Roles, Valuation &Value
   for (Term Input : Roles.ofShape())
     if (Input->isSize() && isFree(Input, Roles))
       Odd[Space.indexOf(Input)] = std::min<Integer>(1000, Input->Type.max());
+  OddFactors = Odd;
+  for (Term Blocks : Bound.Grid.sizes())
+    if (TermSet Factors = Roles.uncappedSizesOf(Blocks); Factors.size() > 1)
+      for (Term Input : Factors)
+        if (isFree(Input, Roles))
+          OddFactors[Space.indexOf(Input)] = std::min<Integer>(101, Input->Type.max());
   for (Term Input : Roles.ofSizes())
     addUsual(Input);
 
@@ -270,6 +276,7 @@ void Samples::addBoundaries(Term Input) {
   for (Integer Size : Around.Branches) {
     vary(Even, Input, Size);
     vary(Odd, Input, Size);
+    vary(OddFactors, Input, Size);
   }
   if (inputsOf(Bound.Grid.sizes()).contains(Input)) {
     addGrowth(Input, Even);

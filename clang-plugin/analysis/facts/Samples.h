@@ -83,6 +83,8 @@ private:
   size_t NumUsual = 0;
   /// What single inputs are varied from: round sizes, sizes with remainders, and small ones.
   Assignment Even, Odd, Least;
+  /// As Odd, whose sizes are multiples of 8, but with a remainder in each product of sizes too.
+  Assignment OddFactors;
   Doubt Obstacle;
   uint64_t WorkLimit = 0;
   bool Unreachable = false;
