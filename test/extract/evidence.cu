@@ -203,3 +203,30 @@ void largerImageIsNoLaterPart(float *out) {
     fillRegion<<<grid, dim3(16, 16)>>>(out, widths[i], 64); // grid-coverage: finding
   }
 }
+
+__global__ void flatten(float *out, int3 size) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x < size.x)
+    out[blockIdx.y * size.x + x] = 0;
+}
+void countsDimensions(float *out, int3 size) {
+  dim3 grid((size.x + 31) / 32, size.y, size.z);
+  if ((size.x > 1) + (size.y > 1) + (size.z > 1) <= 2)
+    flatten<<<grid, 32>>>(out, size); // unused-axis: undecided unrelated-inputs
+  else
+    flatten<<<grid, 32>>>(out, size); // unused-axis: finding
+}
+
+__global__ void timesBlocks(const float *in, float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  out[i] = in[i];
+  for (int j = 0; j < 6; ++j)
+    out[i] += in[6 * (i / 6) + j];
+}
+void wholeGroups(float *out, int n) {
+  float *in;
+  cudaMalloc(&in, n * sizeof *in);
+  timesBlocks<<<(n + 63) / 64, 64>>>(in, out, n); // grid-coverage: clean
+}

@@ -12,6 +12,19 @@ static bool isDeliberate(const Facts &F, const Dimension &D, unsigned Axis) {
                       [&](const auto &Argument) { return withoutCasts(Argument.second) == Size; });
 }
 
+/// Whether the host tests the extent together with a size that is now one. Code that counts the
+/// dimensions of its data so expects the flat ones to come last.
+static bool isChosenForFlatData(const Facts &F, const Dimension &D) {
+  TermSet Own = inputsOf(D.Size);
+  return llvm::any_of(F.Roles.space().conditions(), [&](Term Condition) {
+    TermSet Tested = inputsOf(Condition);
+    return intersect(Tested, Own) && llvm::any_of(Tested, [&](Term Input) {
+             return Input->isSize() && Input->Type != BoolType && !Own.contains(Input) &&
+                    F.Values.range(Input).High <= 1;
+           });
+  });
+}
+
 static const BoundAccess *repeatedStore(const Facts &F, const Sample &S, Repeats Counted) {
   for (const BoundAccess &A : F.Bound.Accesses) {
     // Threads that draw their work from a counter or from each other need no index.
@@ -46,6 +59,8 @@ static void searchAxis(Facts &F, Register R, unsigned Axis, Repeats Counted,
     F.Tried.enter(S);
     Doubt Why =
         F.Bound.Kernel.HiddenReads ? F.Bound.Kernel.HiddenReads : F.Roles.doubtAbout(D.Size);
+    if (!Why && isChosenForFlatData(F, D))
+      Why = unrelated(F.Bound.L.Site);
     Result.doubt(Why);
     if (const BoundAccess *Store = Why ? nullptr : repeatedStore(F, S, Counted)) {
       Result.Found = {F.Tried.witness(S, Store->terms()), R == Register::ThreadIdx, Axis,

@@ -133,9 +133,27 @@ bool isBlockOfProgram(const Facts &F) {
   });
 }
 
+/// The size of the group whose start \p T is, as in `i / 6 * 6` or `i - i % 6`. Otherwise one.
+static Integer groupStartedBy(Term T) {
+  if (T->isLeaf() || !T->rhs() || !T->uses(OnThread))
+    return 1;
+  Term Left = withoutCasts(T->lhs()), Right = withoutCasts(T->rhs());
+  if (T->Kind == Op::Sub && Right->Kind == Op::Rem && Right->rhs()->isConstant())
+    return std::max<Integer>(Right->rhs()->Value, 1);
+  return T->Kind == Op::Mul && Right->isConstant() && Left->Kind == Op::Div &&
+                 Left->rhs()->is(Right->Value)
+             ? std::max<Integer>(Right->Value, 1)
+             : 1;
+}
+
 bool catersFor(const Facts &F, const Sample &S, const BoundAccess &A) {
   static constexpr Integer Round = 256;
   if (volume(S.Block) < WarpSize && !inputsOf(F.Bound.Block.sizes()).empty())
+    return false;
+  // A kernel that works on groups of elements is written for whole ones.
+  if (A.isGlobal() && !inputsOf(A.Capacity).empty() && anyNode(A.Offset, [&](Term T) {
+        return F.Values.range(A.Capacity).Low / A.elementBytes() % groupStartedBy(T) != 0;
+      }))
     return false;
   // A cap says how large a size gets, but not that it may end within a vector.
   bool Whole = A.Bytes <= 4 || F.Values.range(A.Capacity).Low % A.Bytes == 0;
