@@ -9,15 +9,21 @@
 namespace dimcheck {
 
 inline constexpr llvm::StringLiteral StandInAnnotation = "dimcheck.absent";
+/// In place of `__shared__`, on a variable whose constructor clang refuses there.
+inline constexpr llvm::StringLiteral SharedAnnotation = "dimcheck.shared";
+
+inline bool hasAnnotation(const clang::Decl *D, llvm::StringRef Text) {
+  return llvm::any_of(D->specific_attrs<clang::AnnotateAttr>(),
+                      [&](const auto *Mark) { return Mark->getAnnotation() == Text; });
+}
 
 /// Whether \p D is a stand-in or a member of one. Only its name is the user's: it may really be a
 /// macro, and its type, value and effects are unknown.
 inline bool isStandIn(const clang::Decl *D) {
   if (!D)
     return false;
-  for (const auto *Mark : D->specific_attrs<clang::AnnotateAttr>())
-    if (Mark->getAnnotation() == StandInAnnotation)
-      return true;
+  if (hasAnnotation(D, StandInAnnotation))
+    return true;
   // The user's own definition of a member is real code.
   return !D->isOutOfLine() &&
          isStandIn(llvm::dyn_cast_or_null<clang::CXXRecordDecl>(D->getDeclContext()));

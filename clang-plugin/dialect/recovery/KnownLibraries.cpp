@@ -24,6 +24,7 @@ constexpr const char *StreamedComparison = R"(
 #define {0}(__a, __b) if ((__a) {1} (__b)) {{} else __builtin_trap(), __dimcheck_value()
 )";
 
+constexpr const char *Identity = "\n#define {0}(__pointer) (__pointer)\n";
 constexpr const char *Alias = "typedef {1} {0};\n";
 
 constexpr StringLiteral SizedIntegers = "fst/ tensorflow/ google/protobuf/";
@@ -54,6 +55,7 @@ constexpr KnownName Known[] = {
     {SizedIntegers, "uint16", Alias, "unsigned short"},
     {SizedIntegers, "uint32", Alias, "unsigned"},
     {SizedIntegers, "uint64", Alias, "unsigned long"},
+    {Logging, "CHECK_NOTNULL DCHECK_NOTNULL", Identity, ""},
     {Logging, "CHECK DCHECK", StreamedCheck, ""},
     {Logging, "CHECK_EQ DCHECK_EQ", StreamedComparison, "=="},
     {Logging, "CHECK_NE DCHECK_NE", StreamedComparison, "!="},

@@ -207,6 +207,8 @@ void readUse(const TokenLog &Tokens, Index At, AbsentName &Name, Role Least) {
     Least = Role::Scope;
   }
   Last->Is = std::max({Last->Is, Least, roleOf(Tokens, Begin, End)});
+  Last->IsElement |= !Tokens.nameAt(End).empty() && Tokens[End + 1].is(tok::l_square) &&
+                     Tokens[End + 2].isNot(tok::r_square);
   if (Tokens[End].is(tok::l_paren))
     End = Tokens.afterBrackets(End);
   Last->Uses.AsObject |= Tokens[End].isOneOf(tok::period, tok::arrow, tok::l_square);

@@ -133,7 +133,8 @@ std::string Recovery::declarations() const {
   for (const std::string &Header : Headers)
     Text += "#if __has_include(<" + Header + ">)\n#include <" + Header + ">\n#endif\n";
   if (!Edited.empty()) // Short, so that it fits in the place of any other name.
-    Text += "#define _D __device__\n"
+    Text += ("#define _S __attribute__((annotate(\"" + SharedAnnotation + "\")))\n").str() +
+            "#define _D __device__\n"
             "#define _threadI uint3(threadIdx)\n#define _blockI uint3(blockIdx)\n"
             "#define _blockD dim3(blockDim)\n#define _gridD dim3(gridDim)\n";
   return Text + declareStandIns(Names);
@@ -231,10 +232,18 @@ void Recovery::markValueParameter(Index Argument) {
 bool Recovery::overwrite(SourceLocation Loc, StringRef With, const SourceManager &Sources) {
   auto [File, Offset] = Sources.getDecomposedLoc(Loc);
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
-  if (Entry)
-    Edited.try_emplace(Entry->getName().str(), Sources.getBufferData(File))
-        .first->second.replace(Offset, With.size(), With);
-  return Entry.has_value();
+  if (!Entry)
+    return false;
+  Originals.try_emplace(Entry->getName(), Sources.getBufferData(File));
+  Edited.try_emplace(Entry->getName().str(), Sources.getBufferData(File))
+      .first->second.replace(Offset, With.size(), With);
+  return true;
+}
+
+StringRef Recovery::originalText(FileID File, const SourceManager &Sources) const {
+  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  auto Saved = Entry ? Originals.find(Entry->getName()) : Originals.end();
+  return Saved == Originals.end() ? Sources.getBufferData(File) : StringRef(Saved->second);
 }
 
 /// One absent class may have a field `cols`, and another a method `cols()`. A stand-in can have
@@ -267,6 +276,22 @@ void Recovery::narrowToDevice(Index Name, const SourceManager &Sources) {
     Replacement.resize(Word.size(), ' ');
     overwrite(Loc, Replacement, Sources);
     return;
+  }
+}
+
+/// nvcc only warns of a `__shared__` variable whose constructor does work, and clang drops it. This
+/// makes it a local one with a mark.
+void Recovery::markAsShared(Index Name, const SourceManager &Sources) {
+  for (Index At = Name; !Tokens[At].isOneOf(tok::semi, tok::l_brace, tok::eof); --At) {
+    if (Tokens.nameAt(At) != "shared")
+      continue;
+    for (SourceLocation Loc = Tokens[At].getLocation(); Loc.isMacroID();) {
+      Loc = Sources.getImmediateExpansionRange(Loc).getBegin();
+      SourceLocation Written = Sources.getSpellingLoc(Loc);
+      auto [File, Offset] = Sources.getDecomposedLoc(Written);
+      if (Sources.getBufferData(File).substr(Offset).starts_with("__shared__"))
+        overwrite(Written, "_S        ", Sources);
+    }
   }
 }
 
@@ -331,6 +356,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
              StringRef(Error.Message).contains("'std::")) {
     std::vector<std::string> Standard = likelyHeaders("std", "");
     Headers.insert(Standard.begin(), Standard.end());
+  } else if (Error.Id == diag::err_shared_var_init) {
+    markAsShared(At, Sources);
   } else if (Error.Id == diag::err_cuda_ovl_target) {
     readAsExport(At, Sources);
   } else if (Error.Id == diag::err_typecheck_call_not_function) {

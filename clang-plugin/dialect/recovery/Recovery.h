@@ -36,6 +36,8 @@ public:
              llvm::ArrayRef<const clang::FunctionDecl *> Functions);
 
   const TokenLog &tokens() const { return Tokens; }
+  /// \p File as the user saved it. The parser may have read an edited text of the same length.
+  llvm::StringRef originalText(clang::FileID File, const clang::SourceManager &Sources) const;
   llvm::ArrayRef<Hidden> hiddenErrors() const { return HiddenErrors; }
 
 private:
@@ -58,6 +60,7 @@ private:
   void readAsField(TokenLog::Index Open, const clang::SourceManager &Sources);
   void readRegistersAsVectors(TokenLog::Index Failed, const clang::SourceManager &Sources);
   void readAsExport(TokenLog::Index Defined, const clang::SourceManager &Sources);
+  void markAsShared(TokenLog::Index Name, const clang::SourceManager &Sources);
   void narrowToDevice(TokenLog::Index Name, const clang::SourceManager &Sources);
 
   // Of the current parse.
@@ -72,6 +75,7 @@ private:
   /// The scope of each name in a declaration such as `using a::b::name;`.
   std::map<std::string, std::vector<std::string>, std::less<>> Imports;
   std::map<std::string, std::string> Edited; ///< The text to read in place of a file's.
+  llvm::StringMap<std::string> Originals;
   std::vector<Hidden> HiddenErrors;
   unsigned Parses = 0;
   size_t Spent = 0, LatestBytes = 0; ///< The bytes of the earlier ones' ASTs, and of the latest.

@@ -26,7 +26,7 @@ constexpr StringLiteral Preamble = R"(
 #define __DIMCHECK_ARITHMETIC(op) template <class __A, \
   class = __dimcheck_if<__is_base_of(__dimcheck_object, __A)>> \
   __DIMCHECK_BOTH __dimcheck_value &operator op(const __A &) const;
-#define __DIMCHECK_CLASS(name, ...) name() = default; using __dimcheck_object::operator=; \
+#define __DIMCHECK_CLASS(name, ...) using __dimcheck_object::operator=; \
   template <class __A, class... __B, class = __dimcheck_if<(sizeof...(__B) > 0 || \
       !__is_base_of(__dimcheck_value, __A))>> \
   __VA_ARGS__ __DIMCHECK_BOTH name(const __A &, const __B &...);
@@ -118,9 +118,9 @@ private:
   }
 
   void writeFields(const AbsentNames &Names, StringRef Class, StringRef Part) {
-    Out << formatv(
-        "struct __DIMCHECK_MARK {0} : __dimcheck_object {{ __DIMCHECK_CLASS({0}, explicit)\n",
-        Class);
+    Out << formatv("struct __DIMCHECK_MARK {0} : __dimcheck_object {{ {0}() = default;\n"
+                   "__DIMCHECK_CLASS({0}, explicit)\n",
+                   Class);
     for (const auto &[Name, Member] : Names.Members)
       if (isField(Member))
         Out << (Member.Uses.isNumber() ? "int" : Part) << " " << Name << ";\n";
@@ -172,6 +172,9 @@ private:
       Out << formatv(" {{ template <class... __A> __DIMCHECK_BOTH {0}(const __A &...);\n", Name);
     else
       Out << formatv(" : __dimcheck_value {{ __DIMCHECK_CLASS({0}) __DIMCHECK_COPY({0})\n", Name);
+    // Clang would work out every field of every element of a static array that it could.
+    if (Absent.Is != Role::Base)
+      Out << (Absent.IsElement ? "__DIMCHECK_BOTH " + Name + "() {}\n" : Name + "() = default;\n");
     writeScope(Absent, /*InClass=*/true);
     Out << "};\n";
   }

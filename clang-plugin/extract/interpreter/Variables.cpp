@@ -22,9 +22,13 @@ static bool keepsInitialValue(const VarDecl *D, Extraction &File) {
   return !File.isModified(D);
 }
 
+static bool isShared(const VarDecl *D) {
+  return D->hasAttr<CUDASharedAttr>() || hasAnnotation(D, SharedAnnotation);
+}
+
 static Value deviceVariable(Machine &M, const VarDecl *D) {
   Buffer::Space Where = Buffer::Space::Global;
-  if (D->hasAttr<CUDASharedAttr>())
+  if (isShared(D))
     Where = D->hasExternalStorage() ? Buffer::Space::DynamicShared : Buffer::Space::Shared;
   const ASTContext &Context = M.At.context();
   Integer Each = elementBytes(D->getType(), Context);
@@ -84,7 +88,7 @@ Value variable(Machine &M, const ValueDecl *D, const Expr *At) {
   if (const auto *Binding = dyn_cast<BindingDecl>(D); Binding && Binding->getBinding())
     return evaluate(M, Binding->getBinding());
   if (const auto *Variable = dyn_cast<VarDecl>(D);
-      Variable && (!Variable->hasLocalStorage() || Variable->hasAttr<CUDASharedAttr>() ||
+      Variable && (!Variable->hasLocalStorage() || isShared(Variable) ||
                    Variable->isUsableInConstantExpressions(M.At.context()))) {
     Value Place = global(M, Variable);
     M.Scope.bindStatic(D, Place);
@@ -163,7 +167,7 @@ static void declareStatic(Machine &M, const VarDecl *D) {
 void declare(Machine &M, const VarDecl *D) {
   if (D->isStaticLocal())
     declareStatic(M, D);
-  if (!D->hasLocalStorage() || D->hasAttr<CUDASharedAttr>())
+  if (!D->hasLocalStorage() || isShared(D))
     return;
   llvm::SaveAndRestore Naming(M.Scope.frame().Declaring, D);
   Value V = evaluate(M, D->getInit());

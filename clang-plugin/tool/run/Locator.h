@@ -1,6 +1,7 @@
 #ifndef DIMCHECK_TOOL_RUN_LOCATOR_H
 #define DIMCHECK_TOOL_RUN_LOCATOR_H
 
+#include "dialect/recovery/Recovery.h"
 #include "tool/Results.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringMap.h"
@@ -10,7 +11,8 @@ namespace dimcheck::tool {
 /// Turns clang's locations into ones that outlive the parse.
 class Locator {
 public:
-  explicit Locator(const clang::SourceManager &Sources) : Sources(Sources) {}
+  Locator(const clang::SourceManager &Sources, const dialect::Recovery &Repairs)
+      : Sources(Sources), Repairs(Repairs) {}
 
   /// Where \p Loc is written, or where its macro is used. No file if it has no place in one.
   Location at(clang::SourceLocation Loc);
@@ -23,6 +25,7 @@ public:
 
 private:
   const clang::SourceManager &Sources;
+  const dialect::Recovery &Repairs;
   llvm::StringMap<clang::FileID> Files;
   llvm::DenseMap<clang::FileID, std::string> Paths;
   llvm::DenseMap<clang::FileID, uint64_t> Hashes;

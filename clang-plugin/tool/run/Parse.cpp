@@ -1,6 +1,7 @@
 #include "tool/run/Parse.h"
 #include "dialect/Installation.h"
 #include "dialect/Preprocessing.h"
+#include "dialect/recovery/ExecutionSpaces.h"
 #include "dialect/recovery/Instantiation.h"
 #include "tool/Files.h"
 #include "tool/cache/Observations.h"
@@ -31,6 +32,10 @@ constexpr unsigned HarmlessErrors[] = {diag::err_asm_invalid_escape,
                                        diag::err_pp_file_not_found_angled_include_not_fatal,
                                        diag::err_pragma_loop_precedes_nonloop};
 
+/// Code that nvcc accepts gives these, whichever headers it has.
+constexpr unsigned DialectErrors[] = {
+    diag::err_cuda_ovl_target, diag::err_member_decl_does_not_match, diag::err_shared_var_init};
+
 constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call,
                                     diag::err_redefinition, diag::err_redefinition_different_kind,
                                     diag::err_redefinition_different_typedef};
@@ -43,17 +48,21 @@ constexpr unsigned UnknownNames[] = {
 template <typename Consumer> class Skipping : public Consumer {
 public:
   template <typename... Arguments>
-  Skipping(SkippedCode &Skipped, Preprocessor &PP, Arguments &&...ForConsumer)
-      : Consumer(std::forward<Arguments>(ForConsumer)...), Skipped(Skipped), PP(PP) {}
+  Skipping(Parse &Owner, SkippedCode &Skipped, Arguments &&...ForConsumer)
+      : Consumer(std::forward<Arguments>(ForConsumer)...), Owner(Owner), Skipped(Skipped) {}
 
-  bool shouldSkipFunctionBody(Decl *Function) override { return Skipped.skipBody(*Function, PP); }
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    if (FunctionDecl *Definition = Function->getAsFunction())
+      Owner.mendDefinition(*Definition);
+    return Skipped.skipBody(*Function, Owner.compiler().getPreprocessor());
+  }
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
     Skipped.trimInstantiation(*Function);
   }
 
 private:
+  Parse &Owner;
   SkippedCode &Skipped;
-  Preprocessor &PP;
 };
 
 /// Leaves out the lists that serve only diagnostics. Each user of the precompiled headers would
@@ -222,8 +231,7 @@ bool Parse::begin(Repeat Again) {
     dialect::instantiateUnusedLaunchers(Compiler->getSema(), userFunctions());
   };
   return begin(std::make_unique<ConsumerAction>(TU_Complete, [this, InstantiateUnused] {
-    return std::make_unique<Skipping<AtEndOfFile>>(Skipped, Compiler->getPreprocessor(),
-                                                   InstantiateUnused);
+    return std::make_unique<Skipping<AtEndOfFile>>(*this, Skipped, InstantiateUnused);
   }));
 }
 
@@ -235,6 +243,16 @@ void Parse::run() {
   restoreHiddenErrors();
   for (Decl *Declaration : userDecls())
     dialect::acceptUndeclaredMembers(*Declaration);
+}
+
+void Parse::mendDefinition(FunctionDecl &Definition) {
+  SourceLocation Name = Definition.getLocation();
+  bool WasRefused = Definition.isInvalidDecl();
+  if (Compiler->getSourceManager().isInSystemHeader(Name) || (WasRefused && Mismatch != Name) ||
+      !dialect::inheritExecutionSpace(Definition, Compiler->getSema()) || !WasRefused)
+    return;
+  --ErrorCount;
+  llvm::erase_if(Errors, [&](const Problem &Error) { return Error.Loc == Name; });
 }
 
 /// A stand-in hides an error from the parser, but must not hide it from the user.
@@ -282,9 +300,8 @@ std::string Parse::precompile(StringRef Text) {
   auto Output = std::make_shared<PCHBuffer>();
   auto MakeGenerator = [this, Output] {
     return std::make_unique<Skipping<LeanGenerator>>(
-        Skipped, Compiler->getPreprocessor(), Compiler->getPreprocessor(),
-        Compiler->getModuleCache(), "", "", Output, Compiler->getCodeGenOpts(),
-        ArrayRef<std::shared_ptr<ModuleFileExtension>>());
+        *this, Skipped, Compiler->getPreprocessor(), Compiler->getModuleCache(), "", "", Output,
+        Compiler->getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>());
   };
   if (begin(std::make_unique<ConsumerAction>(TU_Prefix, MakeGenerator)))
     run();
@@ -314,7 +331,9 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   LacksNames |= !MissingHeaders.empty() ||
                 (llvm::is_contained(UnknownNames, Info.getID()) && !Info.getLocation().isMacroID());
   MayBlameHeaders |= LacksNames ? llvm::is_contained(NameClashes, Info.getID())
-                                : Info.getID() != diag::err_shared_var_init;
+                                : !llvm::is_contained(DialectErrors, Info.getID());
+  if (llvm::is_contained(DialectErrors, Info.getID()))
+    Mismatch = Info.getLocation();
   if (++ErrorCount > MaxErrorsKept && Level != DiagnosticsEngine::Fatal)
     return;
   SmallString<128> Message;

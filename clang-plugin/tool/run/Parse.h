@@ -42,6 +42,9 @@ public:
 
   clang::CompilerInstance &compiler() { return *Compiler; }
 
+  /// For the parser, before it reads the body of \p Definition.
+  void mendDefinition(clang::FunctionDecl &Definition);
+
   /// The top-level declarations outside system headers.
   std::vector<clang::Decl *> userDecls() const;
   /// The functions defined in those, with templates' patterns and their instantiations.
@@ -71,6 +74,7 @@ private:
   dialect::Recovery *Repairs;
   bool IsGuessing = false; ///< Errors are those of a template's guessed arguments.
   bool LacksNames = false;
+  clang::SourceLocation Mismatch; ///< Of the latest error that may be one of dialect alone.
   bool HasAsked = false;    ///< Whether it could improve, before any template was instantiated.
   bool IsAbandoned = false; ///< It could, so none was.
   SkippedCode Skipped;

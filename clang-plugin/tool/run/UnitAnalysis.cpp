@@ -94,7 +94,7 @@ public:
       Result.Reason = Ast.Errors.empty() ? "clang refuses its flags" : Ast.Errors.front().Message;
       return;
     }
-    Locator Places(Ast.compiler().getSourceManager());
+    Locator Places(Ast.compiler().getSourceManager(), Repairs);
     judgeParse(Places, Result);
     if (Result.State == Status::Failed)
       return;
