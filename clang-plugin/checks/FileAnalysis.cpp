@@ -49,13 +49,29 @@ static std::vector<Verdict> judgeEach(const FileModel &Model, Judge &Judgement) 
 
 decltype(FileAnalysis::JudgeLaunches) FileAnalysis::JudgeLaunches = judgeEach;
 
+/// The places of the calls that keep a launch's coverage undecided.
+static std::vector<Location> callsInDoubt(llvm::ArrayRef<Verdict> Verdicts) {
+  std::vector<Location> Places;
+  for (const Verdict &V : Verdicts)
+    if (Doubt Cause = V.undecided();
+        Cause.Why == Reason::OpaqueCall || Cause.Why == Reason::UnseenCheck)
+      Places.push_back(Cause.Loc);
+  return Places;
+}
+
 FileAnalysis &FileAnalysis::of(clang::ASTContext &Context) {
   FileAnalysis &File = entryFor(Context);
-  if (!std::exchange(File.Analysed, true)) {
-    extractModel(Context, File.Finder, File.Model);
+  if (std::exchange(File.Analysed, true))
+    return File;
+  // Another file is worth a parse only for a function that a verdict has turned out to rest on.
+  constexpr unsigned MaxRuns = 3;
+  Extraction Source(Context, File.Finder, File.Model);
+  for (unsigned Runs = 1;; ++Runs) {
+    Source.run();
     File.Verdicts = JudgeLaunches(File.Model, File.Judgement);
+    if (Runs == MaxRuns || !Source.followCallsAt(callsInDoubt(File.Verdicts)))
+      return File;
   }
-  return File;
 }
 
 void FileAnalysis::judgeAlso(Check C, const Settings &Wanted) {

@@ -1,4 +1,5 @@
 #include "extract/Extraction.h"
+#include "dialect/StandInMark.h"
 #include "extract/interpreter/Evaluation.h"
 #include "model/Traversal.h"
 #include "clang/AST/ASTLambda.h"
@@ -15,9 +16,10 @@ const FunctionDecl *Extraction::definitionOf(const FunctionDecl *Function, bool 
   if (!Function->hasBody(Definition)) {
     if (const FunctionDecl *Launcher = Caller ? Caller->launcher(*Function) : nullptr)
       return Launcher;
-    if (!LookElsewhere || !Finder.Definition)
+    const FunctionDecl *First = Function->getCanonicalDecl();
+    if (!Finder.Definition || !(LookElsewhere || Followed.contains(First)))
       return nullptr;
-    auto [Entry, New] = Elsewhere.try_emplace(Function->getCanonicalDecl());
+    auto [Entry, New] = Elsewhere.try_emplace(First);
     if (New)
       Entry->second = Finder.Definition(*Function);
     Definition = Entry->second;
@@ -26,6 +28,20 @@ const FunctionDecl *Extraction::definitionOf(const FunctionDecl *Function, bool 
                 !Definition->isDependentContext() &&
                 Definition->getNumParams() == Function->getNumParams();
   return Usable ? Definition : nullptr;
+}
+
+void Extraction::noteUnseenCall(const FunctionDecl *Callee, Location Place) {
+  if (Finder.Definition && !Caller && !Callee->hasBody() && !isSystem(Callee) && !isStandIn(Callee))
+    UnseenCalls[Place].insert(Callee->getCanonicalDecl());
+}
+
+bool Extraction::followCallsAt(ArrayRef<Location> Places) {
+  bool Found = false;
+  for (Location Place : Places)
+    for (const FunctionDecl *Callee : UnseenCalls.lookup(Place))
+      if (Followed.insert(Callee).second)
+        Found |= definitionOf(Callee, /*LookElsewhere=*/true) != nullptr;
+  return Found;
 }
 
 SourceIndex *Extraction::indexOf(const Decl *D) {
@@ -189,6 +205,8 @@ std::vector<Launch> Extraction::evaluateLaunches() {
 }
 
 void Extraction::run() {
+  RepairCommas = false;
+  Model.Lost.clear();
   Model.Launches = evaluateLaunches();
   if (!Index.commas().empty()) {
     RepairCommas = true;
@@ -201,10 +219,6 @@ void Extraction::run() {
   for (const auto &[Site, Lost] : Index.sites())
     if (!Reached.contains(Site))
       Model.Lost.push_back(Lost);
-}
-
-void extractModel(ASTContext &Context, const DefinitionFinder &Finder, FileModel &Model) {
-  Extraction(Context, Finder, Model).run();
 }
 
 } // namespace dimcheck

@@ -6,13 +6,17 @@
 
 namespace dimcheck {
 
-/// What the evaluations of one file share.
+/// Models the launches of a translation unit, and holds what its evaluations share.
 class Extraction {
 public:
   Extraction(clang::ASTContext &Context, const DefinitionFinder &Finder, FileModel &Model)
       : Context(Context), Finder(Finder), Model(Model), Index(Context) {}
 
+  /// Fills in the model, in place of what an earlier run gave.
   void run();
+  /// Has later runs read from other files the functions that are called at \p Places. False if
+  /// there is no new one to read.
+  bool followCallsAt(llvm::ArrayRef<Location> Places);
 
   const clang::ASTContext &context() const { return Context; }
   TermPool &terms() const { return Model.Terms; }
@@ -28,6 +32,8 @@ public:
   const KernelInterface &kernel(const clang::FunctionDecl *Kernel);
   /// The body of a function of the user's, here or in another file. Null if there is none.
   const clang::FunctionDecl *definitionOf(const clang::FunctionDecl *Function, bool LookElsewhere);
+  /// \p Callee, which is called at \p Place, has no body here.
+  void noteUnseenCall(const clang::FunctionDecl *Callee, Location Place);
   bool leadsToLaunch(const clang::FunctionDecl *Definition);
   /// Whether \p D may be changed after its initialisation.
   bool isModified(const clang::ValueDecl *D);
@@ -75,10 +81,9 @@ private:
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::ValueDecl *, 2>> LoopVariables;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<KernelInterface>> Kernels;
   llvm::DenseMap<const clang::FunctionDecl *, const clang::FunctionDecl *> Elsewhere;
+  llvm::DenseSet<const clang::FunctionDecl *> Followed;
+  llvm::DenseMap<Location, llvm::SmallSetVector<const clang::FunctionDecl *, 2>> UnseenCalls;
 };
-
-/// Models the launches of a translation unit. \p Finder may be empty.
-void extractModel(clang::ASTContext &Context, const DefinitionFinder &Finder, FileModel &Model);
 
 } // namespace dimcheck
 

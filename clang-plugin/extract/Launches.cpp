@@ -1,4 +1,5 @@
 #include "extract/Launches.h"
+#include "extract/HostCopies.h"
 #include "extract/ParseGaps.h"
 #include "extract/interpreter/Evaluation.h"
 #include "extract/libraries/Libraries.h"
@@ -155,14 +156,8 @@ static Value argumentAt(Machine &M, const Operands &Given, unsigned Index) {
   return pointee(M, M.Objects.field(Elements, M.Objects.indexKey(Index)));
 }
 
-/// What the launch has for \p Slot. None for device memory that the host is not seen to fill.
-static Value supplied(Machine &M, const Operands &Given, const ParameterSlot &Slot) {
-  Value V;
-  if (Slot.Symbol)
-    V = copiedToSymbol(M, Slot.Symbol);
-  else
-    V = Slot.Parameter == ParameterSlot::Cluster ? Given.Cluster
-                                                 : argumentAt(M, Given, Slot.Parameter);
+/// The part of \p V that \p Slot reads. None for device memory that the host is not seen to fill.
+static Value partOf(Machine &M, Value V, const ParameterSlot &Slot) {
   for (StringRef Key : Slot.Keys) {
     if (Key != "#pointee") {
       V = Key.ends_with(")") ? M.Objects.property(V, Key) : M.Objects.field(V, Key);
@@ -179,11 +174,39 @@ static Value supplied(Machine &M, const Operands &Given, const ParameterSlot &Sl
   return Slot.Overwritten ? Value() : V;
 }
 
+/// Whether a guard on the place of a block in the grid has \p Leaf in it.
+static bool limitsGrid(const KernelSummary &Kernel, Term Leaf) {
+  return llvm::any_of(Kernel.Accesses, [&](const Access &A) {
+    return llvm::any_of(A.Guards, [&](const Guard &G) {
+      return G.Condition->uses(on(Register::BlockIdx)) && !G.Condition->uses(OnOpaque) &&
+             anyNode(G.Condition, [&](Term T) { return T == Leaf; });
+    });
+  });
+}
+
+/// What the launch \p L has for \p Slot.
+static Value supplied(Machine &M, const Operands &Given, const ParameterSlot &Slot, Launch &L) {
+  if (!Slot.Symbol)
+    return partOf(M,
+                  Slot.Parameter == ParameterSlot::Cluster ? Given.Cluster
+                                                           : argumentAt(M, Given, Slot.Parameter),
+                  Slot);
+  Value Copied = copiedToSymbol(M, Slot.Symbol);
+  if (Copied.Is != Value::Kind::None || !Slot.Number || Slot.Number->Type.Float)
+    return partOf(M, Copied, Slot);
+  Value Kept = hostCopyOf(M, Slot.Symbol);
+  if (Kept.Is == Value::Kind::None || !limitsGrid(*L.Kernel, Slot.Number))
+    return {};
+  L.Assumed = {Reason::SetElsewhere, ("another function sets '" + nameOf(Slot.Symbol) + "'").str(),
+               L.Site};
+  return partOf(M, Kept, Slot);
+}
+
 static void bindArguments(Machine &M, const Operands &Given, const KernelInterface &Kernel,
                           Launch &L) {
   SmallVector<Region *> Overwritten;
   for (const ParameterSlot &Slot : Kernel.Slots) {
-    Value V = supplied(M, Given, Slot);
+    Value V = supplied(M, Given, Slot, L);
     if (Slot.InMemory && V.Is == Value::Kind::None) {
       for (Term Leaf : {Slot.Number, Slot.NonNull})
         if (Leaf)

@@ -137,6 +137,7 @@ void SourceIndex::visit(const Stmt *S, bool OnlyRead) {
   if (const auto *Member = dyn_cast<MemberExpr>(S)) {
     noteUse(Member->getMemberDecl(), OnlyRead);
   } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    Uploaded.visit(Call);
     visitCall(Call);
   } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
     noteCall(Construct->getConstructor());

@@ -4,6 +4,7 @@
 #include "extract/Commas.h"
 #include "extract/DefinitionFinder.h"
 #include "extract/SharedLimits.h"
+#include "extract/Uploads.h"
 #include "extract/Writes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -31,6 +32,7 @@ public:
     return ChangingGlobals.contains(Definition);
   }
   const Writes &writes() const { return Written; }
+  const Uploads &uploads() const { return Uploaded; }
   bool mayRaiseSharedLimit(const clang::FunctionDecl *Kernel) const;
   unsigned references(const clang::VarDecl *Local) const { return References.lookup(Local); }
 
@@ -62,6 +64,7 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> ChangingGlobals;
   Writes Written;
   SharedLimits Limits;
+  Uploads Uploaded;
   llvm::DenseMap<const clang::VarDecl *, unsigned> References;
   llvm::MapVector<Location, LostLaunch> Sites;
   std::vector<std::pair<Location, const clang::FunctionDecl *>> Holders;

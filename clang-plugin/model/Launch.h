@@ -92,6 +92,8 @@ struct Launch {
   llvm::SmallVector<Location, 2> Commas;
   /// Exchanges the grid and block in the source. Empty where that is not possible.
   llvm::SmallVector<Edit, 2> Exchange;
+  /// Why the kernel's guards may have other limits than the arguments give them.
+  Doubt Assumed;
   /// Why the launch cannot be judged at all.
   Doubt Unmodelled;
 };

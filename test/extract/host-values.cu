@@ -91,6 +91,38 @@ void symbolSetElsewhere(int n) {
   clearDomain<<<n / 128, 128>>>(); // grid-coverage: undecided
 }
 
+void symbolOfGivenClass(const Domain &given) {
+  clearDomain<<<given.cells / 128, 128>>>();         // grid-coverage: finding
+  clearDomain<<<(given.cells + 127) / 128, 128>>>(); // grid-coverage: undecided set-elsewhere
+}
+
+void symbolOfEitherObject(Domain fine, Domain *coarse) {
+  clearDomain<<<fine.cells / 128, 128>>>(); // grid-coverage: undecided
+}
+
+__constant__ int deviceCount, deviceEither;
+__global__ void clearCounted(float *out) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < deviceCount)
+    out[i] = 0;
+}
+__global__ void clearEither(float *out) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < deviceEither)
+    out[i] = 0;
+}
+struct Particles {
+  int count, spare;
+  void upload() {
+    cudaMemcpyToSymbol(deviceCount, &count, sizeof count);
+    cudaMemcpyToSymbol(deviceEither, &count, sizeof count);
+    cudaMemcpyToSymbol(deviceEither, &spare, sizeof spare);
+  }
+  void step(float *out) {
+    clearCounted<<<(count + 63) / 64, 64>>>(out); // grid-coverage: undecided set-elsewhere
+    clearCounted<<<count / 64, 64>>>(out);        // grid-coverage: finding
+    clearEither<<<count / 64, 64>>>(out);         // grid-coverage: undecided
+  }
+};
+
 __global__ void clearThrough(const Domain *d) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < d->cells)

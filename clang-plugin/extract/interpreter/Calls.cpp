@@ -197,6 +197,8 @@ static Value invoke(Machine &M, const Invocation &Call) {
   }
   if (Result)
     return *Result;
+  if (M.Host && Callee)
+    M.File.noteUnseenCall(Callee, M.At.here());
   return M.Kernel ? callUnseenOnDevice(M, Call) : callUnseenOnHost(M, Call);
 }
 

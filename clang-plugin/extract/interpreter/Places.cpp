@@ -199,7 +199,10 @@ Value member(Machine &M, const MemberExpr *E) {
     if (Record->isUnion())
       activate(M, Found, Field);
     Object = M.Objects.pointerTo(M.Objects.child(Found, keyOf(Field, M.Terms)));
-    if (M.Host && M.File.isConstrained(Field))
+    // What is written to one vector or pair says nothing of another.
+    bool IsGeneric =
+        Field->getAccess() == AS_public && isa<ClassTemplateSpecializationDecl>(Record);
+    if (M.Host && !IsGeneric && M.File.isConstrained(Field))
       doubtIfSetElsewhere(M, Object.Target, Field);
   } else if (Value Entry = M.Objects.lookUp(Object, sizeOf(Whole, M.At.context()));
              Entry.isRecord()) {

@@ -201,11 +201,8 @@ Value copiedToSymbol(Machine &M, const VarDecl *Symbol) {
 }
 
 static Meaning copyToSymbol(Machine &M, const Invocation &Call) {
-  const Expr *Named = written(Call.Written[0]);
-  if (const auto *Address = dyn_cast<UnaryOperator>(Named))
-    Named = written(Address->getSubExpr());
-  const auto *Symbol = dyn_cast_or_null<VarDecl>(Named->getReferencedDeclOfCallee());
-  if (!Symbol || !isOnDevice(Symbol))
+  const VarDecl *Symbol = symbolOf(Call.Written[0]);
+  if (!Symbol)
     return std::nullopt;
   Value Copy = Call.Written.size() < 4 || numberArgument(M, Call, 3)->is(0) ? copiedFrom(M, Call, 1)
                                                                             : Value();
