@@ -99,7 +99,7 @@ bool isTypoCorrection(const DeclRefExpr *Ref, const ASTContext &Context) {
       Lexer::getSpelling(SM.getSpellingLoc(Ref->getLocation()), Buffer, SM, Context.getLangOpts());
   // Clang corrects at most a third of a name. A reference that it makes up, as for a lambda's
   // `[&]`, is at some other token.
-  return Spelt != Name && 3 * Spelt.edit_distance(Name) <= Spelt.size();
+  return Spelt != Name && Spelt.edit_distance(Name) <= Spelt.size() / 3;
 }
 
 } // namespace dimcheck

@@ -5,6 +5,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -131,7 +132,7 @@ bool mayLaunch(const TokenLog &Tokens) {
 std::string Recovery::declarations() const {
   std::string Text;
   for (const std::string &Header : Headers)
-    Text += "#if __has_include(<" + Header + ">)\n#include <" + Header + ">\n#endif\n";
+    Text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Header);
   if (!Edited.empty()) // Short, so that it fits in the place of any other name.
     Text += ("#define _S __attribute__((annotate(\"" + SharedAnnotation + "\")))\n").str() +
             "#define _D __device__\n"
