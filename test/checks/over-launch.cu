@@ -226,3 +226,11 @@ __global__ void withinRadius(float *data, int n, int squared) {
 void anyRadius(float *data, int n, int squared) {
   withinRadius<<<(n + 31) / 32, 32>>>(data, n, squared); // over-launch: clean
 }
+
+// Silent: the data outgrows a number of blocks that the caller adds, insists on or gives instead.
+void callersBlocks(float *data, int n, int given) {
+  int needed = (n + 255) / 256;
+  clear<<<needed + given, 256>>>(data, n);             // over-launch: undecided
+  clear<<<std::max(needed, given), 256>>>(data, n);    // over-launch: undecided
+  clear<<<given > 0 ? given : needed, 256>>>(data, n); // over-launch: undecided
+}

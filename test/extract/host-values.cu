@@ -3,7 +3,9 @@
 // Which host values are free, and what the host knows of its buffers.
 
 #include "Inputs/clear.cuh"
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <fstream>
 #include <utility>
 #include <vector>
@@ -292,4 +294,38 @@ void secondOfTwoClasses(float *x, int n, List *list) {
     return;
   if (dynamic_cast<Dense *>(list))
     clear<<<n / 128, 128>>>(x, n); // grid-coverage: finding
+}
+
+static void shapeFor(int n, int *grid, int *block) {
+  memset(grid, 0, 3 * sizeof(int));
+  memset(block, 0, 3 * sizeof(int));
+  if (n <= 0)
+    return;
+  block[0] = 256;
+  grid[0] = (n + 255) / 256;
+}
+void clearedThenSet(float *x, int n) {
+  int grid[3], block[3];
+  shapeFor(n, grid, block);
+  clear<<<grid[0] + grid[1], block[0]>>>(x, n); // grid-coverage: clean
+}
+
+void copiedAsBytes(float *x, int n) {
+  dim3 down(n / 256), up((n + 255) / 256), grid;
+  memcpy(&grid, &up, sizeof grid);
+  clear<<<grid, 256>>>(x, n); // grid-coverage: clean
+  memcpy(&grid, &down, sizeof grid);
+  clear<<<grid, 256>>>(x, n); // grid-coverage: finding
+}
+
+void filledIsNotFree(float *x) {
+  int counts[64];
+  std::fill(counts, counts + 64, 1024);
+  clear<<<counts[0] / 256, 256>>>(x, counts[0]); // grid-coverage: undecided
+}
+
+void readAsBytes(float *x, const char *header) {
+  int n;
+  memcpy(&n, header, sizeof n);
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: finding
 }

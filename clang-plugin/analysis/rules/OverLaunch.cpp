@@ -13,6 +13,8 @@ public:
   Outcome run();
 
 private:
+  static constexpr Integer Several = 4;
+
   struct Work {
     const BoundAccess *Access;
     llvm::SmallVector<Term, 2> Bounds;
@@ -22,7 +24,10 @@ private:
   bool collectWork();
   bool dropFreeBounds(const TermSet &Tied);
   bool worksFrom(const Sample &S, Integer Block) const;
+  TermSet gridsOwnSizes() const;
   bool isLarge(const Sample &S) const;
+  bool usesMost(const Sample &S) const;
+  bool isOutgrown(const Sample &From) const;
   bool isCountOfData(const Sample &S) const;
 
   Facts &F;
@@ -102,18 +107,50 @@ bool IdleSearch::worksFrom(const Sample &S, Integer Block) const {
   return Works;
 }
 
+/// The sizes that the grid comes from and the guards do not.
+TermSet IdleSearch::gridsOwnSizes() const {
+  TermSet Numbered = inputsOf(Limits);
+  TermSet Own = inputsOf(Blocks);
+  Own.remove_if([&](Term Input) {
+    return !Input->isSize() || Numbered.contains(Input) || F.Roles.isCapped(Input) ||
+           F.Roles.isHeld(Input);
+  });
+  return Own;
+}
+
 /// Whether \p S has several blocks, and no small value for a size that only the grid is scaled by.
 bool IdleSearch::isLarge(const Sample &S) const {
-  static constexpr Integer Several = 4;
   F.Tried.enter(S);
-  TermSet Numbered = inputsOf(Limits);
   return S.runs() && S.Grid[Axis] >= Several &&
          llvm::none_of(Limits,
                        [&](Term T) { return F.Values.range(T).Wrapped && !T->uses(OnVarying); }) &&
-         llvm::none_of(inputsOf(Blocks), [&](Term Input) {
-           return Input->isSize() && !Numbered.contains(Input) && !F.Roles.isCapped(Input) &&
-                  !F.Roles.isHeld(Input) && F.Values.range(Input).Low < Several;
-         });
+         llvm::none_of(gridsOwnSizes(),
+                       [&](Term Input) { return F.Values.range(Input).Low < Several; });
+}
+
+bool IdleSearch::usesMost(const Sample &S) const {
+  // The block that straddles the middle may be the last with work.
+  return isLarge(S) && worksFrom(S, (S.Grid[Axis] + 1) / 2);
+}
+
+/// Whether the data can outgrow the grid's own sizes, as it does a least number of blocks or a few
+/// spare ones, but not a factor.
+bool IdleSearch::isOutgrown(const Sample &From) const {
+  static constexpr Integer Large = 100003;
+  TermSet Own = gridsOwnSizes();
+  const InputSpace &Space = F.Roles.space();
+  Assignment Base = From.Chosen;
+  for (Term Input : Own)
+    if (Space.has(Input))
+      Base[Space.indexOf(Input)] = Several;
+  return !Own.empty() && llvm::any_of(Stated, [&](Term Input) {
+    if (!Input->isSize() || !Space.has(Input))
+      return false;
+    Assignment Wanted = Base;
+    Wanted[Space.indexOf(Input)] = Large;
+    std::optional<Sample> S = F.Tried.near(Wanted, Input);
+    return S && usesMost(*S);
+  });
 }
 
 /// Whether a constant grid has a block for each element, or a thread for each byte. Any other may
@@ -151,13 +188,9 @@ Outcome IdleSearch::run() {
   if (!IsFixed && !(intersect(Stated, Tied) && dropFreeBounds(Tied)))
     return Outcome::undecided(unrelated(Guard));
 
-  // The block that straddles the middle may be the last with work.
-  auto UsesMost = [&](const Sample &S) {
-    return isLarge(S) && worksFrom(S, (S.Grid[Axis] + 1) / 2);
-  };
-  if (llvm::any_of(F.Tried.usual(), UsesMost) || llvm::any_of(F.Tried.all(), UsesMost)) {
+  auto UsesMost = [&](const Sample &S) { return usesMost(S); };
+  if (llvm::any_of(F.Tried.usual(), UsesMost) || llvm::any_of(F.Tried.all(), UsesMost))
     return Outcome::clean(Basis::Sampled);
-  }
   // The ratio is truest where the last, partial block counts least.
   auto Merit = [&](const Sample &S) { return S.Grid[Axis] < (1 << 20) ? S.Grid[Axis] : 0; };
   const Sample *Shown = nullptr;
@@ -169,6 +202,8 @@ Outcome IdleSearch::run() {
     return Outcome::clean(Basis::Sampled);
   if (Doubt Why = F.Tried.shortfall())
     return Outcome::undecided(Why);
+  if (isOutgrown(*Shown))
+    return Outcome::undecided(unrelated(Guard));
   F.Tried.enter(*Shown);
   // The ratio holds whatever an unknown is, if the grid and the guard share it.
   Tied.set_union(Stated);

@@ -104,7 +104,6 @@ void store(Machine &M, const Value &Place, Value V, QualType Type, const Expr *A
 }
 
 Value advance(Machine &M, Value Pointer, Term Count, QualType Element, Op Direction) {
-
   Term Bytes = M.Terms.wide(Op::Mul, Count, M.Terms.constant(sizeOf(Element, M.At.context())));
   Pointer.Number = Pointer.Number->is(0) && Direction == Op::Add
                        ? Bytes

@@ -187,6 +187,13 @@ static bool fillsContainer(const Invocation &Call) {
          llvm::any_of(Call.Written, [](const Expr *E) { return !E->isDefaultArgument(); });
 }
 
+/// Whether \p Call fills memory with a value that it is given, which is then no free input.
+static bool fillsMemory(const Invocation &Call) {
+  static constexpr std::array<StringRef, 6> Fillers{"memset", "__builtin_memset", "bzero",
+                                                    "fill",   "fill_n",           "iota"};
+  return Call.Callee && isSystem(Call.Callee) && llvm::is_contained(Fillers, nameOf(Call.Callee));
+}
+
 /// What a result is computed from, if that makes it other than free: sizes, an unknown object, or
 /// the conditions under which an object was set. Otherwise null.
 static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
@@ -215,6 +222,7 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
     Add(M.Objects.read(Call.This.Target));
   Listed |= Call.Callee && Call.Call->getType()->isIntegerType() &&
             !Call.Call->getType()->isBooleanType() && M.File.isConstrained(Call.Callee);
+  Listed |= fillsMemory(Call);
   Listed |= fillsContainer(Call) || (llvm::any_of(Operands,
                                                   [](const Value &V) {
                                                     return V.Fields &&
@@ -255,7 +263,6 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
 }
 
 static void changeGlobals(Machine &M, const Invocation &Call) {
-
   for (const auto &[D, Place] : M.Scope.statics())
     if (const auto *Variable = dyn_cast<VarDecl>(D);
         Variable && !Variable->getType().isConstQualified() && M.File.isModified(Variable) &&

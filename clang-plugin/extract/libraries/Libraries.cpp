@@ -99,8 +99,9 @@ static bool isWorthReading(Machine &M, const FunctionDecl *Definition) {
 
 Meaning callLibrary(Machine &M, const Invocation &Call) {
   using Library = Meaning (*)(Machine &, const Invocation &);
-  static constexpr Library OnHost[] = {callTorch,  callArithmetic, callStandardLibrary,
-                                       callHandle, callContainer,  callCudaRuntime};
+  static constexpr Library OnHost[] = {callTorch,    callArithmetic, callStandardLibrary,
+                                       callHandle,   callContainer,  callCudaRuntime,
+                                       callRawMemory};
   static constexpr Library OnDevice[] = {callArithmetic, callGroup,           callBlockPrimitive,
                                          callIntrinsic,  callStandardLibrary, callHandle,
                                          callContainer};

@@ -18,6 +18,7 @@ Meaning assignInLibrary(Machine &M, const Invocation &Call);
 // Each of these gives the meaning of the functions that it knows, and is otherwise empty.
 Meaning callArithmetic(Machine &M, const Invocation &Call);
 Meaning callStandardLibrary(Machine &M, const Invocation &Call);
+Meaning callRawMemory(Machine &M, const Invocation &Call);
 Meaning callContainer(Machine &M, const Invocation &Call);
 Meaning callHandle(Machine &M, const Invocation &Call);
 Meaning callCudaRuntime(Machine &M, const Invocation &Call);
