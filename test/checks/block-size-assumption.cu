@@ -691,3 +691,19 @@ __global__ void slide(float *out, const float *in) {
 void marginOfSecondPass(float *out, const float *in) {
   slide<<<1, 128>>>(out, in); // block-size-assumption: clean
 }
+
+// It is the count of taps, and not the block, that leaves rows of the tile unwritten.
+__global__ void applyTaps(float *out, const float *in, const float *weights, int taps) {
+  __shared__ float tile[4][32];
+  if (threadIdx.y < taps)
+    tile[threadIdx.y][threadIdx.x] = in[threadIdx.y * 32 + threadIdx.x];
+  __syncthreads();
+  float sum = 0;
+  for (int row = 0; row < 4; ++row)
+    sum += tile[row][threadIdx.x] * weights[row];
+  out[threadIdx.y * 32 + threadIdx.x] = sum;
+}
+void fewTaps(float *out, const float *in, const float *weights, int taps) {
+  if (taps < 4)
+    applyTaps<<<1, dim3(32, 4)>>>(out, in, weights, taps); // block-size-assumption: clean
+}

@@ -480,3 +480,23 @@ void loadedLength(float *sums, const float *in, const int *lengths, int rows) {
   // CHECK: :[[@LINE-9]]:3: note: the other threads wait here
   // CHECK: :[[@LINE-7]]:27: note: the element is read here
 }
+
+// Silent: only a radius that the host may refuse reads on into another thread's row.
+__global__ void blurColumns(float *image, int width, int radius) {
+  __shared__ float rows[16][32];
+  int x = blockIdx.x * 16 + threadIdx.x;
+  if (x >= width)
+    return;
+  rows[threadIdx.x][threadIdx.y] = image[threadIdx.y * width + x];
+  __syncthreads();
+  float sum = 0;
+  for (int j = -radius; j <= radius; ++j)
+    sum += rows[threadIdx.x][16 + j];
+  image[threadIdx.y * width + x] = sum;
+}
+void checkRadius(int radius);
+void radiusIsChecked(float *image, int width, int radius) {
+  checkRadius(radius);
+  dim3 block(16, 32);
+  blurColumns<<<(width + 15) / 16, block>>>(image, width, radius); // divergent-barrier: undecided
+}

@@ -230,3 +230,32 @@ void wholeGroups(float *out, int n) {
   cudaMalloc(&in, n * sizeof *in);
   timesBlocks<<<(n + 63) / 64, 64>>>(in, out, n); // grid-coverage: clean
 }
+
+// Each turn takes two items, the second of them under the guard of the first.
+__global__ void inPairs(float *out, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += 2 * 4096) {
+    out[i] = 0;
+    if (i + 4096 < n)
+      out[i + 4096] = 1;
+  }
+}
+void twoItemsInEachTurn(float *out, int n) {
+  inPairs<<<32, 128>>>(out, n); // index-formula: undecided
+  inPairs<<<31, 128>>>(out, n); // index-formula: finding
+}
+
+void nextChunkHasNoFormula(float *out, int n) {
+  int blocks = min((n + 255) / 256, 1024);
+  for (int done = 0; done < n;) {
+    clear<<<blocks, 256>>>(out + done, n - done); // grid-coverage: undecided
+    done += blocks * 256;
+    blocks = min((n - done + 255) / 256, 1024);
+  }
+}
+
+// The grid counts a size that the guard does not have, and that also clamps the block.
+void clampedByBranch(float *out, int batch, int each, int rows, int columns) {
+  int threads = each / 1024 == 0 ? each : 1024;
+  int blocks = (each / 1024 == 0 ? 1 : (each + 1023) / 1024) * batch;
+  clear<<<blocks, threads>>>(out, batch * rows * columns); // grid-coverage: undecided
+}

@@ -23,6 +23,16 @@ static bool isAsRestrained(const BoundAccess &Other, const BoundAccess &A) {
   });
 }
 
+/// Whether \p Other is for an item a warp or more beyond that of \p E, and tests the limit anew.
+static bool takesFurtherItem(const BoundAccess &Other, const Extent &E) {
+  return llvm::any_of(Other.Extents, [&](const Extent &Own) {
+    Polynomial Ahead = Polynomial::of(Own.Coordinate) - Polynomial::of(E.Coordinate);
+    return Own.Limit == E.Limit && Own.Coordinate != E.Coordinate &&
+           Ahead.partOn(OnVarying).products().empty() &&
+           Ahead.constantValue().value_or(WarpSize) >= WarpSize;
+  });
+}
+
 Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
   for (const BoundAccess &Other : F.Bound.Accesses) {
     bool MayAlias = Other.Target == A.Target ||
@@ -32,6 +42,7 @@ Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
       continue;
     // Whatever stands under the same guard is part of the same item of work.
     if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
+        !takesFurtherItem(Other, E) && !takesFurtherItem(A, E) &&
         (!M.InHalo || isAsRestrained(Other, A)))
       continue;
     // What another axis of the grid reads, it reads for work of its own.

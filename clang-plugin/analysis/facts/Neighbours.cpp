@@ -153,6 +153,23 @@ static bool writesOnlyTheEnd(Facts &F, const Sample &S, const Stop &Left, const 
   return Result;
 }
 
+/// Whether \p L is the first iteration of a loop whose later ones, \p Other, start further on by an
+/// amount that has no formula.
+static bool goesOnUnknown(const Launch &L, const Launch &Other) {
+  if (Other.Site != L.Site || Other.Kernel != L.Kernel || Other.Loops.size() <= L.Loops.size())
+    return false;
+  auto Moves = [](Term First, Term Later) {
+    return First && Later && !First->uses(OnUnknown) && Later->uses(OnUnknown);
+  };
+  return llvm::any_of(L.Buffers,
+                      [&](const auto &Entry) {
+                        return Moves(Entry.second.Offset, Other.Buffers.lookup(Entry.first).Offset);
+                      }) ||
+         llvm::any_of(L.Arguments, [&](const auto &Entry) {
+           return Entry.second->is(0) && Moves(Entry.second, Other.Arguments.lookup(Entry.first));
+         });
+}
+
 Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
   const Launch &L = F.Bound.L;
   Resumption Rest(F, Left);
@@ -172,6 +189,8 @@ Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
     return Answer::Found;
   if (Answer Looped = isTakenByLoop(F, S, Left); Looped != Answer::None)
     return Looped;
+  if (llvm::any_of(F.neighbours(), [&](const Launch &Other) { return goesOnUnknown(L, Other); }))
+    return Answer::GaveUp;
   // Such a launch may as well be another step, on the boundary.
   for (const Launch &Other : F.neighbours())
     if (&Other != &L && std::abs(&Other - &L) <= 2 && writesOnlyTheEnd(F, S, Left, Other))

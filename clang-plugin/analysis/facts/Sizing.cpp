@@ -26,7 +26,11 @@ static bool isSizedOnOtherAxis(const Facts &F, unsigned Axis, const TermSet &Own
 /// The inputs that \p Blocks has other than through \p Threads.
 static TermSet dividedInputs(const Facts &F, Term Blocks, Term Threads) {
   TermSet Found;
-  bool Clamps = anyNode(Threads, [](Term T) { return T->Kind == Op::Min; });
+  bool Clamps = anyNode(Threads, [](Term T) {
+    return T->Kind == Op::Min ||
+           (T->Kind == Op::Select &&
+            intersect(inputsOf(T->lhs()), inputsOf({T->Operands[1], T->Operands[2]})));
+  });
   // An input that only picks one of several blocks cannot be what the count is divided by.
   TermSet Scales = F.Roles.active(Threads);
   walk(Blocks, [&](Term T) {
@@ -75,7 +79,7 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
     return false;
   }
   // An input that only picks a branch, such as a flag, sizes nothing.
-  TermSet Chosen = F.Roles.active(Sized.Size);
+  TermSet Chosen = F.Roles.active({Sized.Size, F.Bound.Block[Axis]});
   Sizing.remove_if([&](Term Input) {
     return !isDataSize(Input) || (!Guarded.contains(Input) && !Chosen.contains(Input) &&
                                   (Input->Type == BoolType || !Chosen.empty()));

@@ -216,7 +216,8 @@ bool DivergenceSearch::readsUnset(const BoundAccess &Store, const Slot &Unset) {
         AtMoment);
     if (Set == Answer::Found && !Stale)
       continue;
-    if (Set != Answer::None || !Certain || guardsInBlock(Load).Unknown) {
+    if (Set != Answer::None || !Certain || guardsInBlock(Load).Unknown ||
+        F.Roles.doubtAbout(F.Bound.withShape(Load.Offset))) {
       suspect("what they would have set may be read", Load.Loc);
       continue;
     }

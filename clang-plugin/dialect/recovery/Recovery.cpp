@@ -323,6 +323,19 @@ void Recovery::readAsExport(Index Defined, const SourceManager &Sources) {
   }
 }
 
+/// Of two names after a `*`, as in `float *LIB_RESTRICT x`, the first is a macro.
+void Recovery::readPointerQualifiers() {
+  for (Index At = 0; At < Tokens.size(); ++At) {
+    Index Before = At - 1 - Tokens[At - 1].is(tok::kw_const);
+    Index After = At + 1 + Tokens[At + 1].is(tok::kw_const);
+    if (Tokens[At].is(tok::identifier) && Tokens[Before].isOneOf(tok::star, tok::amp) &&
+        Tokens[After].is(tok::identifier) &&
+        Tokens[After + 1].isOneOf(tok::comma, tok::r_paren, tok::equal, tok::semi) &&
+        Tokens.nameAt(At) == Tokens.nameAt(At).upper())
+      Names.Global.Nested[Tokens.nameAt(At).str()].Is = Role::Specifier;
+  }
+}
+
 /// Notes a name that the user declares at \p At. If that failed, it seems absent for one parse.
 void Recovery::readDeclaration(Index At) {
   StringRef Name = Tokens.nameAt(At);
@@ -401,6 +414,7 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
         Known != Names.Global.Nested.end() && !Known->second.IsDeclared &&
         Known->second.Is != Role::Value && isUsedAsType(Tokens, At))
       readUse(Tokens, At, Known->second, Role::Scope);
+  readPointerQualifiers();
   readMembers(Tokens, Names);
   readNamespaces(Tokens, Names.Global);
   readCaseLabels(Tokens, Names.Global);

@@ -51,6 +51,7 @@ private:
   };
 
   std::string declarations() const;
+  void readPointerQualifiers();
   void readDeclaration(TokenLog::Index At);
   void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);

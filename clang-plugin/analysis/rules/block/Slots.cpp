@@ -155,7 +155,9 @@ static bool touchesInFullBlock(const Facts &F, const Sample &S, const BoundAcces
                                Integer Offset) {
   BoundAccess Unbounded = A;
   llvm::erase_if(Unbounded.Guards, [&](const Guard &G) {
-    return G.Condition->uses(on(Register::BlockIdx)) && !endsLoop(A, G.Condition);
+    return !endsLoop(A, G.Condition) &&
+           (G.Condition->uses(on(Register::BlockIdx)) ||
+            !isSubset(directInputsOf(G.Condition), inputsOf(F.Bound.Block.sizes())));
   });
   return Unbounded.Guards.size() < A.Guards.size() &&
          F.Search.touches(S, Unbounded, Offset) == Answer::Found;
