@@ -259,3 +259,27 @@ void clampedByBranch(float *out, int batch, int each, int rows, int columns) {
   int blocks = (each / 1024 == 0 ? 1 : (each + 1023) / 1024) * batch;
   clear<<<blocks, threads>>>(out, batch * rows * columns); // grid-coverage: undecided
 }
+
+__global__ void fromBothEnds(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] = x[n - 1 - i] = i;
+}
+void halfIsEnough(float *x, int n) {
+  fromBothEnds<<<((n + 1) / 2 + 255) / 256, 256>>>(x, n); // grid-coverage: clean
+  fromBothEnds<<<(n + 1) / 2 / 256, 256>>>(x + n, n);     // grid-coverage: finding
+}
+
+__global__ void planes(float *x, int width, int depth) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < width && blockIdx.z < depth)
+    x[blockIdx.z * width + i] = 0;
+}
+void hostStepsThroughPlanes(float *x, int width, int depth) {
+  for (int z = 0; z < depth; ++z)
+    planes<<<(width + 63) / 64, 64>>>(x + z * width, width, depth); // missing-axis: undecided
+}
+void modeSaysThatItIsFlat(float *x, int width, int depth, bool solid) {
+  dim3 grid((width + 63) / 64, 1, solid ? depth : 1);
+  planes<<<grid, 64>>>(x, width, depth); // missing-axis: undecided
+}

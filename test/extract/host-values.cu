@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -328,4 +329,37 @@ void readAsBytes(float *x, const char *header) {
   int n;
   memcpy(&n, header, sizeof n);
   clear<<<n / 256, 256>>>(x, n); // grid-coverage: finding
+}
+
+void libraryComputesFromConstants(float *x) {
+  int sides[] = {4096, 1024};
+  int area = std::accumulate(sides, sides + 2, 1, std::multiplies<int>());
+  clear<<<area / 256, 256>>>(x, area); // grid-coverage: undecided
+  int scaled = std::ldexp(1.0, 16);
+  clear<<<scaled / 256, 256>>>(x, scaled); // grid-coverage: undecided
+  int digits = strlen("0123456789abcdef") * 64;
+  clear<<<digits / 256, 256>>>(x, digits); // grid-coverage: clean
+}
+
+void vectorOfOnes(float *x, int n) {
+  std::vector<int> grid(3, 1);
+  grid[0] = (n + 255) / 256;
+  clear<<<dim3(grid[0], grid[1], grid[2]), 256>>>(x, n); // unused-axis: undecided
+}
+
+struct Extents {
+  int count;
+};
+void roundUp(int *n);
+void pad(Extents &extents);
+void askCount(int *n);
+void unseenCodeAdjustsASize(float *x, int n, int m) {
+  roundUp(&n);
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided opaque-call
+  Extents extents{m};
+  pad(extents);
+  clear<<<extents.count / 256, 256>>>(x, extents.count); // grid-coverage: undecided opaque-call
+  int asked = 0;
+  askCount(&asked);
+  clear<<<asked / 256, 256>>>(x, asked); // grid-coverage: finding
 }

@@ -201,10 +201,8 @@ void GapSearch::run(Coverage &Result) {
   // No sample speaks for an unknown that sizes the launch alone.
   if (Term Unknown = Strides ? nullptr : unknownOfShapeAlone())
     Own.doubt(F.Roles.doubtAbout(Unknown));
-  if (!HadSeveral && llvm::any_of(inputsOf(F.Bound.dimension(R, Axis).Size), [&](Term Input) {
-        return isDataSize(Input) && !F.Roles.isCapped(Input);
-      }))
-    Own.doubt({Reason::NotReached, "no input was found that needs a second block", F.Bound.L.Site});
+  if (!HadSeveral)
+    Own.doubt(doubtAboutSingle(F, F.Bound.dimension(R, Axis).Size));
 }
 
 bool searchGaps(Facts &F, const Claim &Asked, Coverage &Result) {

@@ -33,6 +33,15 @@ static bool takesFurtherItem(const BoundAccess &Other, const Extent &E) {
   });
 }
 
+/// Whether \p Other goes through the buffer of \p A from the other end.
+static bool mirrors(const BoundAccess &Other, const BoundAccess &A) {
+  return Other.Target == A.Target && A.Offset->uses(OnThread) &&
+         (Polynomial::of(Other.Offset) + Polynomial::of(A.Offset))
+             .partOn(OnVarying | OnOpaque)
+             .products()
+             .empty();
+}
+
 Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
   for (const BoundAccess &Other : F.Bound.Accesses) {
     bool MayAlias = Other.Target == A.Target ||
@@ -42,7 +51,7 @@ Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
       continue;
     // Whatever stands under the same guard is part of the same item of work.
     if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
-        !takesFurtherItem(Other, E) && !takesFurtherItem(A, E) &&
+        !takesFurtherItem(Other, E) && !takesFurtherItem(A, E) && !mirrors(Other, A) &&
         (!M.InHalo || isAsRestrained(Other, A)))
       continue;
     // What another axis of the grid reads, it reads for work of its own.
@@ -251,6 +260,8 @@ void MissFinder::explain(const Sample &S, Miss &M) {
   if (M.Why == Cause::None)
     return;
   Excuse(Asked.Weakness);
+  if (isFixedByMode(F, F.Bound.Grid[Axis], E.Limit))
+    Excuse(unrelated(E.Loc));
   if (Axis > 0 && S.Grid[Axis] == 1)
     Excuse(F.axes().asksIfFlat(Axis));
   bool LacksBlock = M.Why == Cause::Tail && R == Register::BlockIdx && !M.ByElement;

@@ -32,6 +32,10 @@ static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
       Answer Taken = Answer::GaveUp;
       if (Left.Offset)
         Taken = F.Search.touches(*Other, A, From + *Left.Offset - StartNow());
+      // Each iteration starts where the one before stops, so a limit that stays is the whole's.
+      if (Taken == Answer::None && Left.Offset == From - StartNow() &&
+          !inputsOf(A.terms()).contains(Counter))
+        Taken = Answer::GaveUp;
       if (Taken != Answer::Found && directInputsOf(Left.Coordinate).contains(Counter))
         Taken = F.Search.takes(*Other, A, Left.Coordinate, Op::Equal, Left.Missed);
       Result = Taken == Answer::None ? Result : Taken;

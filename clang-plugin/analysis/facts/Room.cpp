@@ -2,6 +2,7 @@
 #include "analysis/facts/Facts.h"
 #include "analysis/facts/IndexForm.h"
 #include "analysis/facts/Neighbours.h"
+#include "analysis/facts/Sizing.h"
 
 namespace dimcheck {
 
@@ -372,6 +373,9 @@ Evidence<Gap> RoomSearch::run() {
   }
   if (!Compared)
     Result.doubt(NoGuard);
+  if (llvm::none_of(F.Tried.all(),
+                    [&](const Sample &S) { return S.runs() && !S.Huge && S.size(R, Axis) > 1; }))
+    Result.doubt(doubtAboutSingle(F, Sized.Size));
   Result.doubt(F.Tried.shortfall());
   // One block of two, or two of three, may be a half or a plane.
   if (!MayBeShort || !Short || F.Values.isSpent() ||

@@ -144,7 +144,8 @@ void Samples::addUsual(Term Input) {
         S->Typical = Count == 3;
   // The edges of a region must differ for it to have a size.
   if (Input->Type.Float && Input->isSize() && Roles.ofShape().contains(Input))
-    vary(Even, Input, 1000);
+    for (Integer Size : {1000, 3072})
+      vary(Even, Input, Size);
   if (!isFree(Input, Roles))
     return;
   if (Sample *S = vary(Even, Input, Input->Type == BoolType ? 0 : 1000))

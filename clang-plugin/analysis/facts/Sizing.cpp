@@ -118,6 +118,26 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
                                Polynomial::of(E.Limit).products().size() == 1;
 }
 
+bool isFixedByMode(const Facts &F, Term Size, Term Limit) {
+  TermSet Sizes = inputsOf(Limit);
+  Sizes.set_union(F.Roles.space().neighbours(Sizes));
+  bool Skipped = false;
+  for (Size = withoutCasts(Size); Size->Kind == Op::Select && !Size->lhs()->uses(~OnInput);) {
+    bool Holds = F.Values.holds(Size->lhs());
+    Skipped |= !intersect(inputsOf(Size->lhs()), Sizes) &&
+               intersect(inputsOf(Size->Operands[Holds ? 2 : 1]), Sizes);
+    Size = withoutCasts(Size->Operands[Holds ? 1 : 2]);
+  }
+  return Skipped && Size->is(1);
+}
+
+Doubt doubtAboutSingle(const Facts &F, Term Size) {
+  if (llvm::none_of(inputsOf(Size),
+                    [&](Term Input) { return isDataSize(Input) && !F.Roles.isCapped(Input); }))
+    return {};
+  return {Reason::NotReached, "no input was found that needs a second block", F.Bound.L.Site};
+}
+
 bool isTiedToShape(const Facts &F, Term Limit) {
   TermSet Tied = F.Roles.ofShape();
   Tied.set_union(F.Roles.space().neighbours(Tied));

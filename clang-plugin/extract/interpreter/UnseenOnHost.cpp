@@ -194,6 +194,19 @@ static bool fillsMemory(const Invocation &Call) {
   return Call.Callee && isSystem(Call.Callee) && llvm::is_contained(Fillers, nameOf(Call.Callee));
 }
 
+/// Whether \p Call works on real numbers, or on a table whose entries the program has set.
+static bool computesFromKnown(Machine &M, const Invocation &Call, ArrayRef<Value> Operands,
+                              bool Algorithm) {
+  if (Algorithm)
+    return llvm::any_of(Operands, [&](const Value &V) {
+      Value Table = V.isPointer() && V.Target->IsArray ? M.Objects.read(V.Target) : Value();
+      return Table.Fields || (Table.isLazy() && Table.Rest->Kind == Op::Unknown);
+    });
+  return Call.Callee && isSystem(Call.Callee) && !Call.This.isPointer() && !Operands.empty() &&
+         Call.Written.front()->getType()->isRealFloatingType() &&
+         llvm::all_of(Operands, [](const Value &V) { return V.isNumber(); });
+}
+
 /// What a result is computed from, if that makes it other than free: sizes, an unknown object, or
 /// the conditions under which an object was set. Otherwise null.
 static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
@@ -222,7 +235,7 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
     Add(M.Objects.read(Call.This.Target));
   Listed |= Call.Callee && Call.Call->getType()->isIntegerType() &&
             !Call.Call->getType()->isBooleanType() && M.File.isConstrained(Call.Callee);
-  Listed |= fillsMemory(Call);
+  Listed |= fillsMemory(Call) || computesFromKnown(M, Call, Operands, Algorithm);
   Listed |= fillsContainer(Call) || (llvm::any_of(Operands,
                                                   [](const Value &V) {
                                                     return V.Fields &&
@@ -234,6 +247,17 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
   if (Listed || (Algorithm && From))
     return From ? From : M.Terms.boolean(true);
   return isDerived(From) ? From : nullptr;
+}
+
+/// What a function of the user's leaves in \p Output if that holds sizes, which it may only adjust.
+/// None otherwise.
+static Value adjusted(Machine &M, const Invocation &Call, const Region *Output) {
+  if (!Call.Callee || isSystem(Call.Callee) || isStandIn(Call.Callee) || Output->Root->Preexisting)
+    return {};
+  Term From = M.Objects.summaryOf(M.Objects.read(Output));
+  if (!isDerived(From))
+    return {};
+  return M.Objects.unknown(Reason::OpaqueCall, calleeName(Call) + " may change it", From);
 }
 
 /// False if the call has nothing to change.
@@ -255,8 +279,9 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
           M.Scope.discards(Call.Call)))
       continue;
     Region *Output = M.Objects.asPointer(Call.Arguments[Index]).Target;
-    M.Objects.forget(Output, Derived.isLazy() && !Output->Root->Preexisting ? Derived
-                                                                            : M.Objects.anyInput());
+    Value New =
+        Derived.isLazy() && !Output->Root->Preexisting ? Derived : adjusted(M, Call, Output);
+    M.Objects.forget(Output, New.isLazy() ? New : M.Objects.anyInput());
     Changes = true;
   }
   return Changes;

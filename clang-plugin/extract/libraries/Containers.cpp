@@ -59,6 +59,9 @@ Meaning assignTied(Machine &M, const Invocation &Call) {
 
 static Value newVector(Machine &M, const Invocation &Call, Value Size, Term Each) {
   Value Data = allocation(M, Call.This.Target->Name, M.Terms.wide(Op::Mul, Size.Number, Each));
+  if (Call.Written.size() > 1 && Call.Written[1]->getType()->isIntegerType())
+    M.Objects.write(Data.Target,
+                    M.Objects.untracked(M.Objects.summaryOf(argumentValue(M, Call, 1))));
   return sequence(std::move(Size), std::move(Data));
 }
 

@@ -50,7 +50,7 @@ Meaning callStandardLibrary(Machine &M, const Invocation &Call) {
     return std::nullopt;
   if (Meaning Result = applyModel(Table, M, Call))
     return Result;
-  if (Call.Callee->isConstexpr())
+  if (Call.Callee->isConstexpr() || nameOf(Call.Callee) == "strlen")
     if (std::optional<Integer> Constant = constantValue(Call.Call, M.At.context()))
       return numberResult(M, Call, M.Terms.constant(*Constant));
   return std::nullopt;
