@@ -260,10 +260,10 @@ void MissFinder::explain(const Sample &S, Miss &M) {
   if (M.Why == Cause::None)
     return;
   Excuse(Asked.Weakness);
-  if (isFixedByMode(F, F.Bound.Grid[Axis], E.Limit))
-    Excuse(unrelated(E.Loc));
   if (Axis > 0 && S.Grid[Axis] == 1)
     Excuse(F.axes().asksIfFlat(Axis));
+  if (isFixedByMode(F, Axis, E.Limit))
+    Excuse(unrelated(E.Loc));
   bool LacksBlock = M.Why == Cause::Tail && R == Register::BlockIdx && !M.ByElement;
   if (const Guard *Unknown = LacksBlock
                                  ? knownGuards(A, on(R, Axis), DataGuards::IgnoreOwnItem).Unknown

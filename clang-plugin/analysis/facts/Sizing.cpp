@@ -118,13 +118,17 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
                                Polynomial::of(E.Limit).products().size() == 1;
 }
 
-bool isFixedByMode(const Facts &F, Term Size, Term Limit) {
+bool isFixedByMode(const Facts &F, unsigned Axis, Term Limit) {
   TermSet Sizes = inputsOf(Limit);
   Sizes.set_union(F.Roles.space().neighbours(Sizes));
   bool Skipped = false;
-  for (Size = withoutCasts(Size); Size->Kind == Op::Select && !Size->lhs()->uses(~OnInput);) {
+  // A mode that changes the first axis too makes another shape, which may be the wrong one.
+  TermSet NoModes = Axis > 0 ? inputsOf(F.Bound.Grid[0]) : TermSet();
+  NoModes.set_union(Sizes);
+  Term Size = withoutCasts(F.Bound.Grid[Axis]);
+  while (Size->Kind == Op::Select && !Size->lhs()->uses(~OnInput)) {
     bool Holds = F.Values.holds(Size->lhs());
-    Skipped |= !intersect(inputsOf(Size->lhs()), Sizes) &&
+    Skipped |= !intersect(inputsOf(Size->lhs()), NoModes) &&
                intersect(inputsOf(Size->Operands[Holds ? 2 : 1]), Sizes);
     Size = withoutCasts(Size->Operands[Holds ? 1 : 2]);
   }

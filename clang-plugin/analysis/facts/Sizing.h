@@ -18,9 +18,9 @@ bool fitsBlock(const Facts &F, Term Index);
 bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
                 unsigned Axis);
 
-/// Whether the extent \p Size follows \p Limit, but is one in the mode that the sample is in. The
+/// Whether the grid on \p Axis follows \p Limit, but is one in the mode that the sample is in. The
 /// mode then says that the data is flat.
-bool isFixedByMode(const Facts &F, Term Size, Term Limit);
+bool isFixedByMode(const Facts &F, unsigned Axis, Term Limit);
 
 /// Why samples that all make the extent \p Size one do not speak for it, if it can grow.
 Doubt doubtAboutSingle(const Facts &F, Term Size);
