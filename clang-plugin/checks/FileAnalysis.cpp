@@ -59,6 +59,15 @@ static std::vector<Location> callsInDoubt(llvm::ArrayRef<Verdict> Verdicts) {
   return Places;
 }
 
+static std::vector<Location> sitesWithFindings(const FileModel &Model,
+                                               llvm::ArrayRef<Verdict> Verdicts) {
+  std::vector<Location> Sites;
+  for (auto [L, V] : llvm::zip(Model.Launches, Verdicts))
+    if (V.foundAny())
+      Sites.push_back(L.Site);
+  return Sites;
+}
+
 FileAnalysis &FileAnalysis::of(clang::ASTContext &Context) {
   FileAnalysis &File = entryFor(Context);
   if (std::exchange(File.Analysed, true))
@@ -69,7 +78,10 @@ FileAnalysis &FileAnalysis::of(clang::ASTContext &Context) {
   for (unsigned Runs = 1;; ++Runs) {
     Source.run();
     File.Verdicts = JudgeLaunches(File.Model, File.Judgement);
-    if (Runs == MaxRuns || !Source.followCallsAt(callsInDoubt(File.Verdicts)))
+    if (Runs == MaxRuns)
+      return File;
+    bool HasGetters = Source.followGettersFor(sitesWithFindings(File.Model, File.Verdicts));
+    if (!Source.followCallsAt(callsInDoubt(File.Verdicts)) && !HasGetters)
       return File;
   }
 }

@@ -44,6 +44,13 @@ bool Extraction::followCallsAt(ArrayRef<Location> Places) {
   return Found;
 }
 
+bool Extraction::followGettersFor(ArrayRef<Location> Sites) {
+  bool Found = false;
+  for (Location Site : Sites)
+    Found |= AfterGetter.contains(Site) && Reported.insert(Site).second;
+  return Found;
+}
+
 SourceIndex *Extraction::indexOf(const Decl *D) {
   if (Caller && Caller->holds(D->getASTContext()))
     return &Caller->index();
@@ -119,9 +126,16 @@ std::vector<Launch> Extraction::evaluate(const FunctionDecl *Entry, Reason Lost)
     llvm::SaveAndRestore Again(FollowSetters, true);
     return evaluate(Entry, Lost);
   }
-  if (!SawGetter || FollowGetters || Caller || !Finder.Definition ||
-      llvm::none_of(Launches, asksObjectTwoWays))
+  if (!SawGetter || FollowGetters || Caller || !Finder.Definition)
     return Launches;
+  if (llvm::none_of(Launches, [&](const Launch &L) {
+        return asksObjectTwoWays(L) || Reported.contains(L.Site);
+      })) {
+    for (const Launch &L : Launches)
+      if (llvm::any_of(inputsOf(L.Grid.sizes()), [](Term Input) { return Input->Owner; }))
+        AfterGetter.insert(L.Site);
+    return Launches;
+  }
   llvm::SaveAndRestore Again(FollowGetters, true);
   return evaluate(Entry, Lost);
 }

@@ -17,6 +17,8 @@ public:
   /// Has later runs read from other files the functions that are called at \p Places. False if
   /// there is no new one to read.
   bool followCallsAt(llvm::ArrayRef<Location> Places);
+  /// The same for the getters on the way to the launches at \p Sites, which have findings.
+  bool followGettersFor(llvm::ArrayRef<Location> Sites);
 
   const clang::ASTContext &context() const { return Context; }
   TermPool &terms() const { return Model.Terms; }
@@ -46,7 +48,7 @@ public:
     return TooCostly.contains(Definition);
   }
   /// Whether to look in other files for a method that only returns an integer. It is worth a parse
-  /// only where a grid has turned out to be unrelated to its kernel's arguments.
+  /// only where a grid has turned out to be unrelated to its kernel's arguments, or wrong.
   bool followsGetter() {
     SawGetter = true;
     return FollowGetters;
@@ -75,6 +77,9 @@ private:
   bool RepairCommas = false;
   bool SawGetter = false;
   bool FollowGetters = false;
+  /// The sites whose grids may come from a getter that was not read, and those of them to read it
+  /// for.
+  llvm::DenseSet<Location> AfterGetter, Reported;
   bool SawSetter = false;
   bool FollowSetters = false;
   llvm::DenseSet<const clang::FunctionDecl *> TooCostly;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <memory>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -362,4 +363,17 @@ void unseenCodeAdjustsASize(float *x, int n, int m) {
   int asked = 0;
   askCount(&asked);
   clear<<<asked / 256, 256>>>(x, asked); // grid-coverage: finding
+}
+
+extern const int definedElsewhere;
+struct Row {
+  explicit Row(int length);
+  int length;
+};
+void fixedOutOfSight(float *x) {
+  clear<<<definedElsewhere / 256, 256>>>(x, definedElsewhere); // grid-coverage: undecided
+  Row row(4096);
+  clear<<<row.length / 256, 256>>>(x, row.length); // grid-coverage: undecided
+  auto shared = std::make_shared<std::vector<float>>(4096);
+  clear<<<shared->size() / 256, 256>>>(x, shared->size()); // grid-coverage: undecided
 }

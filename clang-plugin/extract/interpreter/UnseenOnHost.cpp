@@ -207,6 +207,18 @@ static bool computesFromKnown(Machine &M, const Invocation &Call, ArrayRef<Value
          llvm::all_of(Operands, [](const Value &V) { return V.isNumber(); });
 }
 
+/// Whether \p Call makes an object from whole numbers alone, which then fix its sizes.
+static bool constructsFromNumbers(const Invocation &Call) {
+  bool Constructs = isa<CXXConstructExpr>(Call.Call) ||
+                    (isStandard(Call) && nameOf(Call.Callee).starts_with("make_"));
+  auto Given =
+      llvm::make_filter_range(Call.Written, [](const Expr *E) { return !E->isDefaultArgument(); });
+  return Constructs && !Given.empty() && llvm::all_of(Given, [](const Expr *E) {
+           return E->getType()->isIntegerType() && !E->getType()->isBooleanType() &&
+                  !E->getType()->isEnumeralType();
+         });
+}
+
 /// What a result is computed from, if that makes it other than free: sizes, an unknown object, or
 /// the conditions under which an object was set. Otherwise null.
 static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
@@ -235,7 +247,8 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
     Add(M.Objects.read(Call.This.Target));
   Listed |= Call.Callee && Call.Call->getType()->isIntegerType() &&
             !Call.Call->getType()->isBooleanType() && M.File.isConstrained(Call.Callee);
-  Listed |= fillsMemory(Call) || computesFromKnown(M, Call, Operands, Algorithm);
+  Listed |= fillsMemory(Call) || constructsFromNumbers(Call) ||
+            computesFromKnown(M, Call, Operands, Algorithm);
   Listed |= fillsContainer(Call) || (llvm::any_of(Operands,
                                                   [](const Value &V) {
                                                     return V.Fields &&

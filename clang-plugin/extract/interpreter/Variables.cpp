@@ -49,6 +49,8 @@ static Value initialContents(Machine &M, const VarDecl *D) {
   if (isStandIn(D))
     return M.Objects.unknown(Reason::Unparsed,
                              "'" + nameOf(D) + "' is declared in an absent header");
+  if (D->getType().isConstQualified() && D->getType()->isIntegerType() && !D->getAnyInitializer())
+    return M.Objects.unknown(Reason::SetElsewhere, "another file defines '" + nameOf(D) + "'");
   if (M.File.isConstrained(D))
     return M.Objects.unknown(Reason::SetElsewhere, "another function sets '" + nameOf(D) + "'");
   return M.Objects.anyInput();
