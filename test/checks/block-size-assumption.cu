@@ -707,3 +707,21 @@ void fewTaps(float *out, const float *in, const float *weights, int taps) {
   if (taps < 4)
     applyTaps<<<1, dim3(32, 4)>>>(out, in, weights, taps); // block-size-assumption: clean
 }
+
+// Each row of the block has a tree, and the rows past the data keep their sums to themselves.
+__global__ void treeInEachRow(float *out, const float *in, int rows) {
+  __shared__ float sums[512];
+  int row = blockIdx.x * blockDim.y + threadIdx.y, own = threadIdx.y * blockDim.x + threadIdx.x;
+  sums[own] = row < rows ? in[row * blockDim.x + threadIdx.x] : 0;
+  __syncthreads();
+  for (int half = blockDim.x / 2; half > 0; half /= 2) {
+    if (threadIdx.x < half)
+      sums[own] += sums[own + half];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0 && row < rows)
+    out[row] = sums[own];
+}
+void fewRows(float *out, const float *in) {
+  treeInEachRow<<<1, dim3(8, 64)>>>(out, in, 17); // block-size-assumption: clean
+}

@@ -283,3 +283,18 @@ void modeSaysThatItIsFlat(float *x, int width, int depth, bool solid) {
   dim3 grid((width + 63) / 64, 1, solid ? depth : 1);
   planes<<<grid, 64>>>(x, width, depth); // missing-axis: undecided
 }
+
+__global__ void cropRows(float *out, const float *in, int width, int cropped) {
+  if (threadIdx.x < cropped)
+    out[blockIdx.x * cropped + threadIdx.x] = in[blockIdx.x * width + threadIdx.x];
+}
+void blockFitsTheWiderImage(float *out, const float *in, int width, int cropped) {
+  if (width <= 64)
+    cropRows<<<cropped, 64>>>(out, in, width, cropped); // grid-coverage: undecided
+}
+
+__global__ void tracers(float *x) { x[(blockIdx.x * gridDim.y + blockIdx.y) * 6 + blockIdx.z] = 0; }
+void fixedCountFitsByAccident(float *x, int points, int levels) {
+  cudaMemset(x, 0, 12 * points * levels * sizeof *x);
+  tracers<<<dim3(2, levels, 5), 1>>>(x); // grid-coverage: undecided
+}

@@ -377,9 +377,10 @@ Evidence<Gap> RoomSearch::run() {
                     [&](const Sample &S) { return S.runs() && !S.Huge && S.size(R, Axis) > 1; }))
     Result.doubt(doubtAboutSingle(F, Sized.Size));
   Result.doubt(F.Tried.shortfall());
-  // One block of two, or two of three, may be a half or a plane.
+  // One block of two, or two of three, may be a half or a plane. A fixed count that is short only
+  // at some unusual size is so by accident.
   if (!MayBeShort || !Short || F.Values.isSpent() ||
-      (inputsOf(Sized.Size).empty() ? Grids.front() < 3 : Grids.size() < 2))
+      (inputsOf(Sized.Size).empty() ? Grids.front() < 3 || !Short->Typical : Grids.size() < 2))
     return Result;
 
   Sample Least = F.Tried.shrink(*Short, [&](const Sample &Smaller) {

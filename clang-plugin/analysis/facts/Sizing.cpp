@@ -41,6 +41,17 @@ static TermSet dividedInputs(const Facts &F, Term Blocks, Term Threads) {
   return Found;
 }
 
+/// Whether the host picks a block of \p Threads because a size other than \p Own fits in it.
+static bool isPickedForOtherSize(const Facts &F, Term Threads, const TermSet &Own) {
+  return Threads->isConstant() && llvm::any_of(F.Bound.Conditions, [&](Term Condition) {
+           if ((Condition->Kind != Op::Less && Condition->Kind != Op::LessEqual) ||
+               !Condition->rhs()->is(Threads->Value + (Condition->Kind == Op::Less)))
+             return false;
+           Term Size = withoutCasts(Condition->lhs());
+           return Size->isSize() && !Own.contains(Size);
+         });
+}
+
 bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
                 unsigned Axis) {
   const Dimension &Sized = F.Bound.dimension(R, Axis);
@@ -48,6 +59,8 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
     return false;
   Term C = E.Coordinate;
   TermSet Own = inputsOf({C, E.Limit});
+  if (R == Register::ThreadIdx && isPickedForOtherSize(F, Sized.Size, Own))
+    return false;
   TermSet Guarded = Own;
   for (const Extent &Other : A.Extents)
     Guarded.set_union(inputsOf({Other.Coordinate, Other.Limit}));

@@ -369,7 +369,13 @@ bool BlockTrial::leavesSecondRoot(const BoundAccess &Store) {
     };
     return findToucher(F, S, {Store.Target, Offset}, Follows, AtEnd);
   };
+  // The root of a row that lies past the data is of no use.
+  auto ReadsInFullBlock = [&](const BoundAccess &A) {
+    return A.Target == Store.Target && A.How != Access::Kind::Store && A.Order > Store.Order &&
+           touchesInFullBlock(F, S, A, *Other);
+  };
   return ReaderOf(*Other) == Answer::None && ReaderOf(Root) == Answer::Found &&
+         llvm::none_of(F.Bound.Accesses, ReadsInFullBlock) &&
          broken(Assumed::FewerThreads, Store.Loc, Store.Target, *Other / Store.elementBytes());
 }
 
