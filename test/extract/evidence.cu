@@ -298,3 +298,18 @@ void fixedCountFitsByAccident(float *x, int points, int levels) {
   cudaMemset(x, 0, 12 * points * levels * sizeof *x);
   tracers<<<dim3(2, levels, 5), 1>>>(x); // grid-coverage: undecided
 }
+
+__global__ void sumRuns(const float *x, float *sum, int n) {
+  int begin = (blockIdx.x * blockDim.x + threadIdx.x) * 1024;
+  if (begin >= n)
+    return;
+  float own = 0;
+  for (int i = begin; i < begin + 1024 && i < n; ++i)
+    own += x[i];
+  atomicAdd(sum, own);
+}
+void secondBlockIsFarOff(const float *x, float *sum, int n) {
+  int blocks = ((n + 1023) / 1024 + 255) / 256;
+  sumRuns<<<blocks, 256>>>(x, sum, n);                      // grid-coverage: clean
+  sumRuns<<<max(blocks - 1, 1), 256>>>(x + n, sum + 1, n); // grid-coverage: finding
+}

@@ -237,10 +237,14 @@ void Samples::addGrowth(Term Input, const Assignment &From) {
   Integer Start = From[Space.indexOf(Input)];
   Integer Far = std::min(Start + HugeSize / 2, Input->Type.max());
   auto Original = GridAt(Start);
-  if (GridAt(Far) == Original)
+  bool IsCoarse = GridAt(Far) == Original;
+  if (IsCoarse)
+    Far = std::min<Integer>(1 << 22, Input->Type.max());
+  if (IsCoarse && GridAt(Far) == Original)
     return;
   Integer Last = lastThat(Start, Far, [&](Integer Size) { return GridAt(Size) == Original; });
-  vary(From, Input, Last);
+  // No usual size fills a second block of so large a share.
+  vary(From, Input, IsCoarse ? 2 * Last : Last);
   vary(From, Input, Last + 1);
 }
 
