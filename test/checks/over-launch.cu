@@ -231,6 +231,6 @@ void anyRadius(float *data, int n, int squared) {
 void callersBlocks(float *data, int n, int given) {
   int needed = (n + 255) / 256;
   clear<<<needed + given, 256>>>(data, n);             // over-launch: undecided
-  clear<<<std::max(needed, given), 256>>>(data, n);    // over-launch: undecided
+  clear<<<std::max(needed, given), 256>>>(data, n);    // over-launch: clean
   clear<<<given > 0 ? given : needed, 256>>>(data, n); // over-launch: undecided
 }
