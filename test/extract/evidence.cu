@@ -313,3 +313,29 @@ void secondBlockIsFarOff(const float *x, float *sum, int n) {
   sumRuns<<<blocks, 256>>>(x, sum, n);                      // grid-coverage: clean
   sumRuns<<<max(blocks - 1, 1), 256>>>(x + n, sum + 1, n); // grid-coverage: finding
 }
+
+// The row below is another thread's item, so adding to it takes none of that thread's work.
+__global__ void spreadDown(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  atomicAdd(&x[i], 1);
+  if (i + 256 < n)
+    atomicAdd(&x[i + 256], 2);
+}
+void neighbourIsNoSecondItem(float *x, int n) {
+  spreadDown<<<n / 256, 256>>>(x, n); // grid-coverage: finding
+}
+void neighbourAtLargeSizes(float *x, int n) {
+  if (n > 4096)
+    spreadDown<<<n / 256, 256>>>(x, n); // grid-coverage: finding
+}
+
+__global__ void wholeTiles(float *x, int width) {
+  x[blockIdx.y * width + blockIdx.x * 64 + threadIdx.x] = 0;
+}
+void onlyOneTileIsSampled(float *x, int width, int height) {
+  dim3 grid(width / 64, height);
+  if ((width == 64 || width > 100000) && width % 64 == 0)
+    wholeTiles<<<grid, 64>>>(x, width); // grid-coverage: undecided not-reached
+}

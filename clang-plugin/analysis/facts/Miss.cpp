@@ -23,16 +23,6 @@ static bool isAsRestrained(const BoundAccess &Other, const BoundAccess &A) {
   });
 }
 
-/// Whether \p Other is for an item a warp or more beyond that of \p E, and tests the limit anew.
-static bool takesFurtherItem(const BoundAccess &Other, const Extent &E) {
-  return llvm::any_of(Other.Extents, [&](const Extent &Own) {
-    Polynomial Ahead = Polynomial::of(Own.Coordinate) - Polynomial::of(E.Coordinate);
-    return Own.Limit == E.Limit && Own.Coordinate != E.Coordinate &&
-           Ahead.partOn(OnVarying).products().empty() &&
-           Ahead.constantValue().value_or(WarpSize) >= WarpSize;
-  });
-}
-
 /// Whether \p Other goes through the buffer of \p A from the other end.
 static bool mirrors(const BoundAccess &Other, const BoundAccess &A) {
   return Other.Target == A.Target && A.Offset->uses(OnThread) &&
@@ -40,6 +30,16 @@ static bool mirrors(const BoundAccess &Other, const BoundAccess &A) {
              .partOn(OnVarying | OnOpaque)
              .products()
              .empty();
+}
+
+/// Whether \p Access tests the limit anew, for an item that lies beyond all of the launch's
+/// threads. A nearer one is a neighbour, which has a thread of its own.
+bool MissFinder::takesFurtherItem(const Sample &S, const BoundAccess &Access) const {
+  return llvm::any_of(Access.Extents, [&](const Extent &Own) {
+    Polynomial Ahead = Polynomial::of(Own.Coordinate) - Polynomial::of(C);
+    return Own.Limit == E.Limit && Ahead.partOn(OnVarying).products().empty() &&
+           Ahead.value(Values) >= S.Grid[Axis] * S.Block[Axis];
+  });
 }
 
 Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
@@ -51,7 +51,7 @@ Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
       continue;
     // Whatever stands under the same guard is part of the same item of work.
     if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
-        !takesFurtherItem(Other, E) && !takesFurtherItem(A, E) && !mirrors(Other, A) &&
+        !takesFurtherItem(S, Other) && !takesFurtherItem(S, A) && !mirrors(Other, A) &&
         (!M.InHalo || isAsRestrained(Other, A)))
       continue;
     // What another axis of the grid reads, it reads for work of its own.

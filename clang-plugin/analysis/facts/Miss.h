@@ -52,6 +52,7 @@ private:
   Answer examine(const Sample &S, Miss &M);
   Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
   Answer isTouchedAnyway(const Sample &S, Miss &M);
+  bool takesFurtherItem(const Sample &S, const BoundAccess &Access) const;
   bool ignoresLimit() const;
   bool lacksAxis(const Miss &M) const;
   bool isPartOfItem(const Miss &M) const;
