@@ -238,10 +238,11 @@ void Samples::addGrowth(Term Input, const Assignment &From) {
   Integer Far = std::min(Start + HugeSize / 2, Input->Type.max());
   auto Original = GridAt(Start);
   bool IsCoarse = GridAt(Far) == Original;
-  if (IsCoarse)
+  if (IsCoarse) {
     Far = std::min<Integer>(1 << 22, Input->Type.max());
-  if (IsCoarse && GridAt(Far) == Original)
-    return;
+    if (GridAt(Far) == Original)
+      return;
+  }
   Integer Last = lastThat(Start, Far, [&](Integer Size) { return GridAt(Size) == Original; });
   // No usual size fills a second block of so large a share.
   vary(From, Input, IsCoarse ? 2 * Last : Last);

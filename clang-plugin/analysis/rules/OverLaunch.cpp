@@ -24,7 +24,7 @@ private:
   bool collectWork();
   bool dropFreeBounds(const TermSet &Tied);
   bool worksFrom(const Sample &S, Integer Block) const;
-  TermSet gridsOwnSizes() const;
+  void findOwnSizes();
   bool isLarge(const Sample &S) const;
   bool usesMost(const Sample &S) const;
   bool isOutgrown(const Sample &From) const;
@@ -38,6 +38,8 @@ private:
   llvm::SmallVector<Term> Limits;
   /// The inputs of the limits alone.
   TermSet Stated;
+  /// The sizes that the grid comes from and the guards do not.
+  TermSet OwnSizes;
   Location Guard = 0;
 };
 
@@ -107,15 +109,13 @@ bool IdleSearch::worksFrom(const Sample &S, Integer Block) const {
   return Works;
 }
 
-/// The sizes that the grid comes from and the guards do not.
-TermSet IdleSearch::gridsOwnSizes() const {
+void IdleSearch::findOwnSizes() {
   TermSet Numbered = inputsOf(Limits);
-  TermSet Own = inputsOf(Blocks);
-  Own.remove_if([&](Term Input) {
+  OwnSizes = inputsOf(Blocks);
+  OwnSizes.remove_if([&](Term Input) {
     return !Input->isSize() || Numbered.contains(Input) || F.Roles.isCapped(Input) ||
            F.Roles.isHeld(Input);
   });
-  return Own;
 }
 
 /// Whether \p S has several blocks, and no small value for a size that only the grid is scaled by.
@@ -124,8 +124,7 @@ bool IdleSearch::isLarge(const Sample &S) const {
   return S.runs() && S.Grid[Axis] >= Several &&
          llvm::none_of(Limits,
                        [&](Term T) { return F.Values.range(T).Wrapped && !T->uses(OnVarying); }) &&
-         llvm::none_of(gridsOwnSizes(),
-                       [&](Term Input) { return F.Values.range(Input).Low < Several; });
+         llvm::none_of(OwnSizes, [&](Term Input) { return F.Values.range(Input).Low < Several; });
 }
 
 bool IdleSearch::usesMost(const Sample &S) const {
@@ -137,13 +136,12 @@ bool IdleSearch::usesMost(const Sample &S) const {
 /// spare ones, but not a factor.
 bool IdleSearch::isOutgrown(const Sample &From) const {
   static constexpr Integer Large = 100003;
-  TermSet Own = gridsOwnSizes();
   const InputSpace &Space = F.Roles.space();
   Assignment Base = From.Chosen;
-  for (Term Input : Own)
+  for (Term Input : OwnSizes)
     if (Space.has(Input))
       Base[Space.indexOf(Input)] = Several;
-  return !Own.empty() && llvm::any_of(Stated, [&](Term Input) {
+  return !OwnSizes.empty() && llvm::any_of(Stated, [&](Term Input) {
     if (!Input->isSize() || !Space.has(Input))
       return false;
     Assignment Wanted = Base;
@@ -188,6 +186,7 @@ Outcome IdleSearch::run() {
   if (!IsFixed && !(intersect(Stated, Tied) && dropFreeBounds(Tied)))
     return Outcome::undecided(unrelated(Guard));
 
+  findOwnSizes();
   auto UsesMost = [&](const Sample &S) { return usesMost(S); };
   if (llvm::any_of(F.Tried.usual(), UsesMost) || llvm::any_of(F.Tried.all(), UsesMost))
     return Outcome::clean(Basis::Sampled);

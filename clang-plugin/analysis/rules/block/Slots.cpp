@@ -363,16 +363,15 @@ bool BlockTrial::leavesSecondRoot(const BoundAccess &Store) {
   std::optional<Integer> Other = highestOffset(Store, Guards.Modelled, AtEnd);
   if (!Other || *Other == Root || mayShuffleOn(F, Store))
     return false;
+  auto Follows = [&](const BoundAccess &A) {
+    return A.How != Access::Kind::Store && A.Order > Store.Order;
+  };
   auto ReaderOf = [&](Integer Offset) {
-    auto Follows = [&](const BoundAccess &A) {
-      return A.How != Access::Kind::Store && A.Order > Store.Order;
-    };
     return findToucher(F, S, {Store.Target, Offset}, Follows, AtEnd);
   };
   // The root of a row that lies past the data is of no use.
   auto ReadsInFullBlock = [&](const BoundAccess &A) {
-    return A.Target == Store.Target && A.How != Access::Kind::Store && A.Order > Store.Order &&
-           touchesInFullBlock(F, S, A, *Other);
+    return A.Target == Store.Target && Follows(A) && touchesInFullBlock(F, S, A, *Other);
   };
   return ReaderOf(*Other) == Answer::None && ReaderOf(Root) == Answer::Found &&
          llvm::none_of(F.Bound.Accesses, ReadsInFullBlock) &&
