@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size) {
       std::abort();
 
   using namespace dimcheck::probe;
-  const Replica replica = makeReplica({data, size}, Indexing::Steered);
+  const Replica replica = makeReplica({data, size}, {Indexing::Steered});
   if (replica.problem.empty() == replica.image.empty())
     std::abort();
   return 0;

@@ -31,6 +31,7 @@ enum Operation : unsigned {
   ENDCOLLECTIVE = 0x11b,
   WARPSYNC = 0x148,
   RET = 0x150,
+  LDG = 0x181,
   ST = 0x185,
   STG = 0x186,
   ATOM = 0x18a,

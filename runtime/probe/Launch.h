@@ -5,6 +5,7 @@
 #include "hook/Events.h"
 #include "launch/Features.h"
 #include "probe/Budget.h"
+#include "probe/Manner.h"
 
 #include <memory>
 #include <string>
@@ -33,7 +34,13 @@ struct Launch {
   std::string arguments; ///< As they lie in the kernel's parameter space.
   bool inGraph = false;
   bool inputsPending = false; ///< Earlier nodes of its graph have yet to run.
+  Manner manner = Manner::Exact;
 
+  Launch in(Manner other) const {
+    Launch copy = *this;
+    copy.manner = other;
+    return copy;
+  }
   double threads() const { return volume(shape.grid) * volume(shape.block); }
   /// Equal for launches that differ at most in their pointers.
   std::uint64_t key() const;

@@ -11,6 +11,8 @@ using report::ProbeOutcome;
 
 constexpr std::size_t maxWitnesses = maxWatched / 2;
 constexpr std::uint32_t anyAccess = Load | Write;
+constexpr const char *tooLong = "it runs too long";
+constexpr const char *onlyReads = "the next block reads, but has nothing to write";
 
 Verdict undecided(const char *reason) { return {ProbeOutcome::Undecided, reason, {}}; }
 Verdict noGuard() { return {ProbeOutcome::NoGuard, "", {}}; }
@@ -20,7 +22,7 @@ Verdict whyIncomplete(const Trace &trace) {
     return undecided("its guard admits an access outside any allocation");
   if (trace.has(Halted))
     return undecided("it reaches a call, a trap or a sleep that the probe does not run");
-  return undecided("it runs too long");
+  return undecided(tooLong);
 }
 
 /// Evenly spread, from the lowest.
@@ -40,8 +42,9 @@ Addresses sample(const Accesses &accesses) {
 class Line {
 public:
   Line(Machine &machine, const Launch &launch, unsigned axis, Dim3 origin)
-      : machine(machine), launch(launch), axis(axis), origin(origin),
-        next(along(launch.shape.grid, axis)),
+      : machine(machine), launch(launch),
+        watched(launch.manner == Manner::Blind ? launch.in(Manner::Exact) : launch), axis(axis),
+        origin(origin), next(along(launch.shape.grid, axis)),
         strides(launch::hasAny(launch.kernel->features, launch::GridDimX << axis)),
         patience(strides ? quickSteps : longSteps) {}
 
@@ -53,7 +56,8 @@ public:
       return *verdict;
 
     Trace work = compare(next, quickSteps, 0);
-    if (!work.has(Guarded) && work.has(OutOfSteps) && !farTrace.has(OutOfSteps))
+    outdoesFar = work.has(Guarded) || (work.has(OutOfSteps) && !farTrace.has(OutOfSteps));
+    if (!work.has(Guarded) && outdoesFar)
       work = compare(next, patience, GuardedStore); // It computes for long before any access.
     if (!work.has(Guarded))
       return work.isComplete() || farWrites() ? nothingGuardedBeyond() : whyIncomplete(work);
@@ -69,6 +73,20 @@ public:
       work = compare(next, patience, GuardedStore);
     }
     return judge(work);
+  }
+
+  /// Another manner in which the search might get further than it did.
+  std::optional<Manner> secondTry(const Verdict &verdict) {
+    if (strides)
+      return std::nullopt;
+    if (verdict.reason == tooLong && outdoesFar)
+      return Manner::Hurried;
+    if (verdict.outcome != ProbeOutcome::NoGuard || farWrites() || launch.inputsPending)
+      return std::nullopt;
+    const Trace beyond = machine.baseline(launch, at(next), 3 * quickSteps);
+    if (beyond.has(Write) && !beyond.has(StrayLoad | StrayWrite | Halted))
+      return Manner::Blind;
+    return std::nullopt;
   }
 
 private:
@@ -137,14 +155,20 @@ private:
     const bool byLoads = (sharesResults || stridesToResult) && work.has(GuardedLoad);
     const Accesses &accesses = byLoads ? work.loads : work.writes;
     if (accesses.empty())
-      return work.isComplete() ? undecided("the next block reads, but has nothing to write")
-                               : whyIncomplete(work);
+      return work.isComplete() ? undecided(onlyReads) : whyIncomplete(work);
 
     Watch watch = {!byLoads, sample(accesses), 0};
+    if (launch.manner == Manner::Blind) {
+      // It must write there with its real data too.
+      watch.addresses = machine.watch(watched, at(next), 3 * quickSteps, watch).hits;
+      if (watch.addresses.empty())
+        return noGuard();
+    }
     if (std::optional<Verdict> verdict = findInOwnGrid(watch))
       return *verdict;
 
     Gap gap;
+    gap.isHurried = launch.manner == Manner::Hurried;
     gap.beyond = watch.addresses;
     const std::uint64_t first = *gap.beyond.begin();
     gap.allocation = machine.allocationAt(first);
@@ -176,7 +200,7 @@ private:
     Trace trace;
     const auto doesTheWork = [&](std::optional<Dim3> block, std::uint32_t steps) {
       watch.enoughHits = watch.addresses.size() - tolerated;
-      trace = machine.watch(launch, block, steps, watch);
+      trace = machine.watch(watched, block, steps, watch);
       for (const std::uint64_t address : trace.hits)
         watch.addresses.erase(address);
       return watch.addresses.size() <= tolerated;
@@ -222,7 +246,8 @@ private:
   }
 
   Machine &machine;
-  const Launch &launch;
+  const Launch launch;
+  const Launch watched; ///< What a blind grid does is no evidence.
   const unsigned axis;
   const Dim3 origin;
   const std::uint32_t next;
@@ -230,7 +255,18 @@ private:
   const std::uint32_t patience;
   std::uint32_t far = 0;
   Trace farTrace;
+  bool outdoesFar = false; ///< Of the next block.
 };
+
+Verdict searchLine(Machine &machine, const Launch &launch, unsigned axis, Dim3 origin) {
+  Line line(machine, launch, axis, origin);
+  Verdict verdict = line.search();
+  const std::optional<Manner> manner = line.secondTry(verdict);
+  if (!manner)
+    return verdict;
+  Verdict second = Line(machine, launch.in(*manner), axis, origin).search();
+  return second.gap ? second : verdict;
+}
 
 } // namespace
 
@@ -241,14 +277,15 @@ std::uint32_t wholeGridSteps(const Launch &launch) {
 }
 
 Verdict searchAxis(Machine &machine, const Launch &launch, unsigned axis) {
-  Verdict verdict = Line(machine, launch, axis, {0, 0, 0}).search();
+  Verdict verdict = searchLine(machine, launch, axis, {0, 0, 0});
   // The edge of the grid may be a boundary, with no work at all.
   const Dim3 &grid = launch.shape.grid;
   Dim3 middle = {grid.x / 2, grid.y / 2, grid.z / 2};
   along(middle, axis) = 0;
-  if (middle == Dim3{0, 0, 0} || verdict.outcome != ProbeOutcome::Covered)
+  if (middle == Dim3{0, 0, 0} ||
+      (verdict.outcome != ProbeOutcome::Covered && verdict.reason != onlyReads))
     return verdict;
-  Verdict inner = Line(machine, launch, axis, middle).search();
+  Verdict inner = searchLine(machine, launch, axis, middle);
   return inner.gap ? inner : verdict;
 }
 

@@ -14,6 +14,7 @@ struct Gap {
   Allocation allocation;
   Addresses beyond; ///< Some of what the missing block would have written, or else read.
   Addresses inside; ///< The same for a block that did run.
+  bool isHurried = false;
 };
 
 struct Verdict {

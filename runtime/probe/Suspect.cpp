@@ -32,8 +32,15 @@ Suspect::Role Suspect::roleOf(const Launch &other, const Gap &gap,
   Watch watch = {gap.finding.isWritten, gap.beyond, 0};
   watch.addresses.insert(gap.inside.begin(), gap.inside.end());
   watch.enoughHits = watch.addresses.size();
+  const auto run = [&](Manner manner) {
+    return machine().watch(other.in(manner), std::nullopt, wholeGridSteps(other), watch);
+  };
   try {
-    const Trace trace = machine().watch(other, std::nullopt, wholeGridSteps(other), watch);
+    const bool hurries = spent >= exactTime || (sameKernel && gap.isHurried);
+    Trace trace = run(hurries ? Manner::Hurried : Manner::Exact);
+    // A launch that does the rest starts on it early, whatever keeps it busy afterwards.
+    if (!hurries && trace.has(device::OutOfSteps) && trace.hits.empty())
+      trace = run(Manner::Hurried);
     const bool fills = countAmong(gap.beyond, trace.hits) != 0;
     // One that also redoes this launch's part, as an initialisation does, is no partner of it.
     if (2 * countAmong(gap.inside, trace.hits) > gap.inside.size())

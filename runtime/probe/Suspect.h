@@ -35,6 +35,8 @@ public:
 private:
   enum class Role { Unrelated, Elsewhere, Again, FullPass, Rest, Unknown };
 
+  /// After this, the other launches are run in a hurry.
+  static constexpr std::chrono::milliseconds exactTime{150};
   /// After this, a launch that might do the rest is taken to do so.
   static constexpr std::chrono::milliseconds maxTime{500};
 

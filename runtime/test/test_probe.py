@@ -49,6 +49,7 @@ class Optimized(Scenarios):
     """-O3."""
 
     program = built("OPTIMIZED")
+    isOptimized = True
 
     def test_a_grid_that_rounds_down(self):
         result = self.scenario("roundedDown")
@@ -106,6 +107,19 @@ class Optimized(Scenarios):
         ]:
             with self.subTest(name):
                 self.assertFindings(self.scenario(name), *findings)
+
+    def test_threads_that_run_for_long(self):
+        self.assertHarmless("correctLongThreads")
+        if self.isOptimized:
+            kernels = ("attract", "accumulate", "farthest")
+            expected = (short(kernel, "4 blocks in x", 3) for kernel in kernels)
+            self.assertFindings(self.scenario("longThreads"), *expected)
+            self.assertFindings(self.scenario("longNeighbour"), short("line", "4 blocks in x", 3))
+
+    def test_a_load_ahead_of_the_guard(self):
+        self.assertHarmless("correctLoadBeforeGuard")
+        if self.isOptimized:
+            self.assertFindings(self.scenario("loadBeforeGuard"), short("throughTile"))
 
     def test_every_launch_call(self):
         result = self.scenario("everyCall")
@@ -177,6 +191,7 @@ class Debug(Optimized):
     """-G, with per-thread default streams."""
 
     program = built("DEBUG")
+    isOptimized = False
 
 
 class Separate(Scenarios):

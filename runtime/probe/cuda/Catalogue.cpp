@@ -43,7 +43,7 @@ std::string problemOf(CudaKernel &kernel, bool allowsUntested) {
            CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, kernel.function);
   if (clusterWidth != 0)
     return "it runs in clusters";
-  const Replica &replica = kernel.module->replica(Indexing::Steered);
+  const Replica &replica = kernel.module->replica({});
   const auto copy = replica.kernels.find(kernel.mangledName);
   if (copy == replica.kernels.end())
     return replica.problem.empty() ? "it is not in its cubin" : replica.problem;

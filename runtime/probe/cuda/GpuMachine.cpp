@@ -10,6 +10,8 @@ namespace {
 
 using namespace device;
 
+static_assert(hurriedRounds <= Loops::maxRounds);
+
 /// Step limits keep each run far below these.
 constexpr std::chrono::seconds runPatience(10);
 constexpr std::chrono::seconds lifetime(5);
@@ -62,7 +64,9 @@ Trace GpuMachine::compare(const Launch &launch, Dim3 block, std::uint32_t steps,
     const Witnesses &witnesses = station.mirror->witnesses[i];
     addWitness(witnesses.firstLoad, trace.loads);
     addWitness(witnesses.firstWrite, trace.writes);
-    addWitness(witnesses.lastWrite, trace.writes);
+    // A block that strides here is a round behind, and in a hurry would stop short of the last.
+    if (launch.manner != Manner::Hurried)
+      addWitness(witnesses.lastWrite, trace.writes);
   }
   return trace;
 }
@@ -100,7 +104,7 @@ Trace GpuMachine::run(const Launch &launch, std::optional<Dim3> block) {
 
 const LoadedKernel &GpuMachine::prepare(const Launch &launch, Indexing indexing) {
   const auto &original = static_cast<const CudaKernel &>(*launch.kernel);
-  const LoadedKernel &kernel = station.load(original, indexing);
+  const LoadedKernel &kernel = station.load(original, {indexing, launch.manner});
   if (preparedKernel == &kernel && preparedLaunch == launch)
     return kernel;
   preparedKernel = nullptr;
@@ -140,6 +144,7 @@ void GpuMachine::runOnce(const Launch &launch, const LoadedKernel &kernel,
   Control &mirror = *station.mirror;
   Orders &orders = mirror.orders;
   orders.stackBytes = stackBytes();
+  orders.rounds = launch.manner == Manner::Hurried ? hurriedRounds : 0;
   orders.rangeCount = readable.ranges().size();
   std::copy(readable.ranges().begin(), readable.ranges().end(), orders.ranges);
   DIMCHECK_OR_SKIP(cuMemcpyHtoDAsync, station.control, &orders,
@@ -147,7 +152,8 @@ void GpuMachine::runOnce(const Launch &launch, const LoadedKernel &kernel,
   const std::size_t clearFrom =
       orders.task == Task::Baseline ? offsetof(Control, baseline) : offsetof(Control, answer);
   const std::size_t clearTo =
-      offsetof(Control, steps) + sizeof(U32) * (block ? maxThreads : stepSlots);
+      orders.rounds != 0 ? sizeof(Memory)
+                         : offsetof(Memory, steps) + sizeof(U32) * (block ? maxThreads : stepSlots);
   DIMCHECK_OR_SKIP(cuMemsetD8Async, station.control + clearFrom, 0, clearTo - clearFrom, stream);
 
   ReplicaParameter parameter = {};

@@ -23,11 +23,11 @@ public:
     return scanned ? *scanned : scanned.emplace(launch::scanCubin(cubin));
   }
 
-  const Replica &replica(Indexing indexing) {
+  const Replica &replica(Variant variant) {
     const std::lock_guard lock(mutex);
-    const auto [entry, isNew] = replicas.try_emplace(indexing);
+    const auto [entry, isNew] = replicas.try_emplace(variant);
     if (isNew)
-      entry->second = makeReplica(cubin, indexing);
+      entry->second = makeReplica(cubin, variant);
     return entry->second;
   }
 
@@ -38,7 +38,7 @@ private:
   const std::string cubin;
   std::mutex mutex;
   std::optional<launch::CubinScan> scanned;
-  std::map<Indexing, Replica> replicas;
+  std::map<Variant, Replica> replicas;
 };
 
 struct CudaKernel : Kernel {

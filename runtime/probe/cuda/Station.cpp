@@ -54,13 +54,16 @@ std::vector<device::Mark> marksOf(CUmodule module, const Replica &replica,
   std::vector<device::Mark> marks;
   for (const std::string &function : replica.kernels.at(name).functions) {
     const std::vector<WriteSite> &writes = replica.writes.at(function);
+    const std::vector<std::uint32_t> &loops = replica.loops.at(function);
     std::uint64_t pc = 0;
     std::uint64_t size = 0;
-    if (!writes.empty())
+    if (!writes.empty() || !loops.empty())
       DIMCHECK_SANITIZER_OR_SKIP(sanitizerGetFunctionPcAndSize, module, function.c_str(), &pc,
                                  &size);
     for (const WriteSite &write : writes)
       marks.push_back({pc + write.offset, write.bytes, write.isAtomic});
+    for (const std::uint32_t offset : loops)
+      marks.push_back({pc + offset, 0, 0});
   }
   if (marks.size() > device::maxMarks)
     throw Skip(concat("it has over ", device::maxMarks, " stores"));
@@ -95,11 +98,10 @@ void Station::prepare() {
     requireSpareMemory();
     major = deviceAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
     reservedSharedBytes = deviceAttribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);
-    // A page of its own leaves the program's small allocations where they would have been.
+    // Pages of its own leave the program's small allocations where they would have been.
     constexpr std::size_t pageBytes = 2 << 20;
-    static_assert(sizeof(device::Control) <= pageBytes);
     if (control == 0)
-      DIMCHECK_OR_SKIP(cuMemAlloc, &control, pageBytes);
+      DIMCHECK_OR_SKIP(cuMemAlloc, &control, (sizeof(device::Memory) / pageBytes + 1) * pageBytes);
     if (mirror == nullptr)
       DIMCHECK_OR_SKIP(cuMemAllocHost, reinterpret_cast<void **>(&mirror), sizeof(device::Control));
     DIMCHECK_SANITIZER_OR_SKIP(sanitizerAddPatches, dimcheckProbePatchImage, context);
@@ -114,9 +116,9 @@ void Station::prepare() {
 }
 
 Station::LoadedReplica Station::loadReplica(const std::shared_ptr<Module> &module,
-                                            Indexing indexing) const {
+                                            Variant variant) const {
   requireSpareMemory();
-  const Replica &replica = module->replica(indexing);
+  const Replica &replica = module->replica(variant);
   LoadedReplica loaded = {module, nullptr, {}, {}};
   DIMCHECK_OR_SKIP(cuModuleLoadData, &loaded.handle, replica.image.data());
   try {
@@ -135,13 +137,13 @@ Station::LoadedReplica Station::loadReplica(const std::shared_ptr<Module> &modul
   return loaded;
 }
 
-const LoadedKernel &Station::load(const CudaKernel &kernel, Indexing indexing) {
+const LoadedKernel &Station::load(const CudaKernel &kernel, Variant variant) {
   if (kernel.module->isUnloaded)
     throw Skip("its module was unloaded");
-  const std::pair<const Module *, Indexing> key = {kernel.module.get(), indexing};
+  const std::pair<const Module *, Variant> key = {kernel.module.get(), variant};
   auto entry = replicas.find(key);
   if (entry == replicas.end())
-    entry = replicas.emplace(key, loadReplica(kernel.module, indexing)).first;
+    entry = replicas.emplace(key, loadReplica(kernel.module, variant)).first;
   LoadedReplica &replica = entry->second;
   if (const auto found = replica.kernels.find(kernel.mangledName); found != replica.kernels.end())
     return found->second;
@@ -155,7 +157,7 @@ const LoadedKernel &Station::load(const CudaKernel &kernel, Indexing indexing) {
   DIMCHECK_OR_SKIP(cuFuncGetAttribute, &sharedBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
                    loaded.function);
   loaded.staticSharedBytes = sharedBytes;
-  loaded.marks = marksOf(replica.handle, kernel.module->replica(indexing), kernel.mangledName);
+  loaded.marks = marksOf(replica.handle, kernel.module->replica(variant), kernel.mangledName);
   DIMCHECK_SANITIZER_OR_SKIP(sanitizerSetCallbackData, loaded.function,
                              reinterpret_cast<void *>(control));
   return replica.kernels[kernel.mangledName] = std::move(loaded);

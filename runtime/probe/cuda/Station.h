@@ -36,12 +36,12 @@ public:
 
   /// Call each time that the context is found idle.
   void prepare();
-  const LoadedKernel &load(const CudaKernel &kernel, Indexing indexing);
+  const LoadedKernel &load(const CudaKernel &kernel, Variant variant);
 
   CUevent allWork = nullptr; ///< For cuCtxRecordEvent.
   bool isStuck = false;      ///< A replica never ended.
 
-  CUdeviceptr control = 0;           ///< A device::Control.
+  CUdeviceptr control = 0;           ///< A device::Memory.
   device::Control *mirror = nullptr; ///< In pinned memory.
   std::uint32_t reservedSharedBytes = 0;
 
@@ -53,12 +53,12 @@ private:
     std::map<std::string, LoadedKernel> kernels;
   };
 
-  LoadedReplica loadReplica(const std::shared_ptr<Module> &module, Indexing indexing) const;
+  LoadedReplica loadReplica(const std::shared_ptr<Module> &module, Variant variant) const;
 
   CUcontext context = nullptr;
   int major = 0; ///< Of the compute capability.
   bool hasPatch = false;
-  std::map<std::pair<const Module *, Indexing>, LoadedReplica> replicas;
+  std::map<std::pair<const Module *, Variant>, LoadedReplica> replicas;
 };
 
 } // namespace dimcheck::probe

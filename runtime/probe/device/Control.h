@@ -24,7 +24,7 @@ struct Range {
   U64 shift;
 };
 
-/// A load that stands for a write.
+/// A global load that stands for a write, or a local one by which a loop asks whether to end.
 struct Mark {
   U64 pc;
   U32 bytes;
@@ -56,6 +56,7 @@ struct Orders {
   Task task;
   U32 stopAt; ///< A thread ends at its first event of these.
   U32 steps;  ///< For each thread.
+  U32 rounds; ///< For each loop, if they are hurried.
   U32 sharedBytes;
   U32 stackBytes;
   U32 rangeCount;
@@ -95,7 +96,23 @@ struct Control {
   Site baseline[siteSlots];
   Answer answer;
   Witnesses witnesses[maxThreads];
+};
+
+/// The loops that a thread is in, from the innermost: each one's place, plus its rounds so far.
+struct Loops {
+  static constexpr U32 maxRounds = 15;
+
+  U32 thread;
+  U32 inner;
+  U32 middle;
+  U32 outer;
+};
+
+/// All that the patch has. The host has a copy of the first part.
+struct Memory {
+  Control control;
   U32 steps[stepSlots];
+  Loops loops[stepSlots];
 };
 
 } // namespace dimcheck::probe::device

@@ -24,6 +24,15 @@ __device__ __forceinline__ U32 threadInBlock() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
+__device__ __forceinline__ U32 threadInGrid() {
+  const U32 block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  return block * (blockDim.x * blockDim.y * blockDim.z) + threadInBlock();
+}
+
+__device__ __forceinline__ Memory &memoryOf(Control &control) {
+  return reinterpret_cast<Memory &>(control);
+}
+
 __device__ __forceinline__ Site &siteOf(Control &control, U64 pc) {
   return control.baseline[pc / 16 % siteSlots];
 }
@@ -40,9 +49,7 @@ __device__ __forceinline__ SanitizerPatchResult endWith(Control &control, Event 
 
 /// Threads of a large grid share counters, so the whole grid has a bound too.
 __device__ __forceinline__ SanitizerPatchResult takeStep(Control &control) {
-  const U32 block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  const U32 thread = block * (blockDim.x * blockDim.y * blockDim.z) + threadInBlock();
-  const U32 taken = control.steps[thread % stepSlots]++;
+  const U32 taken = memoryOf(control).steps[threadInGrid() % stepSlots]++;
   if (taken >= control.orders.steps)
     return endWith(control, OutOfSteps);
   if (control.orders.enoughHits == 0 || taken % 16 != 0)
@@ -63,6 +70,31 @@ template <class Holds> __device__ __forceinline__ U32 countWhile(U32 count, Hold
       count = middle;
   }
   return low;
+}
+
+__device__ __forceinline__ const Mark *markAt(const Orders &orders, U64 pc) {
+  const U32 i = countWhile(orders.markCount, [&](U32 k) { return orders.marks[k].pc < pc; });
+  return i < orders.markCount && orders.marks[i].pc == pc ? &orders.marks[i] : nullptr;
+}
+
+/// Counts a round of the loop that closes at `pc`. A loop closes after those inside it, which then
+/// start anew. A thread that shares its slot only goes round more often.
+__device__ __forceinline__ bool endsLoop(Control &control, U64 pc) {
+  Loops &slot = memoryOf(control).loops[threadInGrid() % stepSlots];
+  Loops own = slot;
+  if (own.thread != threadInGrid())
+    own = {threadInGrid(), 0, 0, 0};
+  const auto leave = [&] { own = {own.thread, own.middle, own.outer, 0}; };
+  const U32 place = pc; // A multiple of 16.
+  while (own.inner != 0 && own.inner < place)
+    leave();
+  if (own.inner - place > Loops::maxRounds)
+    own = {own.thread, place, own.inner, own.middle};
+  const bool ends = ++own.inner - place >= control.orders.rounds;
+  if (ends)
+    leave();
+  slot = own;
+  return ends;
 }
 
 __device__ __forceinline__ void watch(Control &control, U64 address, U32 bytes) {
@@ -104,10 +136,9 @@ __device__ __forceinline__ SanitizerPatchResult record(Control &control, U64 pc,
 __device__ __noinline__ SanitizerPatchResult load(void *userdata, U64 pc, U64 address, U32 bytes) {
   Control &control = controlOf(userdata);
   const Orders &orders = control.orders;
-  const Mark *marks = orders.marks;
-  const U32 mark = countWhile(orders.markCount, [&](U32 k) { return marks[k].pc < pc; });
-  const bool writes = mark < orders.markCount && marks[mark].pc == pc;
-  const Event event = !writes ? GuardedLoad : marks[mark].isAtomic ? GuardedAtomic : GuardedStore;
+  const Mark *mark = markAt(orders, pc);
+  const bool writes = mark != nullptr;
+  const Event event = !writes ? GuardedLoad : mark->isAtomic ? GuardedAtomic : GuardedStore;
 
   // The baseline ended here, so whether anything after this is guarded cannot be told.
   if (writes && orders.task == Task::Compare && siteOf(control, pc) == Site::Strayed)
@@ -122,8 +153,8 @@ __device__ __noinline__ SanitizerPatchResult load(void *userdata, U64 pc, U64 ad
       siteOf(control, pc) = Site::Strayed;
     return endWith(control, writes ? StrayWrite : StrayLoad);
   }
-  return record(control, pc, address + orders.ranges[range].shift,
-                writes ? marks[mark].bytes : bytes, event);
+  return record(control, pc, address + orders.ranges[range].shift, writes ? mark->bytes : bytes,
+                event);
 }
 
 __device__ __forceinline__ bool fits(U64 offset, U32 bytes, U64 begin, U64 end) {
@@ -153,17 +184,20 @@ DIMCHECK_PATCH dimcheckProbeShared(void *userdata, uint64_t, void *offset, uint3
              : endWith(control, StrayLoad);
 }
 
-DIMCHECK_PATCH dimcheckProbeLocal(void *userdata, uint64_t, void *offset, uint32_t bytes, uint32_t,
-                                  const void *) {
+DIMCHECK_PATCH dimcheckProbeLocal(void *userdata, uint64_t pc, void *offset, uint32_t bytes,
+                                  uint32_t, const void *) {
   if (userdata == nullptr)
     return endThread;
   Control &control = controlOf(userdata);
   // A patch has the top of the thread's stack to itself, and the kernel's frames lie below.
   volatile U64 here = 0;
   const U64 top = __cvta_generic_to_local(const_cast<U64 *>(&here)) + sizeof here;
-  if (fits(reinterpret_cast<U64>(offset), bytes, top - control.orders.stackBytes, top))
-    return takeStep(control);
-  return endWith(control, offset == nullptr ? Halted : StrayLoad);
+  const U64 address = reinterpret_cast<U64>(offset);
+  if (!fits(address, bytes, top - control.orders.stackBytes, top))
+    return endWith(control, offset == nullptr ? Halted : StrayLoad);
+  if (control.orders.rounds != 0 && markAt(control.orders, pc) != nullptr)
+    *static_cast<volatile U32 *>(__cvta_local_to_generic(address)) = endsLoop(control, pc);
+  return takeStep(control);
 }
 
 DIMCHECK_PATCH dimcheckProbeAsyncCopy(void *userdata, uint64_t pc, void *source,

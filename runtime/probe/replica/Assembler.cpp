@@ -25,16 +25,6 @@ Instruction loadLocal(unsigned base) {
   return make(LDL, 0x100800, writesLate).with(16, 8, zeroRegister).with(24, 8, base);
 }
 
-/// ISETP.U32.AND against a number.
-Instruction compare(Predicate result, unsigned reg, Relation relation, std::uint32_t number) {
-  constexpr unsigned ISETP = 0x80c;
-  return make(ISETP, 0x3f00070, fixedLatency)
-      .with(24, 8, reg)
-      .with(32, 32, number)
-      .with(76, 3, static_cast<unsigned>(relation))
-      .with(81, 3, result);
-}
-
 bool isReduction(const Instruction &write) {
   return write.operation() == RED || write.operation() == RED_FLOAT;
 }
@@ -69,6 +59,10 @@ Instruction Assembler::withDistance(const Instruction &branch, std::int64_t dist
 
 Instruction Assembler::jump(std::int64_t distance) const {
   return withDistance(make(BRA, 0x3800000, fixedLatency), distance);
+}
+
+bool Assembler::hasOneCondition(const Instruction &branch) {
+  return branch.field(32, 2) == 0 && branch.field(87, 4) == always && branch.field(91, 1) == 0;
 }
 
 Instruction Assembler::jumpIfDiverged(std::int64_t distance) const {
@@ -143,8 +137,8 @@ Instruction Assembler::loadConstantInPlaceOf(const Instruction &read, unsigned o
 Instruction Assembler::testIndex(Predicate result, const Instruction &load, Relation relation,
                                  std::uint32_t limit) {
   constexpr unsigned UISETP = 0x88c;
-  const Instruction test = compare(result, load.baseRegister(), relation, limit);
-  return load.opcode() == LDC ? test : test.with(0, 12, UISETP).with(91, 1, 1);
+  const Instruction plain = test(result, load.baseRegister(), relation, limit);
+  return load.opcode() == LDC ? plain : plain.with(0, 12, UISETP).with(91, 1, 1);
 }
 
 Instruction Assembler::copyUniformPredicate(Predicate result, Predicate source) {
@@ -153,7 +147,34 @@ Instruction Assembler::copyUniformPredicate(Predicate result, Predicate source) 
 }
 
 Instruction Assembler::copyPredicate(Predicate result, Predicate source) {
-  return compare(result, zeroRegister, Relation::Equal, 0).with(87, 4, source);
+  return test(result, zeroRegister, Relation::Equal, 0).with(87, 4, source);
+}
+
+Instruction Assembler::test(Predicate result, unsigned reg, Relation relation,
+                            std::uint32_t number) {
+  constexpr unsigned ISETP = 0x80c;
+  return make(ISETP, 0x3f00070, fixedLatency)
+      .with(24, 8, reg)
+      .with(32, 32, number)
+      .with(76, 3, static_cast<unsigned>(relation))
+      .with(81, 3, result);
+}
+
+Instruction Assembler::clear(unsigned reg) {
+  constexpr unsigned MOV = 0x202;
+  return make(MOV, 0xf00, fixedLatency).with(16, 8, reg).with(32, 8, zeroRegister);
+}
+
+Instruction Assembler::loadFromStack(unsigned reg, int offset) {
+  return loadLocal(stackPointer).with(16, 8, reg).with(40, 24, offset);
+}
+
+Instruction Assembler::storeOnStack(int offset, unsigned reg) {
+  constexpr unsigned STL = 0x387;
+  return make(STL, 0x100800, readsLate)
+      .with(24, 8, stackPointer)
+      .with(32, 8, reg)
+      .with(40, 24, offset);
 }
 
 Instruction Assembler::step() { return loadLocal(stackPointer); }

@@ -24,6 +24,8 @@ public:
   std::int64_t distanceOf(const Instruction &branch) const;
   Instruction withDistance(const Instruction &branch, std::int64_t distance) const;
   Instruction jump(std::int64_t distance) const;
+  /// Whether its guard alone decides a branch.
+  static bool hasOneCondition(const Instruction &branch);
   /// Taken unless all of the warp's living lanes are here together.
   Instruction jumpIfDiverged(std::int64_t distance) const;
 
@@ -45,6 +47,13 @@ public:
   static Instruction copyUniformPredicate(Predicate result, Predicate source);
   static Instruction copyPredicate(Predicate result, Predicate source);
 
+  /// Compares a register, as unsigned, with a number.
+  static Instruction test(Predicate result, unsigned reg, Relation relation, std::uint32_t number);
+  static Instruction clear(unsigned reg);
+
+  /// A word at `offset` from the stack pointer.
+  static Instruction loadFromStack(unsigned reg, int offset);
+  static Instruction storeOnStack(int offset, unsigned reg);
   /// A load from the top of the stack, which has no effect but to call the patch.
   static Instruction step();
   /// A load from local address 0, at which the patch ends the thread.

@@ -32,7 +32,7 @@ struct Function {
 
 class Builder {
 public:
-  Builder(const Elf &elf, unsigned architecture, Indexing indexing)
+  Builder(const Elf &elf, unsigned architecture, Variant variant)
       : elf(elf), symbols(elf.symbols()), parametersAt(architecture >= 90 ? 0x210 : 0x160) {
     replica.architecture = architecture;
     readFunctions();
@@ -42,7 +42,8 @@ public:
     for (auto &[section, function] : functions) {
       Surroundings &around = function.around;
       around.architecture = architecture;
-      if (indexing == Indexing::Steered)
+      around.manner = variant.manner;
+      if (variant.indexing == Indexing::Steered)
         around.blockIndexAt = parametersAt + offsetof(ReplicaParameter, blockIndex);
       replace(section, function);
     }
@@ -164,6 +165,7 @@ private:
     replacements[section].assign(reinterpret_cast<const char *>(rewritten.code.data()),
                                  rewritten.code.size() * sizeof(sass::Instruction));
     replica.writes[function.name] = std::move(rewritten.writes);
+    replica.loops[function.name] = std::move(rewritten.loops);
     for (const std::size_t table : function.relocationSections)
       dropRelocations(table, rewritten.deadRelocations);
   }
@@ -242,17 +244,17 @@ private:
   std::map<std::size_t, std::string> replacements;
 };
 
-Replica refusal(std::string problem) { return {std::move(problem), 0, {}, {}, {}, {}}; }
+Replica refusal(std::string problem) { return {std::move(problem), 0, {}, {}, {}, {}, {}}; }
 
 } // namespace
 
-Replica makeReplica(std::string_view cubin, Indexing indexing) {
+Replica makeReplica(std::string_view cubin, Variant variant) {
   try {
     const Elf elf(cubin);
     const unsigned architecture = launch::architectureOf(elf.header());
     if (!launch::isKnownArchitecture(architecture) || architecture > lastArchitecture)
       return refusal(concat("the probe does not know sm_", architecture));
-    Replica replica = std::move(Builder(elf, architecture, indexing).replica);
+    Replica replica = std::move(Builder(elf, architecture, variant).replica);
     return replica.problem.empty() ? std::move(replica) : refusal(replica.problem);
   } catch (const BadElf &error) {
     return refusal(concat("unreadable cubin: ", error.what()));

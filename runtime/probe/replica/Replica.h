@@ -23,6 +23,15 @@ enum class Indexing {
   Native,
 };
 
+struct Variant {
+  Indexing indexing = Indexing::Steered;
+  Manner manner = Manner::Exact;
+
+  friend bool operator<(const Variant &a, const Variant &b) {
+    return std::pair(a.indexing, a.manner) < std::pair(b.indexing, b.manner);
+  }
+};
+
 struct Replica {
   struct Kernel {
     std::string problem;                ///< If there is one, the kernel must not run.
@@ -33,8 +42,9 @@ struct Replica {
   unsigned architecture = 0;
   std::string image;
   std::map<std::string, Kernel> kernels;
-  std::map<std::string, std::vector<WriteSite>> writes; ///< By function.
-  std::vector<std::string> variables;                   ///< In global and constant memory.
+  std::map<std::string, std::vector<WriteSite>> writes;    ///< By function.
+  std::map<std::string, std::vector<std::uint32_t>> loops; ///< Likewise.
+  std::vector<std::string> variables;                      ///< In global and constant memory.
 };
 
 /// Replicas for older architectures have been disassembled, but never run.
@@ -44,7 +54,7 @@ constexpr unsigned testedArchitecture = 90;
 constexpr std::uint64_t maxVariableBytes = std::uint64_t{256} << 20;
 
 /// Any bytes at all are safe to pass.
-Replica makeReplica(std::string_view cubin, Indexing indexing);
+Replica makeReplica(std::string_view cubin, Variant variant);
 
 } // namespace dimcheck::probe
 

@@ -55,6 +55,8 @@ private:
   void apply(Treatment treatment, const Instruction &instruction) {
     switch (treatment) {
     case Treatment::Keep:
+      if (around.manner == Manner::Blind && instruction.operation() == sass::LDG)
+        return loadZero(instruction);
       return steerExtents(instruction);
     case Treatment::BlockIndex:
       return steer(instruction);
@@ -108,6 +110,13 @@ private:
     if (around.blockIndexAt && readsConstant && instruction.constantBank() == 0 &&
         offset < extentsBytes && around.relocated.count(place) == 0)
       current() = instruction.with(38, 16, *around.blockIndexAt + extentsDistance + offset);
+  }
+
+  void loadZero(const Instruction &load) {
+    openStub();
+    for (unsigned word = 0; load.keepsResult() && word < load.loadedBytes() / 4; ++word)
+      add(A::when(load.guard(), A::clear(load.destination() + word)));
+    closeStub();
   }
 
   void noteWrite(std::int64_t at, const Instruction &write) {
@@ -198,8 +207,30 @@ private:
     if (target > place)
       return;
     current() = assembler.withDistance(branch, end() - place - instructionBytes);
-    add(A::step());
+    if (around.manner == Manner::Hurried && branch.opcode() == sass::BRA)
+      askPatch(branch);
+    else
+      add(A::step());
     addJump(target);
+  }
+
+  /// The patch answers in the word that is loaded. To end the loop is to make its condition false.
+  /// A loop with no condition of its own only tells the patch that those inside it start anew.
+  void askPatch(const Instruction &branch) {
+    constexpr unsigned borrowed = 0;
+    constexpr int answerAt = -4, savedAt = -8;
+    const Predicate guard = branch.guard(), condition = guard & ~negated;
+    const bool canEnd = condition != always && A::hasOneCondition(branch);
+    if (canEnd)
+      add(A::storeOnStack(savedAt, borrowed));
+    result.loops.push_back(end());
+    add(A::loadFromStack(canEnd ? borrowed : sass::zeroRegister, answerAt));
+    if (!canEnd)
+      return;
+    add(A::test(condition, borrowed, guard == condition ? Relation::Equal : Relation::Above, 0));
+    add(A::loadFromStack(borrowed, savedAt));
+    closeStub();
+    result.code.back() = A::when(guard ^ negated, result.code.back());
   }
 
   const Surroundings &around;

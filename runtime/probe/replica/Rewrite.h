@@ -4,6 +4,7 @@
 #define DIMCHECK_PROBE_REPLICA_REWRITE_H
 
 #include "launch/Instruction.h"
+#include "probe/Manner.h"
 
 #include <functional>
 #include <optional>
@@ -27,6 +28,7 @@ constexpr unsigned extentsDistance = 16;
 /// What the cubin says of a function. Places are byte offsets into its code.
 struct Surroundings {
   unsigned architecture = 0;
+  Manner manner = Manner::Exact;
   /// Where in constant bank 0 to read blockIdx from; nothing to leave it and gridDim alone. A
   /// copy of the bank's first words follows it, at `extentsDistance`.
   std::optional<unsigned> blockIndexAt;
@@ -41,6 +43,7 @@ struct Surroundings {
 struct Rewritten {
   std::vector<sass::Instruction> code;
   std::vector<WriteSite> writes;
+  std::vector<std::uint32_t> loops; ///< The loads by which they ask the patch whether to end.
   std::set<std::uint64_t> deadRelocations;
   std::string problem; ///< If there is one, the function must not run.
 };

@@ -1,5 +1,5 @@
 foreach(build IN ITEMS optimized debug)
-  add_executable(dimcheck-probe-${build} Grids.cu Hazards.cu Main.cu)
+  add_executable(dimcheck-probe-${build} Grids.cu Hazards.cu SecondTries.cu Main.cu)
   target_include_directories(dimcheck-probe-${build} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(dimcheck-probe-${build} PRIVATE dimcheck::runtime ${CMAKE_DL_LIBS})
   target_compile_options(dimcheck-probe-${build} PRIVATE

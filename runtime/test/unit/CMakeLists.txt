@@ -29,7 +29,7 @@ add_custom_target(dimcheck-test-cubins DEPENDS ${cubins})
 add_executable(dimcheck-rt-unit-tests
   CheckerTest.cpp CubinTest.cpp ProbeTest.cpp ReplicaTest.cpp ReportTest.cpp RulesTest.cpp)
 add_dependencies(dimcheck-rt-unit-tests dimcheck-test-cubins)
-target_link_libraries(dimcheck-rt-unit-tests PRIVATE dimcheck-rt-core GTest::gtest_main)
+target_link_libraries(dimcheck-rt-unit-tests PRIVATE dimcheck-rt-core GTest::gmock_main)
 target_compile_options(dimcheck-rt-unit-tests PRIVATE -O0) # They compile in half the time.
 target_compile_definitions(dimcheck-rt-unit-tests PRIVATE
   CUBIN_DIR="${CMAKE_CURRENT_BINARY_DIR}"

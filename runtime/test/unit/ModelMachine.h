@@ -17,11 +17,21 @@ struct Thread {
   std::int64_t x = 0;
   std::int64_t y = 0;
   std::int64_t width = 0; ///< gridDim.x * blockDim.x
+  probe::Manner manner = probe::Manner::Exact;
   /// Each line of a kernel is one instruction.
   std::function<void(int line, probe::device::Event, std::uint64_t address)> access;
 
-  void load(std::int64_t i, int line = __builtin_LINE()) const {
+  /// How often a loop goes round.
+  std::int64_t rounds(std::int64_t wanted) const {
+    return manner == probe::Manner::Hurried ? std::min<std::int64_t>(wanted, probe::hurriedRounds)
+                                            : wanted;
+  }
+  /// Each element of the input holds its index.
+  std::int64_t load(std::int64_t i, int line = __builtin_LINE()) const {
+    if (manner == probe::Manner::Blind)
+      return 0;
     access(line, probe::device::GuardedLoad, input + 4 * i);
+    return i;
   }
   void store(std::int64_t i, int line = __builtin_LINE()) const {
     access(line, probe::device::GuardedStore, output + 4 * i);
@@ -105,6 +115,7 @@ private:
     Trace trace;
     std::uint32_t taken = 0;
     Thread thread;
+    thread.manner = launch.manner;
     thread.access = [&](int line, Event kind, std::uint64_t address) {
       const Access access = {line, kind, address};
       unsigned events = access.writes() ? StrayWrite : StrayLoad;

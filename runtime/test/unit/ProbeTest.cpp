@@ -158,6 +158,57 @@ TEST_F(ProbeTest, ALoopThatMayYetStrideDecidesNothing) {
   EXPECT_EQ(outcome(), "undecided: it runs too long");
 }
 
+void workForLong(const Thread &t) {
+  for (std::int64_t round = 0; round < t.rounds(2 * longSteps); ++round)
+    t.load(0);
+}
+
+TEST_F(ProbeTest, AThreadThatRunsForLongIsHurried) {
+  const auto slow = [](const Thread &t, std::int64_t n) {
+    if (t.x >= n)
+      return;
+    workForLong(t);
+    t.store(t.x);
+  };
+  run(kernel(slow), {1}, 2, {1});
+  EXPECT_EQ(findings(), Texts{"'k' has work for 2 blocks in x, but was launched with 1"});
+}
+
+TEST_F(ProbeTest, AHurriedLoopStillStrides) {
+  const auto slow = [](const Thread &t, std::int64_t n) {
+    for (std::int64_t round = 0; round < t.rounds(n - t.x); ++round) {
+      workForLong(t);
+      t.store(t.x + round);
+    }
+  };
+  run(kernel(slow), {1}, 5, {1});
+  EXPECT_EQ(outcome(), "undecided: it runs too long");
+}
+
+TEST_F(ProbeTest, ANeighbourThatRunsForLongIsHurried) {
+  run(kernel(fill), {31});
+  run(kernel([](const Thread &t, std::int64_t) { workForLong(t); }, BlockX, "slow"), {1}, 0, {1});
+  EXPECT_EQ(findings(), Texts{isShort});
+}
+
+TEST_F(ProbeTest, FindsAGuardBehindALoad) {
+  const auto tiled = [](const Thread &t, std::int64_t n) {
+    t.load(t.x);
+    fill(t, n);
+  };
+  run(kernel(tiled), {31});
+  EXPECT_EQ(findings(), Texts{isShort});
+}
+
+TEST_F(ProbeTest, DataIsNoGuard) {
+  const auto sparse = [](const Thread &t, std::int64_t n) {
+    if (t.load(t.x) < n)
+      t.store(t.x);
+  };
+  run(kernel(sparse), {31});
+  EXPECT_EQ(outcome(), "no-guard");
+}
+
 TEST_F(ProbeTest, ChunksInEitherOrderAreCovered) {
   const auto chunk = kernel(fillFrom);
   for (const std::int64_t first : {0, 320, 640, 960})

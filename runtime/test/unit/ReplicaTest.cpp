@@ -3,7 +3,7 @@
 #include "probe/replica/Treatment.h"
 #include "support/Strings.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cstring>
 #include <memory>
@@ -60,7 +60,7 @@ std::string mnemonicOf(const std::string &instruction) {
 
 class EveryReplica : public testing::TestWithParam<std::string> {
 protected:
-  const Replica replica = makeReplica(test::readCubin(GetParam()), Indexing::Steered);
+  const Replica replica = makeReplica(test::readCubin(GetParam()), {Indexing::Steered});
 };
 
 INSTANTIATE_TEST_SUITE_P(Nvcc, EveryReplica, testing::ValuesIn(cubinsWithReplicas()));
@@ -106,8 +106,35 @@ TEST_P(EveryReplica, IsContainedByNvdisasmsReading) {
   EXPECT_GE(seen.size(), 4U);
 }
 
+Listing listingOf(const std::string &cubin, Manner manner, const std::string &function) {
+  return disassemble(makeReplica(test::readCubin(cubin), {Indexing::Native, manner}).image)
+      .at(function);
+}
+
+TEST(Replica, AHurriedLoopAsksThePatchAndKeepsItsRegisters) {
+  if (std::string(NVDISASM).empty())
+    GTEST_SKIP() << "nvdisasm was not found";
+  for (const char *cubin : {"sm_75", "sm_90"}) {
+    std::string text;
+    for (const std::string &instruction : listingOf(cubin, Manner::Hurried, "strided"))
+      text += instruction;
+    EXPECT_THAT(text,
+                testing::ContainsRegex(R"(STL \[R1\+-0x8\], R0 ?;\s+LDL R0, \[R1\+-0x4\] ?;\s+)"
+                                       R"(ISETP\.GT\.U32\.AND P., PT, R0, 0x0, PT ?;\s+)"
+                                       R"(LDL R0, \[R1\+-0x8\] ?;\s+@P. BRA)"));
+  }
+}
+
+TEST(Replica, ABlindOneLoadsZeros) {
+  if (std::string(NVDISASM).empty())
+    GTEST_SKIP() << "nvdisasm was not found";
+  const Listing code = listingOf("sm_90", Manner::Blind, "reverse");
+  EXPECT_THAT(code, testing::Not(testing::Contains(testing::HasSubstr("LDG"))));
+  EXPECT_THAT(code, testing::Contains(testing::ContainsRegex("^MOV R[0-9]+, RZ")));
+}
+
 TEST(Replica, KnowsTheSizeAndKindOfEachWrite) {
-  const Replica replica = makeReplica(test::readCubin("sm_90"), Indexing::Native);
+  const Replica replica = makeReplica(test::readCubin("sm_90"), {Indexing::Native});
   const std::vector<WriteSite> &writes = replica.writes.at("swap");
   ASSERT_EQ(writes.size(), 2U);
   EXPECT_TRUE(writes[0].isAtomic && !writes[1].isAtomic);
@@ -117,7 +144,7 @@ TEST(Replica, KnowsTheSizeAndKindOfEachWrite) {
 
 TEST(Replica, IsRefusedForChildLaunchesAndNewerArchitectures) {
   const auto problemOf = [](const std::string &name) {
-    return makeReplica(test::readCubin(name), Indexing::Steered).problem;
+    return makeReplica(test::readCubin(name), {Indexing::Steered}).problem;
   };
   EXPECT_EQ(problemOf("sm_90-rdc"), "its module launches kernels from the device");
   for (const std::string &name : test::cubinNames())
@@ -140,7 +167,7 @@ TEST(Replica, OfADamagedCubinHasAnImageOrAProblem) {
     std::string damaged = image;
     for (int i = 0; i < 16; ++i)
       damaged[random() % image.size()] ^= '\x7f';
-    const Replica replica = makeReplica(damaged, Indexing::Steered);
+    const Replica replica = makeReplica(damaged, {Indexing::Steered});
     ASSERT_NE(replica.image.empty(), replica.problem.empty());
     refused += replica.image.empty() ? 1 : 0;
   }
