@@ -27,6 +27,8 @@ template <int Copy> __global__ void guarded(float *out, int n, float time) {
 
 __global__ void unguarded(float *out) { out[column()] = 1; }
 
+__global__ void unguardedCopy(float *out, const float *in) { out[column()] = in[column()]; }
+
 __global__ void strided(float *out, int n) {
   for (int i = column(); i < n; i += gridDim.x * blockDim.x)
     out[i] *= 0.5F;
@@ -106,6 +108,8 @@ int main(int argc, char **argv) {
   printMilliseconds("the same, new arguments",
                     [&] { guarded<1><<<blocks, threads>>>(a, count, 2); });
   printMilliseconds("unguarded", [&] { unguarded<<<count / threads, threads>>>(b); });
+  printMilliseconds("unguarded, on a prefix",
+                    [&] { unguardedCopy<<<blocks / 2, threads>>>(b, a); });
   printMilliseconds("grid-stride loop", [&] { strided<<<512, threads>>>(b, count); });
   printMilliseconds("2D stencil", [&] { stencil<<<tiles, tile>>>(b, a, side); });
   printMilliseconds("reduction", [&] { reduce<<<blocks, threads>>>(sum, a, count); });

@@ -24,6 +24,7 @@ struct Kernel {
   // The prober's own.
   Budget budget;
   std::uint64_t period = 0;
+  bool isTiled = false; ///< One of its launches has seemed to be part of a sweep.
 };
 
 inline double volume(const Dim3 &d) { return 1.0 * d.x * d.y * d.z; }

@@ -64,8 +64,10 @@ bool Suspect::weigh(const Launch &other, const std::function<Machine &()> &machi
   const auto start = std::chrono::steady_clock::now();
   for (auto gap = gaps.begin(); gap != gaps.end();) {
     const Role role = roleOf(other, *gap, machine);
-    if (role == Role::Rest)
+    if (role == Role::Rest) {
       filledAxes.push_back(gap->finding.axis);
+      launch.kernel->isTiled = true;
+    }
     isFullPass &= role == Role::FullPass;
     inDoubt |= role == Role::Unknown;
     launchesElsewhere += role == Role::Elsewhere ? 1 : 0;
@@ -77,8 +79,14 @@ bool Suspect::weigh(const Launch &other, const std::function<Machine &()> &machi
 
 void Suspect::weighLater(const Launch &other, const std::function<Machine &()> &machine) {
   later = weigh(other, machine) ? window : later + 1;
-  // A sweep over tiles that is still under way may yet come to the gap.
-  if (!gaps.empty() && isSettled() && !wasRepeated && 2 * launchesElsewhere >= later) {
+  if (gaps.empty() || !isSettled() || wasRepeated || 2 * launchesElsewhere < later)
+    return;
+  // A sweep over tiles that is still under way may yet come to the gap. Its first tile would
+  // leave more than the one block that rounding down does.
+  launch.kernel->isTiled |= std::any_of(gaps.begin(), gaps.end(), [&](const Gap &gap) {
+    return gap.finding.blocks > along(launch.shape.grid, gap.finding.axis) + 1;
+  });
+  if (launch.kernel->isTiled) {
     gaps.clear();
     inDoubt = true;
   }

@@ -226,6 +226,28 @@ TEST_F(ProbeTest, TheLastChunkMustReachTheEnd) {
   EXPECT_EQ(findings(), Texts{"'k' has work for 12 blocks in x, but was launched with 10"});
 }
 
+/// Its argument is 1000 times a row, plus a column to start from.
+void fillRow(const Thread &t, std::int64_t start) {
+  constexpr std::int64_t width = 100;
+  if (start % 1000 + t.x < width)
+    t.store(start / 1000 * width + start % 1000 + t.x);
+}
+
+TEST_F(ProbeTest, ALaunchForEachRowThatRoundsDownIsShort) {
+  const auto line = kernel(fillRow);
+  for (std::int64_t row = 0; row < 80; ++row)
+    run(line, {3}, 1000 * row);
+  EXPECT_EQ(findings(), Texts{"'k' has work for 4 blocks in x, but was launched with 3"});
+}
+
+TEST_F(ProbeTest, ALongSweepMayYetComeToTheGap) {
+  const auto tile = kernel(fillRow);
+  for (const std::int64_t column : {0, 32, 64, 96})
+    for (std::int64_t row = 0; row < 80; ++row)
+      run(tile, {1}, 1000 * row + column);
+  EXPECT_EQ(findings(), Texts{});
+}
+
 TEST_F(ProbeTest, AnotherKernelMayDoTheTail) {
   run(kernel(fill), {31});
   run(kernel(fillFrom, BlockX, "tail"), {1}, 992);
