@@ -24,20 +24,25 @@ static bool isAsRestrained(const BoundAccess &Other, const BoundAccess &A) {
 }
 
 /// Whether \p Other goes through the buffer of \p A from the other end.
-static bool mirrors(const BoundAccess &Other, const BoundAccess &A) {
-  return Other.Target == A.Target && A.Offset->uses(OnThread) &&
-         (Polynomial::of(Other.Offset) + Polynomial::of(A.Offset))
-             .partOn(OnVarying | OnOpaque)
-             .products()
-             .empty();
+bool MissFinder::mirrors(const BoundAccess &Other) {
+  auto [Known, IsNew] = Mirrors.try_emplace(&Other);
+  if (IsNew)
+    Known->second = Other.Target == A.Target && A.Offset->uses(OnThread) &&
+                    (Polynomial::of(Other.Offset) + Polynomial::of(A.Offset))
+                        .partOn(OnVarying | OnOpaque)
+                        .products()
+                        .empty();
+  return Known->second;
 }
 
 /// Whether \p Access tests the limit anew, for an item that lies beyond all of the launch's
 /// threads. A nearer one is a neighbour, which has a thread of its own.
 bool MissFinder::takesFurtherItem(const Sample &S, const BoundAccess &Access) const {
   return llvm::any_of(Access.Extents, [&](const Extent &Own) {
+    if (Own.Limit != E.Limit || Own.Coordinate == C)
+      return false;
     Polynomial Ahead = Polynomial::of(Own.Coordinate) - Polynomial::of(C);
-    return Own.Limit == E.Limit && Ahead.partOn(OnVarying).products().empty() &&
+    return Ahead.partOn(OnVarying).products().empty() &&
            Ahead.value(Values) >= S.Grid[Axis] * S.Block[Axis];
   });
 }
@@ -51,7 +56,7 @@ Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
       continue;
     // Whatever stands under the same guard is part of the same item of work.
     if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
-        !takesFurtherItem(S, Other) && !takesFurtherItem(S, A) && !mirrors(Other, A) &&
+        !takesFurtherItem(S, Other) && !takesFurtherItem(S, A) && !mirrors(Other) &&
         (!M.InHalo || isAsRestrained(Other, A)))
       continue;
     // What another axis of the grid reads, it reads for work of its own.

@@ -53,6 +53,7 @@ private:
   Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
   Answer isTouchedAnyway(const Sample &S, Miss &M);
   bool takesFurtherItem(const Sample &S, const BoundAccess &Access) const;
+  bool mirrors(const BoundAccess &Other);
   bool ignoresLimit() const;
   bool lacksAxis(const Miss &M) const;
   bool isPartOfItem(const Miss &M) const;
@@ -71,6 +72,7 @@ private:
   unsigned Axis;
   Term Extra;
   KnownGuards Guards;
+  llvm::SmallDenseMap<const BoundAccess *, bool> Mirrors;
   bool GaveUp = false;
 };
 

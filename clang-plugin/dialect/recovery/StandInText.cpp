@@ -38,8 +38,9 @@ template <bool __B> using __dimcheck_if = typename __dimcheck_enable<__B>::__typ
 struct __DIMCHECK_MARK __dimcheck_value;
 struct __DIMCHECK_MARK __dimcheck_object {
   __DIMCHECK_BOTH operator int() const;
-  template <class __A, class = __dimcheck_if<!__is_arithmetic(__A) &&
-                                             !__is_base_of(__dimcheck_object, __A)>>
+  // Clang tries this for each built-in operator, and an array's size is the quickest way to fail.
+  template <class __A, class = char[__is_arithmetic(__A) ? -1 : 1],
+            class = __dimcheck_if<!__is_base_of(__dimcheck_object, __A)>>
   __DIMCHECK_BOTH operator __A() const;
   __DIMCHECK_OPERATOR(()) __DIMCHECK_BINARY([]) __DIMCHECK_BINARY(<<)
   template <class __A> __DIMCHECK_BOTH __dimcheck_value &operator>>(__A &) const;

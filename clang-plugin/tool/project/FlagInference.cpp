@@ -1,4 +1,5 @@
 #include "tool/project/FlagInference.h"
+#include "dialect/Installation.h"
 #include "tool/Files.h"
 #include "tool/project/FolderWalk.h"
 #include "tool/project/PyTorch.h"
@@ -50,6 +51,12 @@ bool FlagInference::isLibraryHeader(const Unit &Source, StringRef Name) {
          (Source.Toolkit &&
           (Has(Source.Toolkit->IncludeDir) || Has(Source.Toolkit->IncludeDir + "/cccl") ||
            any_of(Source.Toolkit->MoreIncludeDirs, Has)));
+}
+
+bool FlagInference::isAbsent(const Unit &Source, StringRef Name) {
+  return !isLibraryHeader(Source, Name) && !Name.starts_with("sys/") &&
+         !isBuiltInTorchHeader(Name, SupportDir) &&
+         existing(dialect::clangResourceDir() + "/include/" + Name).empty();
 }
 
 StringRef FlagInference::projectRoot(StringRef File) {
@@ -171,7 +178,7 @@ void FlagInference::complete(Unit &Source) {
   const std::vector<std::string> &Needed = outlineOf(Source.File).LaunchSwitches;
   std::set<StringRef> Switches(Needed.begin(), Needed.end());
   unsigned Architecture = 0;
-  bool SpecificFeatures = false;
+  bool SpecificFeatures = false, LacksOne = false;
   for (size_t I = 0; I < Reached.size(); ++I) {
     const Outline &File = outlineOf(Reached[I]);
     Architecture = std::max(Architecture, File.Architecture);
@@ -181,13 +188,15 @@ void FlagInference::complete(Unit &Source) {
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
     for (const Outline::Include &Header : File.Includes) {
       StringRef Path = Resolve(Header, Reached[I]);
+      LacksOne =
+          LacksOne || (Path.empty() && !Header.IsConditional && isAbsent(Source, Header.Name));
       if (Path.empty())
         Source.LibraryHeaders.insert(Header.Name);
       else if (Seen.insert(Path).second)
         Reached.push_back(Path);
     }
   }
-  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders};
+  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders, LacksOne};
   if (Architecture > 80 && (Flags.Architectures.empty() || Flags.OpenArchitecture)) {
     Flags.Architectures.push_back(Architecture);
     Flags.SpecificFeatures = SpecificFeatures;

@@ -29,6 +29,8 @@ private:
   /// The canonical path of a regular file, or empty.
   llvm::StringRef existing(const llvm::Twine &Path);
   bool isLibraryHeader(const Unit &Source, llvm::StringRef Name);
+  /// For a header that is not the project's. It is a guess, on which only speed may depend.
+  bool isAbsent(const Unit &Source, llvm::StringRef Name);
   llvm::StringRef projectRoot(llvm::StringRef File);
   /// The folder of the project in which \p Name exists, nearest to \p File; empty if ambiguous.
   llvm::StringRef findIncludeDir(llvm::StringRef File, llvm::StringRef Name);

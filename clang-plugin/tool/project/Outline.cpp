@@ -95,7 +95,7 @@ Outline outlineDirectives(StringRef Source) {
     if (Source.contains(Feature))
       Result.Architecture = 90;
   std::optional<std::vector<StringRef>> AroundLaunches;
-  bool InCondition = false;
+  bool InCondition = false, InGuard = false;
   while (!Source.empty()) {
     StringRef Line = Source.take_until([](char C) { return isVerticalWhitespace(C); });
     Source = Source.drop_front(Line.size()).ltrim("\r\n");
@@ -119,11 +119,12 @@ Outline outlineDirectives(StringRef Source) {
             (Name + " " + Line.split("//").first.split("/*").first.rtrim()).str());
     } else if (Directive == "include" && (Line.starts_with("<") || Line.starts_with("\""))) {
       StringRef Name = Line.drop_front().take_until([](char C) { return C == '>' || C == '"'; });
-      Result.Includes.push_back({Name.str(), Line.front() == '<'});
+      Result.Includes.push_back({Name.str(), Line.front() == '<', Open.size() > (InGuard ? 1 : 0)});
       if (Name.starts_with("cuda_runtime") && !Open.empty() && !Open.back().empty())
         Result.CudaSwitches.push_back(Open.back().str());
     } else if (Directive.starts_with("if")) {
       bool IsNegated = Directive == "ifndef" || Line.consume_front("!");
+      InGuard = Open.empty() ? IsNegated : InGuard;
       Open.push_back(IsNegated ? "" : testedMacro(Line));
       Otherwise.push_back(IsNegated ? testedMacro(Line) : "");
     } else if (Directive.starts_with("el") && !Open.empty()) {

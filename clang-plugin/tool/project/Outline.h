@@ -12,6 +12,7 @@ struct Outline {
   struct Include {
     std::string Name;
     bool Angled;
+    bool IsConditional; ///< Under more than an include guard.
   };
   std::vector<Include> Includes;
   /// The macros that take no arguments, less those that only another macro brings about.

@@ -29,6 +29,7 @@ struct Unit {
   struct {
     std::vector<std::string> Files; ///< Its own, and the project's headers.
     std::set<std::string> NotFound; ///< The other names, as they are written.
+    bool LacksOne = false;          ///< One that is under no condition is no library's either.
   } Includes;
   /// Why it cannot be analysed, if that is known before trying.
   std::string Failure;

@@ -172,6 +172,7 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
   // Precompiled headers come first and may be more than the file includes, which may not do.
   for (std::string Headers = Precompiled(Source, Completed);; Headers.clear()) {
     auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers, &Repairs);
+    Ast->skipUnusedTemplates();
     if (!Ast->begin())
       return nullptr;
     Ast->run();

@@ -12,9 +12,11 @@ namespace dimcheck::tool {
 namespace {
 
 /// Precompiling costs about as much as two parses.
-constexpr size_t MinUnits = 3;
+constexpr size_t MinParses = 3;
 /// Bounds the memory that the layers hold.
 constexpr size_t MaxLayers = 32;
+
+constexpr StringLiteral TorchHeader = "dimcheck/torch.h";
 
 /// The layers of one set of flags, each on top of those before it.
 enum Tier { Prelude, Standard, CudaLibrary, Thrust };
@@ -48,6 +50,9 @@ constexpr StringLiteral HostHeaders[] = {
     "cudnn.h", "cufft.h",     "curand.h", "cusolverDn.h",   "cusparse.h",
     "math.h",  "stdio.h",     "stdlib.h", "string.h"};
 
+/// A file that lacks a header is parsed again with stand-ins, most often two or three times.
+size_t likelyParses(const Unit &Source) { return Source.Includes.LacksOne ? 3 : 1; }
+
 bool usesBuiltInTorch(const Unit &Source) {
   return any_of(Source.LibraryHeaders, isTorchHeader) && !hasRealTorch(Source.Flags);
 }
@@ -69,6 +74,13 @@ Unit sharedPart(const Unit &Source) {
   return Shared;
 }
 
+/// Equal for units that can share a layer.
+using Likeness = std::pair<std::vector<std::string>, bool>;
+
+Likeness likenessOf(const Unit &Source) {
+  return {clangFlags(sharedPart(Source), ""), usesBuiltInTorch(Source)};
+}
+
 /// Adds the layers of \p Levels for \p Group, the indices of units that share their flags, their
 /// layers so far and \p Settings.
 void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Levels,
@@ -78,17 +90,20 @@ void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Leve
   for (size_t Index : Group) {
     for (const std::string &Header : Units[Index].LibraryHeaders) {
       Needs[Index] = std::max(Needs[Index], tierOf(Header).value_or(Prelude));
-      ++Uses[Header];
+      Uses[Header] += likelyParses(Units[Index]);
     }
   }
   for (Tier Level : Levels) {
     auto Members = to_vector(make_filter_range(Group, [&](size_t I) { return Needs[I] >= Level; }));
-    if (Members.size() < MinUnits || Plan.Layers.size() >= MaxLayers)
+    size_t Parses = 0;
+    for (size_t Index : Members)
+      Parses += likelyParses(Units[Index]);
+    if (Parses < MinParses || Plan.Layers.size() >= MaxLayers)
       return;
     HeaderLayer Layer{Plan.LayerOfUnit[Members.front()], sharedPart(Units[Group.front()]), {}};
     Layer.Source.LibrarySettings = Settings;
     if (Level == Prelude && usesBuiltInTorch(Units[Group.front()]))
-      Layer.Headers.emplace_back("dimcheck/torch.h");
+      Layer.Headers.emplace_back(TorchHeader);
     for (const auto &[Header, Count] : Uses)
       if (Count > 1 && tierOf(Header) == Level)
         Layer.Headers.push_back(Header.str());
@@ -127,10 +142,10 @@ bool HeaderPlan::has(std::optional<size_t> Layer, StringRef Header) const {
 }
 
 HeaderPlan planHeaders(ArrayRef<Unit> Units) {
-  std::map<std::pair<std::vector<std::string>, bool>, std::vector<size_t>> ByFlags;
+  std::map<Likeness, std::vector<size_t>> ByFlags;
   for (auto [Index, Source] : enumerate(Units))
     if (Source.Failure.empty())
-      ByFlags[{clangFlags(sharedPart(Source), ""), usesBuiltInTorch(Source)}].push_back(Index);
+      ByFlags[likenessOf(Source)].push_back(Index);
   HeaderPlan Plan;
   Plan.LayerOfUnit.resize(Units.size());
   for (const auto &[Flags, Group] : ByFlags)
@@ -139,36 +154,47 @@ HeaderPlan planHeaders(ArrayRef<Unit> Units) {
 }
 
 std::optional<HeaderLayer> planHostLayer(const Project &Sources) {
-  constexpr size_t MinSources = 10, MaxRead = 32;
+  constexpr size_t MinNear = 10, MaxRead = 32;
   auto Cpp = to_vector(make_pointer_range(make_filter_range(Sources.Others, isCppSource)));
-  if (Sources.Units.size() < MinSources || Cpp.size() < MinSources)
-    return std::nullopt;
   StringSet<> Folders;
   for (const Unit &Source : Sources.Units)
     Folders.insert(sys::path::parent_path(Source.File));
   auto IsFar = [&](const Unit *Source) {
     return !Folders.contains(sys::path::parent_path(Source->File));
   };
-  if (Cpp.size() - count_if(Cpp, IsFar) >= MinSources)
+  if (Cpp.size() - count_if(Cpp, IsFar) >= MinNear)
     erase_if(Cpp, IsFar);
-  size_t Read = std::min(Cpp.size(), MaxRead);
 
-  HeaderLayer Layer{std::nullopt, sharedPart(completed(*Cpp.front(), *Sources.Inference)), {}};
+  std::map<Likeness, std::vector<Unit>> Groups;
+  for (size_t Step = 0, Read = std::min(Cpp.size(), MaxRead); Step < Read; ++Step) {
+    Unit Source = completed(*Cpp[Step * Cpp.size() / Read], *Sources.Inference);
+    Groups[likenessOf(Source)].push_back(Source);
+  }
+  ArrayRef<Unit> Alike;
+  for (const auto &[Flags, Group] : Groups)
+    if (Group.size() > Alike.size())
+      Alike = Group;
+  if (Alike.size() < MinParses)
+    return std::nullopt;
+
+  HeaderLayer Layer{std::nullopt, sharedPart(Alike.front()), {}};
+  if (usesBuiltInTorch(Alike.front()))
+    Layer.Headers.emplace_back(TorchHeader);
   std::map<std::string, size_t> Uses;
-  for (size_t Step = 0; Step < Read; ++Step)
-    for (const std::string &Header :
-         completed(*Cpp[Step * Cpp.size() / Read], *Sources.Inference).LibraryHeaders)
+  for (const Unit &Source : Alike)
+    for (const std::string &Header : Source.LibraryHeaders)
       ++Uses[Header];
   for (const auto &[Header, Count] : Uses)
-    if (tierOf(Header) == Standard ? Count >= MinUnits
-                                   : 2 * Count > Read && is_contained(HostHeaders, Header))
+    if (tierOf(Header) == Standard ? Count >= MinParses
+                                   : 2 * Count > Alike.size() && is_contained(HostHeaders, Header))
       Layer.Headers.push_back(Header);
   return Layer;
 }
 
-bool fitsHostLayer(const Unit &Completed, const Unit &Shared) {
+bool fitsHostLayer(const Unit &Completed, const HeaderLayer &Layer) {
   return isCppSource(Completed) && !Completed.LibraryHeaders.empty() &&
-         clangFlags(sharedPart(Completed), "") == clangFlags(Shared, "");
+         likenessOf(Completed) ==
+             Likeness(clangFlags(Layer.Source, ""), is_contained(Layer.Headers, TorchHeader));
 }
 
 } // namespace dimcheck::tool

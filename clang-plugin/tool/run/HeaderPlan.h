@@ -25,11 +25,11 @@ struct HeaderPlan {
 HeaderPlan planHeaders(llvm::ArrayRef<Unit> Units);
 
 /// The library headers of the C++ files that lie nearest to the units, which are those that the
-/// units are likely to look into. Nothing if there are too few of either for it to pay.
+/// units are likely to look into. Nothing if there are too few alike for it to pay.
 std::optional<HeaderLayer> planHostLayer(const Project &Sources);
 
-/// Whether \p Completed is a C++ file with the flags of \p Shared, the source of a layer.
-bool fitsHostLayer(const Unit &Completed, const Unit &Shared);
+/// Whether \p Completed is a C++ file like those for which \p Layer was planned.
+bool fitsHostLayer(const Unit &Completed, const HeaderLayer &Layer);
 
 } // namespace dimcheck::tool
 

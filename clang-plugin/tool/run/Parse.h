@@ -40,6 +40,12 @@ public:
       Compiler->getFrontendOpts().DisableFree = false;
   }
 
+  /// Before begin(): has a function template's body parsed only if it is instantiated.
+  void skipUnusedTemplates() {
+    if (Compiler)
+      Compiler->getLangOpts().DelayedTemplateParsing = true;
+  }
+
   clang::CompilerInstance &compiler() { return *Compiler; }
 
   /// For the parser, before it reads the body of \p Definition.

@@ -60,9 +60,13 @@ Job PrecompiledHeaders::jobFor(size_t Index) {
 }
 
 std::string HostHeaders::use(const Unit &Completed) const {
+  // In a small run, a unit's first look may well be the only one.
+  constexpr size_t ManyUnits = 10;
+  if (Sources.Units.size() < ManyUnits && !std::exchange(WasAsked, true))
+    return "";
   const std::optional<HeaderLayer> &Layer =
       Planned ? *Planned : Planned.emplace(planHostLayer(Sources));
-  if (!Layer || !fitsHostLayer(Completed, Layer->Source))
+  if (!Layer || !fitsHostLayer(Completed, *Layer))
     return "";
   std::string Own = observationLog();
   std::string Built = Record.readOrMake(

@@ -48,6 +48,7 @@ private:
   llvm::StringRef SupportDir;
   ScratchFile File, Record;
   mutable std::optional<std::optional<HeaderLayer>> Planned;
+  mutable bool WasAsked = false;
 };
 
 /// Makes a job's work return two parts: its own bytes, and the log of what it observed.

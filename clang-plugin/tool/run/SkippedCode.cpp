@@ -119,6 +119,16 @@ bool mayHaveToBeEmpty(const Decl &Function) {
   return isa<CXXDestructorDecl>(Function) || (Constructor && Constructor->isDefaultConstructor());
 }
 
+/// The length of its text, unless that is a library's.
+size_t usersBytesOf(const Decl &Declaration) {
+  const SourceManager &Sources = Declaration.getASTContext().getSourceManager();
+  auto [File, Begin] = Sources.getDecomposedExpansionLoc(Declaration.getBeginLoc());
+  auto [LastFile, End] = Sources.getDecomposedExpansionLoc(Declaration.getEndLoc());
+  return File == LastFile && Begin < End && !Sources.isInSystemHeader(Declaration.getLocation())
+             ? End - Begin
+             : 0;
+}
+
 } // namespace
 
 SkippedCode::SkippedCode(const Unit &Source)
@@ -170,9 +180,11 @@ bool SkippedCode::skipBody(const Decl &Function, Preprocessor &PP) {
 }
 
 /// A dispatch over several template arguments can give one launch thousands of kernels. This keeps
-/// the first ones, and ever fewer of the rest, at uneven steps so that each argument varies.
+/// the first ones, and ever fewer of the rest, at uneven steps so that each argument varies. It
+/// keeps fewer once the file has instantiated much code.
 bool SkippedCode::isSurplusKernel(const FunctionDecl &Function) {
-  constexpr uint64_t AlwaysKept = 32, Spread = 8, GoldenRatio = 0x9E3779B9;
+  constexpr uint64_t GoldenRatio = 0x9E3779B9, MuchCode = 256 << 10;
+  uint64_t Spread = InstantiatedBytes < MuchCode ? 8 : 2, AlwaysKept = 4 * Spread;
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   if (!Pattern || !Function.hasAttr<CUDAGlobalAttr>() || Function.isDefined())
     return false;
@@ -187,6 +199,8 @@ bool SkippedCode::isSurplusKernel(const FunctionDecl &Function) {
 void SkippedCode::trimInstantiation(FunctionDecl &Function) {
   if (isSurplusKernel(Function))
     Function.setHasSkippedBody();
+  else if (const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern())
+    InstantiatedBytes += usersBytesOf(*Pattern);
   if (originOf(Function) == Origin::Standard && !Function.isConstexpr() &&
       !Function.getReturnType()->getContainedDeducedType() && !Function.isDefined() &&
       !Function.isDefaulted() && !mayHaveToBeEmpty(Function) &&

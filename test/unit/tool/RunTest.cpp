@@ -14,6 +14,14 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+TEST(Outline, TakesNoIncludeGuardForACondition) {
+  Outline Found = outlineDirectives("#ifndef _GUARD\n#include <a.h>\n#ifndef B\n#include <b.h>\n"
+                                    "#endif\n#endif\n#ifdef C\n#include <c.h>\n#endif\n");
+  ASSERT_EQ(Found.Includes.size(), 3U);
+  EXPECT_FALSE(Found.Includes[0].IsConditional);
+  EXPECT_TRUE(Found.Includes[1].IsConditional && Found.Includes[2].IsConditional);
+}
+
 TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   Outline Found = outlineDirectives("\xEF\xBB\xBF#include <a.h>\r\n"
                                     "#if defined(GPU)\n  #  include \"cuda_runtime.h\"\n#endif\n"
@@ -76,6 +84,14 @@ Unit including(std::set<std::string> Headers) {
 
 TEST(HeaderPlan, PrecompilesNothingForTwoFiles) {
   EXPECT_THAT(planHeaders({including({"vector"}), including({"vector"})}).Layers, IsEmpty());
+}
+
+TEST(HeaderPlan, PrecompilesForOneFileThatWillBeParsedAgain) {
+  Unit Partial = including({"vector", "absent.h"});
+  Partial.Includes.LacksOne = true;
+  HeaderPlan Plan = planHeaders({Partial});
+  ASSERT_THAT(Plan.LayerOfUnit, ElementsAre(1));
+  EXPECT_THAT(Plan.Layers[1].Headers, ElementsAre("vector"));
 }
 
 TEST(HeaderPlan, GivesGlobalNamesOnlyToFilesThatAllIncludeThem) {
