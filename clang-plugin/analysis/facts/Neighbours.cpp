@@ -177,7 +177,12 @@ static bool goesOnUnknown(const Launch &L, const Launch &Other) {
 Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
   const Launch &L = F.Bound.L;
   Resumption Rest(F, Left);
-  auto Marks = [&](Term Number) { return Rest.marks(Number); };
+  // The launches of a dispatch have the same arguments.
+  llvm::SmallDenseMap<Term, bool, 16> Known;
+  auto Marks = [&](Term Number) {
+    auto [Entry, IsNew] = Known.try_emplace(Number);
+    return IsNew ? Entry->second = Rest.marks(Number) : Entry->second;
+  };
   for (const Launch &Other : F.neighbours())
     if (&Other != &L &&
         ((llvm::any_of(llvm::make_second_range(Other.Arguments), Marks) &&
