@@ -10,6 +10,7 @@ from pathlib import Path
 from speed import run
 
 ROOT = Path(__file__).resolve().parent.parent
+GOAL_SECONDS = 1.5
 
 
 def main() -> None:
@@ -28,6 +29,7 @@ def main() -> None:
         seconds = [each.cpu for each in runs]
         print(
             f"{folder.name}: {len(runs)} files, median {statistics.median(seconds):.2f} s, "
+            f"{sum(each > GOAL_SECONDS for each in seconds)} over {GOAL_SECONDS} s, "
             f"slowest {max(seconds):.2f} s, at most {max(each.peak_mib for each in runs):.0f} MiB"
         )
 

@@ -68,6 +68,21 @@ static Term power(TermPool &Terms, Numbers N) {
   return Is(N[1], 2) ? Terms.binary(Op::Mul, N[0], N[0]) : nullptr;
 }
 
+/// With a power of two, as when code picks the widest vector that divides a size.
+static Term commonDivisor(TermPool &Terms, Numbers N) {
+  static constexpr Integer Widest = 1024;
+  auto [Power, Size] = N[0]->isConstant() ? std::pair(N[0], N[1]) : std::pair(N[1], N[0]);
+  if (!Power->isConstant() || Power->Value < 1 || Power->Value > Widest ||
+      (Power->Value & (Power->Value - 1)) != 0)
+    return nullptr;
+  Term Result = Terms.constant(1, Size->Type);
+  for (Integer Width = 2; Width <= Power->Value; Width *= 2) {
+    Term Divisor = Terms.constant(Width, Size->Type);
+    Result = Terms.select(Terms.binary(Op::Rem, Size, Divisor), Result, Divisor);
+  }
+  return Result;
+}
+
 static Term highProduct(TermPool &Terms, Numbers N) {
   static constexpr NumberType Wide{64, false, false};
   return Terms.binary(Op::Shr, Terms.binary(Op::Mul, Terms.cast(N[0], Wide), N[1]),
@@ -90,6 +105,7 @@ static const Formula *formulaFor(StringRef Name, size_t Arguments) {
       {"round_up", 2, multipleUp},
       {"round_down", 2, multipleDown},
       {"clamp", 3, clamp},
+      {"gcd __gcd", 2, commonDivisor},
       {"abs labs llabs", 1, absolute},
       {"ceil ceilf __float2int_ru", 1, unary<Op::Ceil>, true},
       {"floor floorf __float2int_rd", 1, unary<Op::Floor>, true},

@@ -2,6 +2,7 @@
 
 #include "analysis/facts/IndexForm.h"
 #include "analysis/rules/block/BlockTrial.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace dimcheck {
 
@@ -10,6 +11,18 @@ bool BlockTrial::failsAssertion() {
     Term T = F.Bound.bind(Asserted.Condition);
     return T->uses(on(Register::BlockDim)) && !T->reaches(~on(Register::BlockDim)) &&
            F.Values.fails(T) && broken(Assumed::Asserted, Asserted.Loc);
+  });
+}
+
+/// Whether the block is several of those that \p C is for, each with storage of its own.
+static bool servesEachRow(const Facts &F, const Sample &S, const Collective &C) {
+  return llvm::all_of(llvm::seq(NumAxes), [&](unsigned Axis) {
+    return S.Block[Axis] == C.Block[Axis] ||
+           (Axis > 0 && C.Block[Axis] == 1 &&
+            llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Storage) {
+              return Storage.How == Access::Kind::Escape && !Storage.isGlobal() &&
+                     Storage.Offset->uses(on(Register::ThreadIdx, Axis));
+            }));
   });
 }
 
@@ -29,7 +42,7 @@ bool BlockTrial::misfitsPrimitive(const Collective &C) {
   });
   if (Called == Answer::None)
     return false;
-  if (Called == Answer::GaveUp || Guards.Unknown) {
+  if (Called == Answer::GaveUp || Guards.Unknown || servesEachRow(F, S, C)) {
     suspect("a primitive for another block may be called", C.Loc);
     return false;
   }
