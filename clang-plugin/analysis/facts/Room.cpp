@@ -114,6 +114,7 @@ private:
   Answer reaches(const Sample &S, const Candidate &C, Integer Slack) const;
   Sample grown(Sample S) const;
   bool hasSpaceToGrow(const Sample &S) const;
+  bool outgrowsIndex(const Sample &S) const;
   Answer findLeft(const Sample &S, const BoundAccess &A, Integer &Offset);
   Measure measure(const Sample &S);
 
@@ -261,6 +262,17 @@ bool RoomSearch::hasSpaceToGrow(const Sample &S) const {
   return !Overruns;
 }
 
+/// Whether the sizes multiply to more elements than an `int` counts. What goes wrong then is a
+/// limit of size, and says nothing of the grid.
+bool RoomSearch::outgrowsIndex(const Sample &S) const {
+  F.Tried.enter(S);
+  return llvm::any_of(Candidates, [&](const Candidate &C) {
+    Term Bytes = C.Access->Capacity;
+    return Bytes && Bytes->uses(OnInput) &&
+           F.Values.range(Bytes).Low / C.Access->elementBytes() > IntType.max();
+  });
+}
+
 /// Finds the first byte that one more block would touch through \p A, if no other code does its
 /// work.
 Answer RoomSearch::findLeft(const Sample &S, const BoundAccess &A, Integer &Offset) {
@@ -307,7 +319,8 @@ Measure RoomSearch::measure(const Sample &S) {
       break;
     Fit Layout = fitOfLayout(S, C);
     Fit Buffer = Layout == Fit::Full ? Fit::Unknown : fitOfBuffer(S, C);
-    if (std::max(Layout, Buffer) > Best.Fills)
+    // A count is the weakest evidence, and may come with strides that are not known.
+    if (std::max(Layout, Buffer) > (Best.From == Gap::Source::Argument ? Fit::Partial : Best.Fills))
       Best = {std::max(Layout, Buffer), C.Access,
               Layout >= Buffer ? Gap::Source::Layout : Gap::Source::Allocation};
     if (Best.Fills == Fit::Unknown && fitOfArgument(S, C) == Fit::OneShort)
@@ -354,7 +367,7 @@ Evidence<Gap> RoomSearch::run() {
   bool Compared = false;
   Integer Offset = 0;
   for (const Sample &S : F.Tried.all()) {
-    if (!S.runs() || S.Huge || (Result.Why && !MayBeShort))
+    if (!S.runs() || S.Huge || (Result.Why && !MayBeShort) || outgrowsIndex(S))
       continue;
     Measure M = measure(S);
     Compared |= M.Fills != Fit::Unknown;
