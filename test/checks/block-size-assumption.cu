@@ -725,3 +725,22 @@ __global__ void treeInEachRow(float *out, const float *in, int rows) {
 void fewRows(float *out, const float *in) {
   treeInEachRow<<<1, dim3(8, 64)>>>(out, in, 17); // block-size-assumption: clean
 }
+
+template <bool Apart> __global__ void rowPrimitive(float *out, const float *in) {
+  using Reduce = cub::BlockReduce<float, 64>;
+  __shared__ typename Reduce::TempStorage room[4];
+  int row = blockIdx.x * 4 + threadIdx.y;
+  float sum = Reduce(room[Apart ? threadIdx.y : 0]).Sum(in[row * 64 + threadIdx.x]);
+  if (threadIdx.x == 0)
+    out[row] = sum;
+}
+// Silent: each row is a block to the primitive, with storage of its own.
+void primitiveForEachRow(float *out, const float *in, int groups) {
+  rowPrimitive<true><<<groups, dim3(64, 4)>>>(out, in); // block-size-assumption: undecided
+}
+void oneStorageForAllRows(float *out, const float *in, int groups) {
+  rowPrimitive<false><<<groups, dim3(64, 4)>>>(out, in); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'rowPrimitive' does not work with this block
+  // CHECK: note: the kernel assumes so here
+  // CHECK: note: the block is (64, 4, 1) here
+}

@@ -115,6 +115,7 @@ private:
   Sample grown(Sample S) const;
   bool hasSpaceToGrow(const Sample &S) const;
   bool outgrowsIndex(const Sample &S) const;
+  bool staysInRow(const BoundAccess &A) const;
   Answer findLeft(const Sample &S, const BoundAccess &A, Integer &Offset);
   Measure measure(const Sample &S);
 
@@ -179,6 +180,17 @@ RoomSearch::RoomSearch(Facts &F, Register R, unsigned Axis)
   }
 }
 
+/// Whether \p A starts from a block's own row, and nothing says where it goes from there or how
+/// long a row is. It is then taken to stay within that row.
+bool RoomSearch::staysInRow(const BoundAccess &A) const {
+  IndexForm Form(A.Offset);
+  const Digit *Row = llvm::find_if(Form.Digits, [&](const Digit &D) { return D.Leaf == Leaf; });
+  return Row != Form.Digits.end() &&
+         (!A.isLocated() || llvm::any_of(inputsOf(Row->Stride), [&](Term Input) {
+           return F.Bound.Released.contains(Input) && !inputsOf(Form.Base).contains(Input);
+         }));
+}
+
 Sample RoomSearch::grown(Sample S) const {
   ++(R == Register::BlockIdx ? S.Grid : S.Block)[Axis];
   return S;
@@ -207,7 +219,12 @@ Fit RoomSearch::fitOfArgument(const Sample &S, const Candidate &C) const {
   const Polynomial *Stride = C.Form.strideOf(Leaf);
   Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
   bool IsQuotient = F.Bound.dimension(R, Axis).Divisor;
-  if (!Told || (IsQuotient && !Stride) || !A.stores() || A.Capacity || !Start || !Start->is(0) ||
+  // Where the stores are scattered over a block's row, a load stands for its item.
+  bool IsItem =
+      A.stores() || (Stride && llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Store) {
+                       return Store.stores() && !Store.isLocated() && staysInRow(Store);
+                     }));
+  if (!Told || (IsQuotient && !Stride) || !IsItem || A.Capacity || !Start || !Start->is(0) ||
       !C.Form.Base.products().empty() || isSubset(inputsOf(Told), inputsOf(A.terms())))
     return Fit::Unknown;
   Integer Items = IsQuotient ? Stride->value(F.Values).value_or(0) / A.elementBytes() : 1;
@@ -280,7 +297,8 @@ Answer RoomSearch::findLeft(const Sample &S, const BoundAccess &A, Integer &Offs
     // An index that starts a block further on is done a block sooner.
     const Polynomial *Stride = C.Form.strideOf(Leaf);
     Integer Step = Stride ? Stride->value(F.Values).value_or(0) : 0;
-    if (Step > 0 && C.Form.Base.value(F.Values).value_or(0) % (Step * (S.Grid[Axis] + 1)) >= Step)
+    if (Step > 0 && !staysInRow(*C.Access) &&
+        C.Form.Base.value(F.Values).value_or(0) % (Step * (S.Grid[Axis] + 1)) >= Step)
       return Answer::None;
   }
   Sample Larger = grown(S);
@@ -299,9 +317,7 @@ Answer RoomSearch::findLeft(const Sample &S, const BoundAccess &A, Integer &Offs
       return Works;
     if (Other.Target != A.Target || Other.writesGlobal() != A.writesGlobal())
       continue;
-    // What is not located, but starts from a block's own tile, is taken to stay within it.
-    if (!Other.isLocated() && llvm::any_of(IndexForm(Other.Offset).Digits,
-                                           [&](const Digit &D) { return D.Leaf == Leaf; }))
+    if (staysInRow(Other))
       continue;
     if (Answer Touched = F.Search.touches(S, Other, Offset); Touched != Answer::None)
       return Touched == Answer::Found ? Answer::None : Touched;
