@@ -1,5 +1,9 @@
 // RUN: %outcomes %s
 
+// Fewer are judged of a long kernel.
+// RUN: awk '/^    out/ { printf "%%9000s", "" } /^  fill<V/ { sub(/clean/, "undecided too-complex") } 1' %s > %t.cu
+// RUN: %outcomes %t.cu
+
 // Of very many kernels of a launch, some are judged. That is enough for a finding, and not for clean.
 
 #include <utility>

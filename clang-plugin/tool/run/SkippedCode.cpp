@@ -119,16 +119,6 @@ bool mayHaveToBeEmpty(const Decl &Function) {
   return isa<CXXDestructorDecl>(Function) || (Constructor && Constructor->isDefaultConstructor());
 }
 
-/// The length of its text, unless that is a library's.
-size_t usersBytesOf(const Decl &Declaration) {
-  const SourceManager &Sources = Declaration.getASTContext().getSourceManager();
-  auto [File, Begin] = Sources.getDecomposedExpansionLoc(Declaration.getBeginLoc());
-  auto [LastFile, End] = Sources.getDecomposedExpansionLoc(Declaration.getEndLoc());
-  return File == LastFile && Begin < End && !Sources.isInSystemHeader(Declaration.getLocation())
-             ? End - Begin
-             : 0;
-}
-
 } // namespace
 
 SkippedCode::SkippedCode(const Unit &Source)
@@ -181,10 +171,9 @@ bool SkippedCode::skipBody(const Decl &Function, Preprocessor &PP) {
 
 /// A dispatch over several template arguments can give one launch thousands of kernels. This keeps
 /// the first ones, and ever fewer of the rest, at uneven steps so that each argument varies. It
-/// keeps fewer once the file has instantiated much code.
+/// keeps fewer of a long kernel.
 bool SkippedCode::isSurplusKernel(const FunctionDecl &Function) {
-  constexpr uint64_t GoldenRatio = 0x9E3779B9, MuchCode = 256 << 10;
-  uint64_t Spread = InstantiatedBytes < MuchCode ? 8 : 2, AlwaysKept = 4 * Spread;
+  constexpr uint64_t GoldenRatio = 0x9E3779B9, LongText = 8 << 10;
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   if (!Pattern || !Function.hasAttr<CUDAGlobalAttr>() || Function.isDefined())
     return false;
@@ -193,14 +182,15 @@ bool SkippedCode::isSurplusKernel(const FunctionDecl &Function) {
   if (!Instances.insert(&Function).second)
     return false;
   uint64_t Count = Instances.size();
+  bool IsLong = Sources.getDecomposedExpansionLoc(Pattern->getEndLoc()).second >
+                Sources.getDecomposedExpansionLoc(Pattern->getBeginLoc()).second + LongText;
+  uint64_t Spread = IsLong ? 2 : 8, AlwaysKept = 4 * Spread;
   return Count > AlwaysKept && (static_cast<uint32_t>(Count * GoldenRatio) * Count >> 32) >= Spread;
 }
 
 void SkippedCode::trimInstantiation(FunctionDecl &Function) {
   if (isSurplusKernel(Function))
     Function.setHasSkippedBody();
-  else if (const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern())
-    InstantiatedBytes += usersBytesOf(*Pattern);
   if (originOf(Function) == Origin::Standard && !Function.isConstexpr() &&
       !Function.getReturnType()->getContainedDeducedType() && !Function.isDefined() &&
       !Function.isDefaulted() && !mayHaveToBeEmpty(Function) &&

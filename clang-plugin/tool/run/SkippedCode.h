@@ -42,7 +42,6 @@ private:
   llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>,
                  llvm::DenseSet<const clang::Decl *>>
       Kernels;
-  size_t InstantiatedBytes = 0; ///< Of the user's text, once for each instance.
 };
 
 } // namespace dimcheck::tool
