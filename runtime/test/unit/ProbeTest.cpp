@@ -159,7 +159,7 @@ TEST_F(ProbeTest, ALoopThatMayYetStrideDecidesNothing) {
 }
 
 void workForLong(const Thread &t) {
-  for (std::int64_t round = 0; round < t.rounds(2 * longSteps); ++round)
+  for (std::int64_t round = 0; round < t.rounds(std::int64_t{2} * longSteps); ++round)
     t.load(0);
 }
 
