@@ -37,7 +37,7 @@ if(DIMCHECK_WHEEL)
   target_link_libraries(dimcheck-clang INTERFACE dimcheck-clang-static)
   set(DIMCHECK_RESOURCE_DIR ../../share/dimcheck/clang) # From the program.
 else()
-  target_link_libraries(dimcheck-clang INTERFACE clang-cpp LLVM)
+  target_link_libraries(dimcheck-clang INTERFACE clang-cpp LLVM -pthread)
   set(DIMCHECK_RESOURCE_DIR ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
   if(LLVM_VERSION_MAJOR GREATER_EQUAL 22 AND NOT DIMCHECK_SANITIZE)
     # Distributions build LLVM with different libraries, and some ship no archives that link.
