@@ -5,6 +5,8 @@
 checkout=$1
 build=$2
 hidden=("$build" "$checkout")
+# An LLVM from conda-forge lies within the checkout.
+[[ $(command -v not) != "$checkout"/* ]] || hidden=("$build")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
