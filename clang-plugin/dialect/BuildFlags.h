@@ -27,6 +27,8 @@ struct BuildFlags {
   bool SpecificFeatures = false;
   /// `native`, `all` or `all-major`: the build may be for one newer than any in Architectures.
   bool OpenArchitecture = false;
+  /// Reads built-in declarations in place of the toolkit's CUB, Thrust and cooperative groups.
+  bool BuiltInLibraries = false;
   bool ForcesCuda = false; ///< `-x cu`, `-x cuda`, or C++ under nvcc_wrapper.
   bool HostSide = false;   ///< --cuda-host-only.
 };

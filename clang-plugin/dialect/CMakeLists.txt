@@ -23,4 +23,13 @@ foreach(header IN LISTS torch_headers)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/dimcheck/include/torch/${header}
        CONTENT "#include <dimcheck/torch.h>\n")
 endforeach()
+
+# The same for CUB, Thrust and cooperative groups.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS LibraryHeaders.txt)
+file(STRINGS LibraryHeaders.txt library_headers)
+foreach(header IN LISTS library_headers)
+  string(REGEX MATCH "^[a-z_]+" library ${header})
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/dimcheck/include/libraries/${header}
+       CONTENT "#include <dimcheck/${library}.h>\n")
+endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/dimcheck/include DESTINATION share/dimcheck)

@@ -34,6 +34,8 @@ void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::opti
     Result.push_back("-I" + Dir);
   for (const std::string &Dir : Flags.SystemIncludeDirs)
     Result.push_back("-isystem" + Dir);
+  if (!Cuda || Flags.BuiltInLibraries)
+    Result.push_back("-isystem" + SupportDir.str() + "/libraries");
   if (!Cuda) {
     Result.push_back("-isystem" + SupportDir.str() + "/standalone");
   } else if (Cuda->IncludeDir != "/usr/include") { // Moving that one breaks #include_next.

@@ -2,6 +2,7 @@
 #include "tool/Files.h"
 #include "tool/Messages.h"
 #include "tool/project/Configuration.h"
+#include "tool/project/Libraries.h"
 #include "tool/report/Baseline.h"
 #include "tool/report/Fixes.h"
 #include "tool/report/Output.h"
@@ -32,7 +33,7 @@ Error exportDatabase(const Project &Sources, const Options &Opts) {
     std::vector<std::string> Command = {"clang++"};
     Unit Portable = Source;
     dialect::limitToOldestClang(Portable.Flags);
-    append_range(Command, clangFlags(Portable, Opts.SupportDir));
+    append_range(Command, clangFlags(withRealLibraries(Portable), Opts.SupportDir));
     Command.insert(Command.end(), {"-c", Source.File});
     Entries.push_back({sys::path::parent_path(Source.File).str(), Source.File, std::move(Command)});
   }

@@ -2,6 +2,7 @@
 #include "dialect/Installation.h"
 #include "tool/Files.h"
 #include "tool/project/FolderWalk.h"
+#include "tool/project/Libraries.h"
 #include "tool/project/PyTorch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -56,6 +57,8 @@ bool FlagInference::isLibraryHeader(const Unit &Source, StringRef Name) {
 bool FlagInference::isAbsent(const Unit &Source, StringRef Name) {
   return !isLibraryHeader(Source, Name) && !Name.starts_with("sys/") &&
          !isBuiltInTorchHeader(Name, SupportDir) &&
+         existing(SupportDir + "/libraries/" + Name).empty() &&
+         (Source.Toolkit || existing(SupportDir + "/standalone/" + Name).empty()) &&
          existing(dialect::clangResourceDir() + "/include/" + Name).empty();
 }
 
@@ -176,7 +179,7 @@ void FlagInference::complete(Unit &Source) {
   append_range(Reached, Flags.ForcedIncludes);
   StringSet<> Seen, Defined;
   const std::vector<std::string> &Needed = outlineOf(Source.File).LaunchSwitches;
-  std::set<StringRef> Switches(Needed.begin(), Needed.end());
+  std::set<StringRef> Switches(Needed.begin(), Needed.end()), LibraryNames;
   unsigned Architecture = 0;
   bool SpecificFeatures = false, LacksOne = false;
   for (size_t I = 0; I < Reached.size(); ++I) {
@@ -185,6 +188,7 @@ void FlagInference::complete(Unit &Source) {
     SpecificFeatures |= File.SpecificFeatures;
     Defined.insert_range(File.Defines);
     Source.LibrarySettings.insert(File.LibrarySettings.begin(), File.LibrarySettings.end());
+    LibraryNames.insert(File.LibraryNames.begin(), File.LibraryNames.end());
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
     for (const Outline::Include &Header : File.Includes) {
       StringRef Path = Resolve(Header, Reached[I]);
@@ -202,6 +206,7 @@ void FlagInference::complete(Unit &Source) {
     Flags.SpecificFeatures = SpecificFeatures;
   }
   completeForTorch(Source, SupportDir);
+  preferBuiltInLibraries(Source, LibraryNames, SupportDir);
   // Such a file must read the libraries itself, after its own definitions.
   if (!all_of(Source.LibrarySettings, configuresCudaLibraries))
     Source.LibraryHeaders.clear();

@@ -69,6 +69,23 @@ void noteArchitectures(StringRef Condition, Outline &Result) {
   }
 }
 
+void noteLibraryNames(StringRef Code, Outline &Result) {
+  for (size_t At = Code.find("::"); At != StringRef::npos; At = Code.find("::", At + 1)) {
+    size_t Start = At;
+    while (Start > 0 && isAsciiIdentifierContinue(Code[Start - 1]))
+      --Start;
+    StringRef Rest = Code.substr(At + 2);
+    StringRef Scope = Code.slice(Start, At), Name = takeWord(Rest), Outer = Code.take_front(Start);
+    // As in `at::cuda::`, which is another library's.
+    if (Name.empty() ||
+        (Outer.consume_back("::") && !Outer.empty() && isAsciiIdentifierContinue(Outer.back())))
+      continue;
+    // Code often has libcu++'s names through the others' headers.
+    if (llvm::is_contained({"cub", "thrust", "cooperative_groups", "cg", "cuda"}, Scope))
+      Result.LibraryNames.insert(Name.str());
+  }
+}
+
 } // namespace
 
 static bool hasPrefix(StringRef Macro, std::initializer_list<StringRef> Prefixes) {
@@ -100,6 +117,8 @@ Outline outlineDirectives(StringRef Source) {
     StringRef Line = Source.take_until([](char C) { return isVerticalWhitespace(C); });
     Source = Source.drop_front(Line.size()).ltrim("\r\n");
     Line = Line.ltrim();
+    if (!Line.starts_with("*"))
+      noteLibraryNames(Line.split("//").first, Result);
     StringRef Directive = Line.consume_front("#") ? takeWord(Line) : "";
     if (InCondition || Directive.starts_with("if") || Directive.starts_with("elif")) {
       noteArchitectures(Line, Result);
@@ -130,6 +149,7 @@ Outline outlineDirectives(StringRef Source) {
     } else if (Directive.starts_with("el") && !Open.empty()) {
       StringRef Macro = std::exchange(Otherwise.back(), "");
       Open.back() = Directive == "else" ? Macro : "";
+      InGuard &= Open.size() > 1;
     } else if (Directive == "endif" && !Open.empty()) {
       Open.pop_back();
       Otherwise.pop_back();

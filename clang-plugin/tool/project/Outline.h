@@ -2,6 +2,7 @@
 #define DIMCHECK_TOOL_PROJECT_OUTLINE_H
 
 #include "llvm/ADT/StringRef.h"
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Outline {
   std::vector<std::string> Defines;
   /// Each definition, under any condition, of a macro that configures a library, as `NAME VALUE`.
   std::vector<std::string> LibrarySettings;
+  /// The names that its text takes from CUB, Thrust, libcu++ or cooperative groups.
+  std::set<std::string> LibraryNames;
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
   /// `#include <cuda_runtime.h>`.
   std::vector<std::string> CudaSwitches;

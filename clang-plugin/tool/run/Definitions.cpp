@@ -3,6 +3,7 @@
 #include "tool/Files.h"
 #include "tool/cache/Observations.h"
 #include "tool/project/FileKinds.h"
+#include "tool/project/Libraries.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -170,15 +171,21 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
   Unit Completed = completed(Source, Inference);
   observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
   // Precompiled headers come first and may be more than the file includes, which may not do.
-  for (std::string Headers = Precompiled(Source, Completed);; Headers.clear()) {
+  for (std::string Headers = Precompiled(Source, Completed);;) {
     auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers, &Repairs);
     Ast->skipUnusedTemplates();
     if (!Ast->begin())
       return nullptr;
     Ast->run();
     BytesParsed += Ast->compiler().getASTContext().getASTAllocatedMemory();
-    if (Headers.empty() || !Ast->MayBlameHeaders || !Ast->MissingHeaders.empty())
+    if (Ast->MayBlameLibraries) {
+      Completed = withRealLibraries(std::move(Completed));
+      Headers = Precompiled(Source, Completed);
+    } else if (Headers.empty() || !Ast->MayBlameHeaders || !Ast->MissingHeaders.empty()) {
       return Ast;
+    } else {
+      Headers.clear();
+    }
   }
 }
 

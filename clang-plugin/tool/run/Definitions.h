@@ -49,9 +49,6 @@ private:
 /// Finds the functions that one unit only declares, by parsing other sources on demand.
 class OtherDefinitions {
 public:
-  /// Gives the path of the headers precompiled for a source, or nothing.
-  using HeaderFinder = std::function<std::string(const Unit &Source, const Unit &Completed)>;
-
   OtherDefinitions(const Unit &User, const DefinitionIndex &Index, FlagInference &Inference,
                    llvm::StringRef SupportDir, HeaderFinder Precompiled)
       : User(User), Index(Index), Inference(Inference), SupportDir(SupportDir),

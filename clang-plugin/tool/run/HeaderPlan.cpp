@@ -1,5 +1,6 @@
 #include "tool/run/HeaderPlan.h"
 #include "tool/project/FlagInference.h"
+#include "tool/project/Libraries.h"
 #include "tool/project/Project.h"
 #include "tool/project/PyTorch.h"
 #include "llvm/ADT/STLExtras.h"
@@ -40,9 +41,9 @@ std::optional<Tier> tierOf(StringRef Header) {
 }
 
 /// These declare short global names, so they go only to units that all include them.
-constexpr StringLiteral GlobalHeaders[] = {"cublas_v2.h", "cublasLt.h", "cuda_bf16.h",
-                                           "cuda_fp16.h", "cuda_fp8.h", "curand_kernel.h",
-                                           "mma.h"};
+constexpr StringLiteral GlobalHeaders[] = {
+    "cublas_v2.h", "cublasLt.h", "cuda_bf16.h",     "cuda_fp16.h",  "cuda_fp8.h", "cudnn.h",
+    "cufft.h",     "curand.h",   "curand_kernel.h", "cusolverDn.h", "cusparse.h", "mma.h"};
 
 /// C headers that are worth giving to all C++ files if most include them.
 constexpr StringLiteral HostHeaders[] = {
@@ -52,6 +53,13 @@ constexpr StringLiteral HostHeaders[] = {
 
 /// A file that lacks a header is parsed again with stand-ins, most often two or three times.
 size_t likelyParses(const Unit &Source) { return Source.Includes.LacksOne ? 3 : 1; }
+
+size_t likelyParses(ArrayRef<Unit> Units, ArrayRef<size_t> Group) {
+  size_t Parses = 0;
+  for (size_t Index : Group)
+    Parses += likelyParses(Units[Index]);
+  return Parses;
+}
 
 bool usesBuiltInTorch(const Unit &Source) {
   return any_of(Source.LibraryHeaders, isTorchHeader) && !hasRealTorch(Source.Flags);
@@ -95,10 +103,7 @@ void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Leve
   }
   for (Tier Level : Levels) {
     auto Members = to_vector(make_filter_range(Group, [&](size_t I) { return Needs[I] >= Level; }));
-    size_t Parses = 0;
-    for (size_t Index : Members)
-      Parses += likelyParses(Units[Index]);
-    if (Parses < MinParses || Plan.Layers.size() >= MaxLayers)
+    if (likelyParses(Units, Members) < MinParses || Plan.Layers.size() >= MaxLayers)
       return;
     HeaderLayer Layer{Plan.LayerOfUnit[Members.front()], sharedPart(Units[Group.front()]), {}};
     Layer.Source.LibrarySettings = Settings;
@@ -120,18 +125,54 @@ void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Leve
   }
 }
 
+/// Adds a last layer for each set of GlobalHeaders that only some of \p Group include.
+void planGlobals(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
+  std::map<std::pair<size_t, std::vector<std::string>>, std::vector<size_t>> ByNeeds;
+  for (size_t Index : Group) {
+    std::optional<size_t> Layer = Plan.LayerOfUnit[Index];
+    std::vector<std::string> Lacking;
+    for (StringRef Header : GlobalHeaders)
+      if (Units[Index].LibraryHeaders.count(Header.str()) && !Plan.has(Layer, Header))
+        Lacking.push_back(Header.str());
+    if (Layer && !Lacking.empty())
+      ByNeeds[{*Layer, Lacking}].push_back(Index);
+  }
+  for (const auto &[Needs, Members] : ByNeeds) {
+    if (likelyParses(Units, Members) < MinParses || Plan.Layers.size() >= MaxLayers)
+      continue;
+    for (size_t Index : Members)
+      Plan.LayerOfUnit[Index] = Plan.Layers.size();
+    Plan.Layers.push_back({Needs.first, Plan.Layers[Needs.first].Source, Needs.second});
+  }
+}
+
 void planGroup(ArrayRef<Unit> Units, ArrayRef<size_t> Group, HeaderPlan &Plan) {
   planTiers(Units, Group, {Prelude, Standard}, {}, Plan);
-  std::map<std::set<std::string>, std::vector<size_t>> BySettings;
+  // The real libraries must not reach a unit that reads the built-in ones.
+  std::map<std::pair<std::set<std::string>, bool>, std::vector<size_t>> BySettings;
   for (size_t Index : Group)
     if (Plan.LayerOfUnit[Index])
-      BySettings[Units[Index].LibrarySettings].push_back(Index);
+      BySettings[{Units[Index].LibrarySettings, Units[Index].Flags.BuiltInLibraries}].push_back(
+          Index);
   for (const auto &[Settings, Alike] : BySettings)
-    planTiers(Units, Alike, {CudaLibrary, Thrust}, Settings, Plan);
+    planTiers(Units, Alike, {CudaLibrary, Thrust}, Settings.first, Plan);
+  planGlobals(Units, Group, Plan);
 }
 
 bool isCppSource(const Unit &Source) {
   return !Source.IsCuda && Source.Failure.empty() && !StringRef(Source.File).ends_with(".c");
+}
+
+/// The largest set of \p Units that can share a layer.
+std::vector<Unit> mostAlike(ArrayRef<Unit> Units) {
+  std::map<std::pair<Likeness, std::set<std::string>>, std::vector<Unit>> Groups;
+  for (const Unit &Source : Units)
+    Groups[{likenessOf(Source), Source.LibrarySettings}].push_back(Source);
+  ArrayRef<Unit> Alike;
+  for (const auto &[Flags, Group] : Groups)
+    if (Group.size() > Alike.size())
+      Alike = Group;
+  return Alike;
 }
 
 } // namespace
@@ -165,15 +206,10 @@ std::optional<HeaderLayer> planHostLayer(const Project &Sources) {
   if (Cpp.size() - count_if(Cpp, IsFar) >= MinNear)
     erase_if(Cpp, IsFar);
 
-  std::map<Likeness, std::vector<Unit>> Groups;
-  for (size_t Step = 0, Read = std::min(Cpp.size(), MaxRead); Step < Read; ++Step) {
-    Unit Source = completed(*Cpp[Step * Cpp.size() / Read], *Sources.Inference);
-    Groups[likenessOf(Source)].push_back(Source);
-  }
-  ArrayRef<Unit> Alike;
-  for (const auto &[Flags, Group] : Groups)
-    if (Group.size() > Alike.size())
-      Alike = Group;
+  std::vector<Unit> Sample;
+  for (size_t Step = 0, Read = std::min(Cpp.size(), MaxRead); Step < Read; ++Step)
+    Sample.push_back(completed(*Cpp[Step * Cpp.size() / Read], *Sources.Inference));
+  std::vector<Unit> Alike = mostAlike(Sample);
   if (Alike.size() < MinParses)
     return std::nullopt;
 
@@ -191,8 +227,30 @@ std::optional<HeaderLayer> planHostLayer(const Project &Sources) {
   return Layer;
 }
 
-bool fitsHostLayer(const Unit &Completed, const HeaderLayer &Layer) {
-  return isCppSource(Completed) && !Completed.LibraryHeaders.empty() &&
+std::optional<HeaderLayer> planLibraryLayer(const Project &Sources) {
+  std::vector<Unit> Real;
+  for (const Unit &Source : Sources.Units)
+    if (Source.Flags.BuiltInLibraries)
+      Real.push_back(withRealLibraries(Source));
+  std::vector<Unit> Alike = mostAlike(Real);
+  if (likelyParses(Alike, to_vector(seq(Alike.size()))) < MinParses)
+    return std::nullopt;
+
+  HeaderLayer Layer{std::nullopt, sharedPart(Alike.front()), {}};
+  Layer.Source.LibrarySettings = Alike.front().LibrarySettings;
+  if (usesBuiltInTorch(Alike.front()))
+    Layer.Headers.emplace_back(TorchHeader);
+  std::set<std::string> Headers;
+  for (const Unit &Source : Alike)
+    copy_if(Source.LibraryHeaders, std::inserter(Headers, Headers.end()), tierOf);
+  append_range(Layer.Headers, Headers);
+  return Layer;
+}
+
+bool fitsLayer(const Unit &Completed, const HeaderLayer &Layer) {
+  return (Completed.IsCuda ? Completed.LibrarySettings == Layer.Source.LibrarySettings
+                           : isCppSource(Completed)) &&
+         !Completed.LibraryHeaders.empty() &&
          likenessOf(Completed) ==
              Likeness(clangFlags(Layer.Source, ""), is_contained(Layer.Headers, TorchHeader));
 }

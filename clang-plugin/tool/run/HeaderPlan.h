@@ -28,8 +28,11 @@ HeaderPlan planHeaders(llvm::ArrayRef<Unit> Units);
 /// units are likely to look into. Nothing if there are too few alike for it to pay.
 std::optional<HeaderLayer> planHostLayer(const Project &Sources);
 
-/// Whether \p Completed is a C++ file like those for which \p Layer was planned.
-bool fitsHostLayer(const Unit &Completed, const HeaderLayer &Layer);
+/// The toolkit's libraries, for the units that the built-in declarations turn out not to serve.
+std::optional<HeaderLayer> planLibraryLayer(const Project &Sources);
+
+/// Whether \p Completed is like the files for which one of those two planned \p Layer.
+bool fitsLayer(const Unit &Completed, const HeaderLayer &Layer);
 
 } // namespace dimcheck::tool
 

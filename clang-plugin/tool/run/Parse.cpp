@@ -164,7 +164,9 @@ void collectFunctions(const Decl *Declaration, std::vector<const FunctionDecl *>
 
 Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
              dialect::Recovery *Repairs)
-    : Repairs(Repairs), Skipped(Source) {
+    : Repairs(Repairs),
+      LibrariesDir(Source.Flags.BuiltInLibraries ? SupportDir.str() + "/libraries/" : ""),
+      Skipped(Source) {
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);
   std::vector<const char *> Command = {dialect::clangPath().c_str(),
                                        "-resource-dir",
@@ -310,8 +312,27 @@ std::string Parse::precompile(StringRef Text) {
   return {Output->Data.begin(), Output->Data.end()};
 }
 
+bool Parse::concernsBuiltInLibraries(const Diagnostic &Info) const {
+  if (LibrariesDir.empty() || Info.getLocation().isInvalid())
+    return false;
+  const SourceManager &Sources = Info.getSourceManager();
+  if (Sources.getFilename(Sources.getFileLoc(Info.getLocation())).starts_with(LibrariesDir))
+    return true;
+  if (!llvm::is_contained(UnknownNames, Info.getID()))
+    return false;
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  constexpr llvm::StringLiteral Marks[] = {"cub'",   "cub::",   "'thrust", "'cooperative_groups",
+                                           "'cuda'", "'cuda::", "'CUB_",   "'THRUST_"};
+  // Where the name was looked for, or else the name.
+  StringRef Subject = Message.str().substr(Message.str().drop_back().rfind('\''));
+  return llvm::any_of(Marks, [&](StringRef Mark) { return Subject.contains(Mark); });
+}
+
 void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   DiagnosticConsumer::HandleDiagnostic(Level, Info);
+  // A note counts too: it names the overload that did not fit.
+  MayBlameLibraries = MayBlameLibraries || (!IsGuessing && concernsBuiltInLibraries(Info));
   if (Level < DiagnosticsEngine::Error)
     return;
   if (Info.getID() == diag::err_pp_file_not_found) {

@@ -10,6 +10,10 @@
 
 namespace dimcheck::tool {
 
+/// Gives the path of the headers precompiled for a project's \p Source, when it is read as
+/// \p Completed, or nothing.
+using HeaderFinder = std::function<std::string(const Unit &Source, const Unit &Completed)>;
+
 /// One run of clang over a unit, whose AST lives as long as this does.
 class Parse : clang::DiagnosticConsumer {
 public:
@@ -67,6 +71,8 @@ public:
   unsigned ErrorCount = 0;
   /// Whether some error could come of having extra library headers, or of having them first.
   bool MayBlameHeaders = false;
+  /// Whether some error could come of what the built-in CUB, Thrust or cooperative groups lack.
+  bool MayBlameLibraries = false;
   std::optional<Problem> Fatal; ///< The error at which clang gave up.
   std::vector<std::string> MissingHeaders;
   std::vector<clang::FileEntryRef> UserFiles;
@@ -77,8 +83,11 @@ private:
   bool begin(std::unique_ptr<clang::FrontendAction> With);
   void restoreHiddenErrors();
 
+  bool concernsBuiltInLibraries(const clang::Diagnostic &Info) const;
+
   dialect::Recovery *Repairs;
-  bool IsGuessing = false; ///< Errors are those of a template's guessed arguments.
+  std::string LibrariesDir; ///< Of the built-in ones, if they are read in place of a toolkit's.
+  bool IsGuessing = false;  ///< Errors are those of a template's guessed arguments.
   bool LacksNames = false;
   clang::SourceLocation Mismatch; ///< Of the latest error that may be one of dialect alone.
   bool HasAsked = false;    ///< Whether it could improve, before any template was instantiated.

@@ -1,6 +1,7 @@
 #include "tool/run/PrecompiledHeaders.h"
 #include "tool/run/Parse.h"
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -21,7 +22,7 @@ static std::string build(const HeaderLayer &Layer, const Twine &Name, StringRef 
   for (const std::string &Setting : Layer.Source.LibrarySettings)
     Text += "#define " + Setting + "\n";
   for (const std::string &Header : Layer.Headers)
-    Text += "#include <" + Header + ">\n";
+    Text += formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Header);
   // Whether the file's own code sees a setting is for its own conditions to say.
   for (const std::string &Setting : Layer.Source.LibrarySettings)
     Text += "#undef " + Setting.substr(0, Setting.find(' ')) + "\n";
@@ -59,18 +60,17 @@ Job PrecompiledHeaders::jobFor(size_t Index) {
   return {observed(Work), Done, Layer.Parent};
 }
 
-std::string HostHeaders::use(const Unit &Completed) const {
-  // In a small run, a unit's first look may well be the only one.
-  constexpr size_t ManyUnits = 10;
-  if (Sources.Units.size() < ManyUnits && !std::exchange(WasAsked, true))
+std::string LateLayer::use(const Unit &Completed) const {
+  if (FreeUses > 0) {
+    --FreeUses;
     return "";
-  const std::optional<HeaderLayer> &Layer =
-      Planned ? *Planned : Planned.emplace(planHostLayer(Sources));
-  if (!Layer || !fitsHostLayer(Completed, *Layer))
+  }
+  const std::optional<HeaderLayer> &Layer = Planned ? *Planned : Planned.emplace(Plan(Sources));
+  if (!Layer || !fitsLayer(Completed, *Layer))
     return "";
   std::string Own = observationLog();
   std::string Built = Record.readOrMake(
-      observed([&] { return build(*Layer, "host", SupportDir, "", File, /*EndsWorker=*/false); }));
+      observed([&] { return build(*Layer, "late", SupportDir, "", File, /*EndsWorker=*/false); }));
   std::vector<StringRef> Parts = unpack(Built);
   for (StringRef Log : {StringRef(Own), Parts.empty() ? "" : Parts[1]})
     for_each(readObservations(Log), observe);

@@ -33,22 +33,25 @@ private:
   std::vector<Built> Layers;
 };
 
-/// The layer for the C++ files that units look into. Many runs look into none, so the first worker
-/// that needs it builds it, for all.
-class HostHeaders {
+/// A layer that many runs never need, so the first worker that does builds it, for all.
+class LateLayer {
 public:
-  HostHeaders(const Project &Sources, llvm::StringRef SupportDir)
-      : Sources(Sources), SupportDir(SupportDir) {}
+  using Planner = std::optional<HeaderLayer> (*)(const Project &);
+
+  /// A worker's first \p FreeUses go without it, as they may well be the only ones.
+  LateLayer(const Project &Sources, Planner Plan, llvm::StringRef SupportDir, unsigned FreeUses)
+      : Sources(Sources), Plan(Plan), SupportDir(SupportDir), FreeUses(FreeUses) {}
 
   /// As PrecompiledHeaders::use(), if the layer suits \p Completed. Call it only in a worker.
   std::string use(const Unit &Completed) const;
 
 private:
   const Project &Sources;
+  Planner Plan;
   llvm::StringRef SupportDir;
   ScratchFile File, Record;
   mutable std::optional<std::optional<HeaderLayer>> Planned;
-  mutable bool WasAsked = false;
+  mutable unsigned FreeUses;
 };
 
 /// Makes a job's work return two parts: its own bytes, and the log of what it observed.

@@ -12,6 +12,9 @@ using namespace llvm;
 namespace dimcheck::tool {
 namespace {
 
+/// With fewer, a unit's first look into a C++ file may well be the run's only one.
+constexpr size_t ManyUnits = 10;
+
 FileResult failed(const Unit &Source, std::string Reason) {
   FileResult Result;
   Result.File = Source.File;
@@ -33,7 +36,9 @@ FileResult failed(const Unit &Source, Error Death) {
 class Runner {
 public:
   Runner(const Project &Sources, const Options &Opts, std::optional<Store> Entries)
-      : Sources(Sources), Opts(Opts), Index(Sources), ForHost(Sources, Opts.SupportDir),
+      : Sources(Sources), Opts(Opts), Index(Sources),
+        ForHost(Sources, planHostLayer, Opts.SupportDir, Sources.Units.size() < ManyUnits),
+        RealLibraries(Sources, planLibraryLayer, Opts.SupportDir, /*FreeUses=*/0),
         Results(Sources.Units.size()), Bar(Results.size(), Progress::suitableStyle(), errs()) {
     if (Entries)
       Cache = std::make_unique<ResultCache>(std::move(*Entries), Sources, Opts, Index);
@@ -90,18 +95,22 @@ private:
 
   Job jobFor(size_t Number, const PrecompiledHeaders &Headers, std::optional<size_t> Layer) {
     const Unit &Source = Sources.Units[Number];
-    auto Work = [this, &Source, &Headers, Layer] {
+    auto Work = [this, &Source, &Headers] {
       // Its result depends on its text even if that is refused before it is parsed.
       observeFile(Source.File);
       auto Borrow = [this, &Headers](const Unit &Other, const Unit &Completed) {
-        return Other.IsCuda ? Headers.use(LayerOf.lookup(&Other)) : ForHost.use(Completed);
+        if (!Other.IsCuda)
+          return ForHost.use(Completed);
+        return Other.Flags.BuiltInLibraries && !Completed.Flags.BuiltInLibraries
+                   ? RealLibraries.use(Completed)
+                   : Headers.use(LayerOf.lookup(&Other));
       };
       auto Others = std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference,
                                                        Opts.SupportDir, Borrow);
       DefinitionFinder Finder{
           [Others](const auto &Wanted) { return Others->find(Wanted); },
           [Others](auto Called, auto Visit) { Others->visitCallers(Called, Visit); }};
-      return encodeResult(analyseUnit(Source, Opts.SupportDir, Headers.use(Layer), Finder));
+      return encodeResult(analyseUnit(Source, Opts.SupportDir, Borrow, Finder));
     };
     auto Done = [this, &Source, Number](Expected<StringRef> Outcome) {
       if (!Outcome)
@@ -117,7 +126,7 @@ private:
   const Project &Sources;
   const Options &Opts;
   DefinitionIndex Index;
-  HostHeaders ForHost;
+  LateLayer ForHost, RealLibraries;
   std::unique_ptr<ResultCache> Cache;
   std::vector<FileResult> Results;
   DenseMap<const Unit *, std::optional<size_t>> LayerOf;

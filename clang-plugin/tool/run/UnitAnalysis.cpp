@@ -5,6 +5,7 @@
 #include "tool/Files.h"
 #include "tool/Messages.h"
 #include "tool/project/Configuration.h"
+#include "tool/project/Libraries.h"
 #include "tool/project/PyTorch.h"
 #include "tool/run/Locator.h"
 #include "tool/run/Parse.h"
@@ -215,9 +216,85 @@ private:
   std::unique_ptr<ASTConsumer> Checks;
 };
 
+/// Parses a unit in one way after another, until its errors cannot be of dimcheck's own making.
+class Reading {
+public:
+  explicit Reading(StringRef SupportDir) : SupportDir(SupportDir) {}
+
+  Session &session() { return *Attempt; }
+
+  void choose(const Unit &Source, const HeaderFinder &Precompiled) {
+    read({Source, Precompiled(Source, Source)});
+    if (auto Installed = parse().mayBlameTorch() ? withInstalledTorch(Source) : std::nullopt)
+      read({*Installed, ""});
+    if (auto Lenient = parse().mayBlameHalf() ? withHalfConversions(Current.Source) : std::nullopt)
+      read({*Lenient, ""});
+    if (mayBlameLibraries()) {
+      Way BuiltIn = Current;
+      unsigned ErrorsBefore = parse().ErrorCount;
+      Unit Real = withRealLibraries(Current.Source);
+      read({Real, BuiltIn.Precompiled.empty() ? "" : Precompiled(Source, Real)});
+      dropPrecompiledIfToBlame();
+      // The built-in ones also have what the toolkit has dropped.
+      if (parse().ErrorCount > ErrorsBefore)
+        read(BuiltIn);
+    }
+    dropPrecompiledIfToBlame();
+  }
+
+private:
+  struct Way {
+    Unit Source;
+    std::string Precompiled;
+  };
+
+  Parse &parse() { return Attempt->parse(); }
+
+  /// Parses until stand-ins make it no better.
+  void read(Way How) {
+    Attempt.reset();
+    Current = std::move(How);
+    Repairs = {};
+    MayBlameHeaders = true;
+    ErrorsNameLibraries = false;
+    const Unit &Source = Current.Source;
+    do {
+      Attempt.reset();
+      Attempt = std::make_unique<Session>(Source, SupportDir, Current.Precompiled, Repairs);
+      // A library's settings are precompiled whatever conditions they are under, so with those any
+      // error may come of the headers.
+      MayBlameHeaders &=
+          parse().MayBlameHeaders || (!Source.LibrarySettings.empty() && parse().ErrorCount > 0);
+      ErrorsNameLibraries |= parse().MayBlameLibraries;
+    } while (!(Source.IsIncluded && parse().MissingHeaders.empty()) && parse().couldImprove());
+  }
+
+  /// The real libraries also include many other headers, on which code comes to rely.
+  bool mayBlameLibraries() {
+    return Current.Source.Flags.BuiltInLibraries &&
+           (ErrorsNameLibraries || (parse().ErrorCount > 0 && parse().MissingHeaders.empty() &&
+                                    !parse().mayBlameTorch() && !Current.Source.IsIncluded));
+  }
+
+  /// Precompiled headers come first and may be more than the file includes.
+  void dropPrecompiledIfToBlame() {
+    if (MayBlameHeaders && !Current.Precompiled.empty())
+      read({Current.Source, ""});
+  }
+
+  StringRef SupportDir;
+  Way Current;
+  dialect::Recovery Repairs;
+  std::unique_ptr<Session> Attempt;
+  /// In every parse: a clash that only later ones have comes of the stand-ins.
+  bool MayBlameHeaders = true;
+  /// In any parse, since a stand-in hides the error from the next.
+  bool ErrorsNameLibraries = false;
+};
+
 } // namespace
 
-FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
+FileResult analyseUnit(const Unit &Source, StringRef SupportDir, const HeaderFinder &Precompiled,
                        const DefinitionFinder &Finder) {
   FileResult Result;
   Result.File = Source.File;
@@ -231,41 +308,10 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, StringRef Preco
   if ((*Buffer)->getBuffer().trim().empty())
     Result.Remarks.push_back("'" + Source.File + "' is empty");
 
-  dialect::Recovery Repairs;
-  std::unique_ptr<Session> Attempt;
-  // A clash that only later parses have comes of the stand-ins. A library's settings are
-  // precompiled whatever conditions they are under, so with those any error may come of the
-  // headers.
-  bool MayBlameHeaders = true;
-  auto Read = [&](const Unit &From, StringRef Headers) {
-    do {
-      Attempt.reset();
-      Attempt = std::make_unique<Session>(From, SupportDir, Headers, Repairs);
-      MayBlameHeaders &= Attempt->parse().MayBlameHeaders ||
-                         (!Source.LibrarySettings.empty() && Attempt->parse().ErrorCount > 0);
-    } while (!(Source.IsIncluded && Attempt->parse().MissingHeaders.empty()) &&
-             Attempt->parse().couldImprove());
-  };
-  Read(Source, Precompiled);
-  auto ReadAfresh = [&](const std::optional<Unit> &From) {
-    if (From) {
-      Repairs = {};
-      Read(*From, "");
-    }
-  };
-  std::optional<Unit> Installed =
-      Attempt->parse().mayBlameTorch() ? withInstalledTorch(Source) : std::nullopt;
-  ReadAfresh(Installed);
-  std::optional<Unit> Lenient = Attempt->parse().mayBlameHalf()
-                                    ? withHalfConversions(Installed ? *Installed : Source)
-                                    : std::nullopt;
-  ReadAfresh(Lenient);
-  if (!Installed && !Lenient && !Precompiled.empty() && MayBlameHeaders) {
-    // Precompiled headers come first and may be more than the file includes.
-    Read(Source, "");
-  }
-  Attempt->analyse(Finder, Result);
-  llvm::BuryPointer(std::move(Attempt));
+  auto Best = std::make_unique<Reading>(SupportDir);
+  Best->choose(Source, Precompiled);
+  Best->session().analyse(Finder, Result);
+  llvm::BuryPointer(std::move(Best));
   return Result;
 }
 

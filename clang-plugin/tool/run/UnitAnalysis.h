@@ -3,14 +3,13 @@
 
 #include "extract/DefinitionFinder.h"
 #include "tool/Results.h"
-#include "tool/project/Unit.h"
+#include "tool/run/Parse.h"
 
 namespace dimcheck::tool {
 
 /// Parses \p Source and runs its checks. It frees little, so it belongs in a worker.
-/// \p Precompiled is the path of headers precompiled for it, or empty.
-FileResult analyseUnit(const Unit &Source, llvm::StringRef SupportDir, llvm::StringRef Precompiled,
-                       const DefinitionFinder &Finder);
+FileResult analyseUnit(const Unit &Source, llvm::StringRef SupportDir,
+                       const HeaderFinder &Precompiled, const DefinitionFinder &Finder);
 
 } // namespace dimcheck::tool
 

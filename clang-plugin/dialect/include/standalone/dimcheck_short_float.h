@@ -5,8 +5,8 @@
 
 #define DIMCHECK_HD __host__ __device__
 #define DIMCHECK_CONVERSIONS(T)                                                                    \
-  template <class __From, class = decltype(__From() * 1.0f),                                       \
-            class = char[__is_class(__From) ? -1 : 1]> DIMCHECK_HD T(__From);                      \
+  template <class __From, class = char[__is_class(__From) ? -1 : 1],                               \
+            class = decltype(__From() * 1.0f)> DIMCHECK_HD T(__From);                              \
   DIMCHECK_HD operator float() const;
 #define DIMCHECK_OPERATOR(T, op)                                                                   \
   DIMCHECK_HD T operator op(const T &, const T &);                                                 \

@@ -48,6 +48,8 @@ public:
   bool operator!=(const DeprecatedTypeProperties &other) const;
   operator TensorOptions() const;
 };
+DeprecatedTypeProperties &CPU(ScalarType s);
+DeprecatedTypeProperties &CUDA(ScalarType s);
 
 class TensorBase {
 public:

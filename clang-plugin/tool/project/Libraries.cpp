@@ -1,0 +1,54 @@
+#include "tool/project/Libraries.h"
+#include "dialect/RawTokens.h"
+#include "tool/Files.h"
+#include "tool/project/FolderWalk.h"
+#include "tool/project/Outline.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace dimcheck::tool {
+
+static bool isOfTheLibraries(StringRef Header) {
+  // The built-in ones include the real version numbers.
+  return !Header.contains("/version.") &&
+         (Header.starts_with("cub/") || Header.starts_with("thrust/") ||
+          Header.starts_with("cooperative_groups"));
+}
+
+static StringSet<> wordsIn(StringRef Folder) {
+  StringSet<> Words;
+  for (const std::string &File : walkFolder(Folder, Generated::Enter).Files)
+    if (auto Buffer = expectedToOptional(readFile(File)))
+      dialect::forEachRawToken((*Buffer)->getBuffer(), [&](const clang::Token &Tok, size_t) {
+        if (Tok.is(clang::tok::raw_identifier))
+          Words.insert(Tok.getRawIdentifier());
+      });
+  return Words;
+}
+
+void preferBuiltInLibraries(Unit &Source, const std::set<StringRef> &Names, StringRef SupportDir) {
+  std::string Dir = SupportDir.str() + "/libraries/";
+  auto Wanted = make_filter_range(Source.Includes.NotFound, isOfTheLibraries);
+  if (!Source.Toolkit || Wanted.empty() ||
+      !all_of(Wanted, [&](StringRef Header) { return sys::fs::exists(Dir + Header); }))
+    return;
+  static const StringSet<> Declared = wordsIn(Dir + "dimcheck");
+  if (!all_of(Names, [](StringRef Name) { return Declared.contains(Name); }))
+    return;
+  Source.Flags.BuiltInLibraries = true;
+  // They are too short to be worth precompiling, but for what Thrust's include.
+  for (const std::string &Header : Wanted)
+    if (Source.LibraryHeaders.erase(Header) && StringRef(Header).starts_with("thrust/"))
+      Source.LibraryHeaders.insert({"algorithm", "vector"});
+}
+
+Unit withRealLibraries(Unit Source) {
+  if (std::exchange(Source.Flags.BuiltInLibraries, false) &&
+      all_of(Source.LibrarySettings, configuresCudaLibraries))
+    Source.LibraryHeaders = Source.Includes.NotFound;
+  return Source;
+}
+
+} // namespace dimcheck::tool
