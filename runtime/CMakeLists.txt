@@ -111,6 +111,8 @@ target_link_options(dimcheck-rt
   INTERFACE "$<HOST_LINK:LINKER:SHELL:--push-state --no-as-needed \
 '$<TARGET_FILE:dimcheck::runtime>' --pop-state>")
 cmake_path(GET SanitizerAPI_LIBRARY PARENT_PATH sanitizer_api_dir)
+# A linker with a sysroot, such as conda's, does not follow the library's own search path.
+target_link_options(dimcheck-rt INTERFACE "$<HOST_LINK:LINKER:-rpath-link=${sanitizer_api_dir}>")
 set_target_properties(dimcheck-rt PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
   BUILD_WITH_INSTALL_RPATH ON
