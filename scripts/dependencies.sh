@@ -96,6 +96,8 @@ need_toolchain() {
   # The machine's GCC may use a newer C library than the one that programs are linked with.
   export CUDAHOSTCXX=$deps_dir/toolchain/bin/x86_64-conda-linux-gnu-g++
   export NVCC_CCBIN=$CUDAHOSTCXX
+  # Nor can it use this linker, which is now first on the path, for the projects that tests build.
+  export CXX=$deps_dir/toolchain/bin/clang++
 }
 
 need_test_tools() {

@@ -22,6 +22,10 @@ config.excludes = ["Inputs", "fuzz", "unit", "wheel"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([*llvm_programs, os.environ["PATH"]])
+# These select a toolchain from conda-forge, for the projects that tests build.
+for name in ("CXX", "CUDAHOSTCXX", "NVCC_CCBIN", "CMAKE_LIBRARY_PATH", "CMAKE_PREFIX_PATH"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 config.environment["XDG_CACHE_HOME"] = str(build / "test/cache")
 config.available_features.add(f"llvm-{config.llvm_major}")
 

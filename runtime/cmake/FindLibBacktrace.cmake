@@ -1,8 +1,14 @@
 # Finds libbacktrace, which comes with GCC, and defines the target LibBacktrace::LibBacktrace.
 
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a
-  OUTPUT_VARIABLE _gcc_copy OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(GET _gcc_copy PARENT_PATH _gcc_dir)
+# A compiler from conda-forge has none, but can use that of the machine's GCC.
+foreach(_compiler IN ITEMS ${CMAKE_CXX_COMPILER} gcc)
+  execute_process(COMMAND ${_compiler} -print-file-name=libbacktrace.a
+    OUTPUT_VARIABLE _gcc_copy OUTPUT_STRIP_TRAILING_WHITESPACE)
+  cmake_path(GET _gcc_copy PARENT_PATH _gcc_dir)
+  if(_gcc_dir)
+    break()
+  endif()
+endforeach()
 
 find_library(LibBacktrace_LIBRARY NAMES libbacktrace.a backtrace HINTS ${_gcc_dir})
 find_file(LibBacktrace_HEADER backtrace.h HINTS ${_gcc_dir}/include)
