@@ -209,6 +209,12 @@ void padsInLoop(float *x, std::vector<float> values) {
   clear<<<values.size() / 128, 128>>>(x, values.size()); // grid-coverage: clean
 }
 
+// With one element in it, the grid would be for one row. But the second is read.
+void elementThatIsReadExists(float *x, const std::vector<int> &extents) {
+  int rows = extents.size() > 1 ? extents[1] : 1;
+  clear<<<rows, 128>>>(x, extents[1] * 128); // grid-coverage: clean
+}
+
 void listIsFilledInSight(float *x) {
   std::vector<int> sizes{256, 1024};
   sizes.push_back(4096);

@@ -116,8 +116,13 @@ static Meaning callSequence(Machine &M, const Invocation &Call, const Value &Obj
   if (Name == "back")
     return At(M.Terms.wide(Op::Sub, Size(), M.Terms.constant(1)));
   if ((Name == "at" || Call.Callee->getOverloadedOperator() == OO_Subscript) &&
-      Call.Written.size() == 1)
-    return At(numberArgument(M, Call, 0));
+      Call.Written.size() == 1) {
+    Term Index = numberArgument(M, Call, 0);
+    // The element exists, or the program has gone wrong before any launch.
+    if (M.Host && Index->isConstant() && Size()->Kind == Op::Input)
+      require(M, M.Terms.binary(Op::Less, M.Terms.cast(Index, SizeType), Size()));
+    return At(Index);
+  }
   return std::nullopt;
 }
 
