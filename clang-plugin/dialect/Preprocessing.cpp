@@ -1,6 +1,7 @@
 #include "dialect/Preprocessing.h"
 #include "dialect/Chevrons.h"
 #include "dialect/HostBranches.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/DenseSet.h"
@@ -92,9 +93,25 @@ static std::optional<std::string> dropPragmasInMacros(StringRef Source) {
   return Repaired;
 }
 
+/// nvcc accepts `T __restrict__ x` whatever T turns out to be, and clang only for a pointer. The
+/// word means nothing to the checks.
+static std::optional<std::string> dropRestrictAfterNames(StringRef Source) {
+  constexpr llvm::StringLiteral Word = "__restrict__";
+  std::optional<std::string> Repaired;
+  for (size_t At = Source.find(Word); At != StringRef::npos; At = Source.find(Word, At + 1)) {
+    StringRef Line = Source.slice(Source.rfind('\n', At) + 1, At), Before = Line.trim();
+    if (!Before.empty() && !Before.starts_with("#") && isWhitespace(Line.back()) &&
+        isAsciiIdentifierContinue(Before.back()) &&
+        Source.substr(At + Word.size()).starts_with(" "))
+      (Repaired ? *Repaired : Repaired.emplace(Source)).replace(At, Word.size(), Word.size(), ' ');
+  }
+  return Repaired;
+}
+
 std::optional<std::string> repairSource(StringRef Source) {
   std::optional<std::string> Repaired;
-  for (auto *Repair : {repairLineEnds, repairChevrons, takeHostBranches, dropPragmasInMacros})
+  for (auto *Repair : {repairLineEnds, repairChevrons, takeHostBranches, dropPragmasInMacros,
+                       dropRestrictAfterNames})
     if (std::optional<std::string> Next = Repair(Repaired ? StringRef(*Repaired) : Source))
       Repaired = std::move(Next);
   return Repaired;
