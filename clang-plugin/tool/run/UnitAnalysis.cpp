@@ -118,8 +118,10 @@ private:
     for (FileEntryRef File : Ast.UserFiles)
       Result.FilesRead.push_back(canonicalPath(File.getName()));
 
-    // A header may rely on what its includers declare.
-    bool IsHeader = llvm::sys::path::extension(Source.File).contains('h');
+    // A header may rely on what its includers declare, and a program may include its kernels as one
+    // string, for NVRTC.
+    bool IsHeader = llvm::sys::path::extension(Source.File).contains('h') ||
+                    Repairs.tokens()[0].is(tok::string_literal);
     auto IsValid = [](const FunctionDecl *Function) { return !Function->isInvalidDecl(); };
     if (Ast.Fatal) {
       Result.State = Status::Failed;
@@ -216,51 +218,14 @@ private:
   std::unique_ptr<ASTConsumer> Checks;
 };
 
-/// Parses a unit in one way after another, until its errors cannot be of dimcheck's own making.
-class Reading {
-public:
-  explicit Reading(StringRef SupportDir) : SupportDir(SupportDir) {}
-
-  Session &session() { return *Attempt; }
-
-  void choose(const Unit &Source, const HeaderFinder &Precompiled) {
-    read({Source, Precompiled(Source, Source)});
-    if (auto Installed = parse().mayBlameTorch() ? withInstalledTorch(Source) : std::nullopt)
-      read({*Installed, ""});
-    if (auto Lenient = parse().mayBlameHalf() ? withHalfConversions(Current.Source) : std::nullopt)
-      read({*Lenient, ""});
-    if (mayBlameLibraries()) {
-      Way BuiltIn = Current;
-      unsigned ErrorsBefore = parse().ErrorCount;
-      Unit Real = withRealLibraries(Current.Source);
-      read({Real, BuiltIn.Precompiled.empty() ? "" : Precompiled(Source, Real)});
-      dropPrecompiledIfToBlame();
-      // The built-in ones also have what the toolkit has dropped.
-      if (parse().ErrorCount > ErrorsBefore)
-        read(BuiltIn);
-    }
-    dropPrecompiledIfToBlame();
-  }
-
-private:
-  struct Way {
-    Unit Source;
-    std::string Precompiled;
-  };
-
-  Parse &parse() { return Attempt->parse(); }
-
-  /// Parses until stand-ins make it no better.
-  void read(Way How) {
-    Attempt.reset();
-    Current = std::move(How);
-    Repairs = {};
-    MayBlameHeaders = true;
-    ErrorsNameLibraries = false;
-    const Unit &Source = Current.Source;
+/// One way to read a unit, parsed until stand-ins make it no better.
+struct Reading {
+  Reading(Unit From, StringRef SupportDir, StringRef Precompiled, dialect::Recovery Learnt = {})
+      : Source(std::move(From)), Repairs(std::move(Learnt)), HasPrecompiled(!Precompiled.empty()),
+        MayBlameHeaders(HasPrecompiled) {
     do {
       Attempt.reset();
-      Attempt = std::make_unique<Session>(Source, SupportDir, Current.Precompiled, Repairs);
+      Attempt = std::make_unique<Session>(Source, SupportDir, Precompiled, Repairs);
       // A library's settings are precompiled whatever conditions they are under, so with those any
       // error may come of the headers.
       MayBlameHeaders &=
@@ -269,28 +234,52 @@ private:
     } while (!(Source.IsIncluded && parse().MissingHeaders.empty()) && parse().couldImprove());
   }
 
+  Parse &parse() { return Attempt->parse(); }
+
   /// The real libraries also include many other headers, on which code comes to rely.
   bool mayBlameLibraries() {
-    return Current.Source.Flags.BuiltInLibraries &&
+    return Source.Flags.BuiltInLibraries &&
            (ErrorsNameLibraries || (parse().ErrorCount > 0 && parse().MissingHeaders.empty() &&
-                                    !parse().mayBlameTorch() && !Current.Source.IsIncluded));
+                                    !parse().mayBlameTorch() && !Source.IsIncluded));
   }
 
-  /// Precompiled headers come first and may be more than the file includes.
-  void dropPrecompiledIfToBlame() {
-    if (MayBlameHeaders && !Current.Precompiled.empty())
-      read({Current.Source, ""});
-  }
-
-  StringRef SupportDir;
-  Way Current;
+  Unit Source;
   dialect::Recovery Repairs;
   std::unique_ptr<Session> Attempt;
-  /// In every parse: a clash that only later ones have comes of the stand-ins.
-  bool MayBlameHeaders = true;
+  bool HasPrecompiled;
+  /// Precompiled headers come first and may be more than the file includes. This holds if it does
+  /// of every parse: a clash that only later ones have comes of the stand-ins.
+  bool MayBlameHeaders;
   /// In any parse, since a stand-in hides the error from the next.
   bool ErrorsNameLibraries = false;
 };
+
+/// Reads \p Source in one way after another, until its errors cannot be of dimcheck's own making.
+std::unique_ptr<Reading> readBest(const Unit &Source, StringRef SupportDir,
+                                  const HeaderFinder &Precompiled) {
+  auto Best = std::make_unique<Reading>(Source, SupportDir, Precompiled(Source, Source));
+  auto Replace = [&](std::optional<Unit> With, dialect::Recovery Learnt = {}) {
+    if (With) {
+      Best.reset();
+      Best = std::make_unique<Reading>(std::move(*With), SupportDir, "", std::move(Learnt));
+    }
+  };
+  if (Best->parse().mayBlameTorch())
+    Replace(withInstalledTorch(Source));
+  if (Best->parse().mayBlameHalf())
+    Replace(withHalfConversions(Best->Source));
+  if (Best->mayBlameLibraries()) {
+    Unit WithReal = withRealLibraries(Best->Source);
+    auto Real = std::make_unique<Reading>(
+        WithReal, SupportDir, Best->HasPrecompiled ? Precompiled(Source, WithReal) : "");
+    // The built-in ones also have what the toolkit has dropped.
+    if (Real->parse().ErrorCount <= Best->parse().ErrorCount)
+      Best = std::move(Real);
+  }
+  if (Best->MayBlameHeaders)
+    Replace(Best->Source, Best->Repairs);
+  return Best;
+}
 
 } // namespace
 
@@ -308,9 +297,8 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, const HeaderFin
   if ((*Buffer)->getBuffer().trim().empty())
     Result.Remarks.push_back("'" + Source.File + "' is empty");
 
-  auto Best = std::make_unique<Reading>(SupportDir);
-  Best->choose(Source, Precompiled);
-  Best->session().analyse(Finder, Result);
+  std::unique_ptr<Reading> Best = readBest(Source, SupportDir, Precompiled);
+  Best->Attempt->analyse(Finder, Result);
   llvm::BuryPointer(std::move(Best));
   return Result;
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cuda_runtime.h>
+#include <exception>
 #include <type_traits>
 #include <vector>
 
@@ -70,6 +71,12 @@ __DIMCHECK_OPERATION(logical_and, bool) __DIMCHECK_OPERATION(logical_or, bool)
 __DIMCHECK_OPERATION(logical_not, bool)
 #undef __DIMCHECK_OPERATION
 #undef __DIMCHECK_VALUE
+
+struct error_category;
+const error_category &cuda_category();
+struct system_error : std::exception {
+  template <class... __A> system_error(int __code, const error_category &, const __A &...);
+};
 
 struct default_random_engine {
   using result_type = unsigned;
