@@ -203,6 +203,29 @@ public:
   }
 };
 
+class KeepsGridForPublicSize {
+  dim3 whole, part;
+
+public:
+  int count;
+  KeepsGridForPublicSize(int n) : whole((n + 127) / 128), part(n / 128), count(n) {}
+  void run(float *x) {
+    clear<<<whole, 128>>>(x, count); // grid-coverage: clean
+    clear<<<part, 128>>>(x, count);  // grid-coverage: finding
+  }
+};
+
+__global__ void blur(float *x, int width, int height, int reach) {
+  int column = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
+  if (column < width && row < height)
+    for (int k = 0; k < reach; ++k)
+      atomicAdd(&x[row * width + column + k], 1);
+}
+void reachIsNoDimension(float *x, int side, int width, int height) {
+  dim3 grid((side + 15) / 16, (height + 15) / 16);
+  blur<<<grid, dim3(16, 16)>>>(x, width, height, ceil(side * 0.1)); // grid-coverage: undecided
+}
+
 void padsInLoop(float *x, std::vector<float> values) {
   while (values.size() % 128)
     values.push_back(0);

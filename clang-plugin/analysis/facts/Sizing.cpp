@@ -69,9 +69,11 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
       if (Other.Coordinate == C && Sibling.Target == A.Target)
         Guarded.set_union(inputsOf(Other.Limit));
 
-  // A loop over a further dimension states its extent too.
+  // A loop over a further dimension states its extent too. A count that takes real arithmetic, such
+  // as a filter's width, is no dimension.
   for (const Loop &Around : A.Loops)
-    if (A.Extents.size() > 1 && !Around.Condition->uses(OnOpaque) && A.Offset->uses(OnCounter))
+    if (A.Extents.size() > 1 && !Around.Condition->uses(OnOpaque) && A.Offset->uses(OnCounter) &&
+        !anyNode(Around.Condition, [](Term T) { return T->Type.Float; }))
       Guarded.set_union(inputsOf(Around.Condition));
   // An index that runs on through another axis of the grid reaches as far as that is long.
   for (unsigned Other = 0; Other < NumAxes; ++Other)

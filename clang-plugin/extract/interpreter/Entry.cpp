@@ -1,6 +1,7 @@
 // Starts an evaluation.
 
 #include "extract/interpreter/Evaluation.h"
+#include "model/Traversal.h"
 
 using namespace clang;
 
@@ -58,6 +59,14 @@ static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
       Construction.Arguments.push_back(entryParameter(M, Parameter, 0));
     if (!inlineCall(M, Construction, Definition))
       return Object;
+    // Code elsewhere could change a size that was kept as given, but it would then disagree with
+    // the members that were computed from it.
+    Value Made = M.Objects.read(Construction.This.Target);
+    for (const FieldDecl *Field : Class->fields())
+      if (Term Kept = M.Objects.field(Made, keyOf(Field, M.Terms)).Number;
+          Kept && Field->getType()->isIntegerType() && withoutCasts(Kept)->isSize() &&
+          !M.File.isModified(Field) && !llvm::is_contained(Fixed, Field))
+        Fixed.push_back(Field);
   } else if (!Class->hasUserDeclaredConstructor()) {
     for (const FieldDecl *Field : Fixed)
       if (const Expr *Init = Field->getInClassInitializer())
