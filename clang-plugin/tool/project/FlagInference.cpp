@@ -182,12 +182,14 @@ void FlagInference::complete(Unit &Source) {
   std::set<StringRef> Switches(Needed.begin(), Needed.end()), LibraryNames;
   unsigned Architecture = 0;
   bool SpecificFeatures = false, LacksOne = false;
+  Source.UsesMuchOfStd = false;
   for (size_t I = 0; I < Reached.size(); ++I) {
     const Outline &File = outlineOf(Reached[I]);
     Architecture = std::max(Architecture, File.Architecture);
     SpecificFeatures |= File.SpecificFeatures;
     Defined.insert_range(File.Defines);
     Source.LibrarySettings.insert(File.LibrarySettings.begin(), File.LibrarySettings.end());
+    Source.UsesMuchOfStd |= File.UsesMuchOfStd;
     LibraryNames.insert(File.LibraryNames.begin(), File.LibraryNames.end());
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
     for (const Outline::Include &Header : File.Includes) {

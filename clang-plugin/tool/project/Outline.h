@@ -22,6 +22,8 @@ struct Outline {
   std::vector<std::string> LibrarySettings;
   /// The names that its text takes from CUB, Thrust, libcu++ or cooperative groups.
   std::set<std::string> LibraryNames;
+  /// Whether it may use a part of the standard library that not every file needs, such as std::map.
+  bool UsesMuchOfStd = false;
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
   /// `#include <cuda_runtime.h>`.
   std::vector<std::string> CudaSwitches;

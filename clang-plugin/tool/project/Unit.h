@@ -25,6 +25,8 @@ struct Unit {
   std::set<std::string> LibraryHeaders;
   /// How that text configures them, as in Outline.
   std::set<std::string> LibrarySettings;
+  /// As in Outline, for any of that text.
+  bool UsesMuchOfStd = true;
   /// What its includes lead to, whatever conditions they are under. Empty until it is completed.
   struct {
     std::vector<std::string> Files; ///< Its own, and the project's headers.

@@ -189,6 +189,8 @@ Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
   Preprocessing.ImplicitPCHInclude = Precompiled;
+  if (!Source.UsesMuchOfStd && Precompiled.empty())
+    Preprocessing.addMacroDef("DIMCHECK_FEW_STANDARD_HEADERS");
   // It was made during this run, for flags that differ only in ways that cannot affect it.
   Preprocessing.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
 

@@ -78,13 +78,17 @@ struct PhiloxCudaState {
   bool captured_;
 };
 struct CUDAGeneratorImpl {
+#ifndef DIMCHECK_FEW_STANDARD_HEADERS
   std::mutex mutex_;
+#endif
   PhiloxCudaState philox_cuda_state(uint64_t increment);
   std::pair<uint64_t, uint64_t> philox_engine_inputs(uint64_t increment);
   uint64_t current_seed() const;
 };
 struct Generator {
+#ifndef DIMCHECK_FEW_STANDARD_HEADERS
   std::mutex &mutex();
+#endif
   template <class T> T *get() const;
 };
 template <class T> T *check_generator(std::optional<Generator> gen);

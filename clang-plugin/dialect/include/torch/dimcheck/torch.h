@@ -20,21 +20,24 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <iostream>
 #include <limits>
-#include <map>
-#include <memory>
-#include <mutex>
 #include <numeric>
 #include <optional>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <tuple>
 #include <type_traits>
-#include <unordered_map>
 #include <vector>
+// These are a third of the time that a file takes, so the command says if it names nothing of them.
+#ifndef DIMCHECK_FEW_STANDARD_HEADERS
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <sstream>
+#include <unordered_map>
+#endif
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
