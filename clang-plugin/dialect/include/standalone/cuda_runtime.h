@@ -46,6 +46,32 @@ enum {
 typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef unsigned long long cudaTextureObject_t;
+typedef struct cudaArray *cudaArray_t;
+enum cudaChannelFormatKind {
+  cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned, cudaChannelFormatKindFloat
+};
+enum cudaResourceType { cudaResourceTypeArray, cudaResourceTypeLinear, cudaResourceTypePitch2D };
+enum cudaTextureAddressMode {
+  cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror, cudaAddressModeBorder
+};
+enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
+enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
+struct cudaChannelFormatDesc { int x, y, z, w; enum cudaChannelFormatKind f; };
+struct cudaResourceDesc {
+  enum cudaResourceType resType;
+  union {
+    struct { cudaArray_t array; } array;
+    struct { void *devPtr; struct cudaChannelFormatDesc desc; size_t sizeInBytes; } linear;
+    struct { void *devPtr; struct cudaChannelFormatDesc desc; size_t width, height, pitchInBytes; } pitch2D;
+  } res;
+};
+struct cudaTextureDesc {
+  enum cudaTextureAddressMode addressMode[3];
+  enum cudaTextureFilterMode filterMode;
+  enum cudaTextureReadMode readMode;
+  float borderColor[4];
+  int sRGB, normalizedCoords;
+};
 typedef unsigned long long cudaSurfaceObject_t;
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
@@ -126,6 +152,8 @@ template <class __T, class... __Rest> DIMCHECK_API cudaMemcpyToSymbol(const __T 
 template <class __T, class... __Rest> DIMCHECK_API cudaMemcpyToSymbolAsync(const __T &symbol, __Rest...);
 template <class __T, class... __Rest> DIMCHECK_API cudaMemcpyFromSymbol(void *, const __T &symbol, __Rest...);
 template <class __T> DIMCHECK_API cudaGetSymbolAddress(void **devPtr, const __T &symbol);
+template <class __T> cudaChannelFormatDesc cudaCreateChannelDesc();
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f);
 
 // These have no bearing on a launch's shape, so any arguments will do.
 #define DIMCHECK_ANY(NAME) template <class... __All> DIMCHECK_API NAME(__All...);
@@ -142,6 +170,8 @@ DIMCHECK_ANY(cudaRuntimeGetVersion) DIMCHECK_ANY(cudaSetDevice) DIMCHECK_ANY(cud
 DIMCHECK_ANY(cudaStreamCreateWithFlags) DIMCHECK_ANY(cudaStreamCreateWithPriority)
 DIMCHECK_ANY(cudaStreamDestroy) DIMCHECK_ANY(cudaStreamQuery) DIMCHECK_ANY(cudaStreamSynchronize)
 DIMCHECK_ANY(cudaStreamWaitEvent) DIMCHECK_ANY(cudaThreadExit) DIMCHECK_ANY(cudaThreadSynchronize)
+DIMCHECK_ANY(cudaCreateTextureObject) DIMCHECK_ANY(cudaDestroyTextureObject)
+DIMCHECK_ANY(cudaMallocArray) DIMCHECK_ANY(cudaFreeArray) DIMCHECK_ANY(cudaMemcpy2DToArray)
 #undef DIMCHECK_ANY
 }
 #undef DIMCHECK_API

@@ -62,6 +62,7 @@ __device__ int __all_sync(unsigned mask, int predicate);
 __device__ int __any_sync(unsigned mask, int predicate);
 template <class __T> __device__ __T __ldg(const __T *address);
 template <class __T, class... __At> __device__ __T tex1Dfetch(cudaTextureObject_t, __At...);
+template <class __T, class... __At> __device__ __T tex1D(cudaTextureObject_t, __At...);
 template <class __T, class... __At> __device__ __T tex2D(cudaTextureObject_t, __At...);
 template <class __T, class... __At> __device__ __T tex3D(cudaTextureObject_t, __At...);
 
