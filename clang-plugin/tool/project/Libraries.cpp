@@ -3,6 +3,7 @@
 #include "tool/Files.h"
 #include "tool/project/FolderWalk.h"
 #include "tool/project/Outline.h"
+#include "tool/project/PyTorch.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -31,7 +32,8 @@ static StringSet<> wordsIn(StringRef Folder) {
 void preferBuiltInLibraries(Unit &Source, const std::set<StringRef> &Names, StringRef SupportDir) {
   std::string Dir = SupportDir.str() + "/libraries/";
   auto Wanted = make_filter_range(Source.Includes.NotFound, isOfTheLibraries);
-  if (!Source.Toolkit || Wanted.empty() ||
+  // PyTorch's own headers reach into the real ones.
+  if (!Source.Toolkit || Wanted.empty() || hasRealTorch(Source.Flags) ||
       !all_of(Wanted, [&](StringRef Header) { return sys::fs::exists(Dir + Header); }))
     return;
   static const StringSet<> Declared = wordsIn(Dir + "dimcheck");
