@@ -95,7 +95,8 @@ void noteLibraryNames(StringRef Code, Outline &Result) {
     if (Name.empty() ||
         (Outer.consume_back("::") && !Outer.empty() && isAsciiIdentifierContinue(Outer.back())))
       continue;
-    Result.UsesMuchOfStd |= Scope == "std" && !isBasicStandardName(Name);
+    if (Scope == "std" && !Result.UsesMuchOfStd)
+      Result.UsesMuchOfStd = !isBasicStandardName(Name);
     // Code often has libcu++'s names through the others' headers.
     if (llvm::is_contained({"cub", "thrust", "cooperative_groups", "cg", "cuda"}, Scope))
       Result.LibraryNames.insert(Name.str());
