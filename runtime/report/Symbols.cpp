@@ -24,7 +24,10 @@ std::string pathOf(const dl_phdr_info &module) {
   if (module.dlpi_name[0] != '\0')
     return module.dlpi_name;
   std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+  // Never destroyed: findings are reported while the process exits.
+  static const auto &program =
+      *new std::string(std::filesystem::read_symlink("/proc/self/exe", ignored));
+  return program;
 }
 
 bool contains(const dl_phdr_info &module, std::uintptr_t address) {

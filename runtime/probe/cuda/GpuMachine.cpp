@@ -168,12 +168,16 @@ void GpuMachine::runOnce(const Launch &launch, const LoadedKernel &kernel,
   DIMCHECK_OR_SKIP(cuLaunchKernel, kernel.function, grid.x, grid.y, grid.z, shape.block.x,
                    shape.block.y, shape.block.z, shape.sharedBytes, stream, &argument, nullptr);
 
+  const auto finish = [&] {
+    station.isStuck = !drains(stream, runPatience);
+    if (station.isStuck)
+      throw Skip("its probe did not end");
+  };
+  finish(); // A copy to pageable memory may block until the stream is empty.
   const std::size_t witnesses = orders.task == Task::Compare ? threadsInBlock(launch) : 0;
   DIMCHECK_OR_SKIP(cuMemcpyDtoHAsync, &mirror.answer, station.control + offsetof(Control, answer),
                    sizeof(Answer) + witnesses * sizeof(Witnesses), stream);
-  station.isStuck = !drains(stream, runPatience);
-  if (station.isStuck)
-    throw Skip("its probe did not end");
+  finish();
 }
 
 } // namespace dimcheck::probe

@@ -102,8 +102,6 @@ void Station::prepare() {
     constexpr std::size_t pageBytes = 2 << 20;
     if (control == 0)
       DIMCHECK_OR_SKIP(cuMemAlloc, &control, (sizeof(device::Memory) / pageBytes + 1) * pageBytes);
-    if (mirror == nullptr)
-      DIMCHECK_OR_SKIP(cuMemAllocHost, reinterpret_cast<void **>(&mirror), sizeof(device::Control));
     DIMCHECK_SANITIZER_OR_SKIP(sanitizerAddPatches, dimcheckProbePatchImage, context);
     hasPatch = true;
   }

@@ -41,8 +41,9 @@ public:
   CUevent allWork = nullptr; ///< For cuCtxRecordEvent.
   bool isStuck = false;      ///< A replica never ended.
 
-  CUdeviceptr control = 0;           ///< A device::Memory.
-  device::Control *mirror = nullptr; ///< In pinned memory.
+  CUdeviceptr control = 0; ///< A device::Memory.
+  /// Pageable: pinning it would add a half to the first probe.
+  std::unique_ptr<device::Control> mirror{new device::Control};
   std::uint32_t reservedSharedBytes = 0;
 
 private:
