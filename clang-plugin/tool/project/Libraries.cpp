@@ -37,7 +37,12 @@ void preferBuiltInLibraries(Unit &Source, const std::set<StringRef> &Names, Stri
       !all_of(Wanted, [&](StringRef Header) { return sys::fs::exists(Dir + Header); }))
     return;
   static const StringSet<> Declared = wordsIn(Dir + "dimcheck");
-  if (!all_of(Names, [](StringRef Name) { return Declared.contains(Name); }))
+  // Code often has libcu++ only through the others' real headers.
+  bool HasLibcuxx = any_of(Source.Includes.NotFound,
+                           [](StringRef Header) { return Header.starts_with("cuda/"); });
+  if (!all_of(Names, [&](StringRef Name) {
+        return Name == "cuda::" ? HasLibcuxx : Declared.contains(Name);
+      }))
     return;
   Source.Flags.BuiltInLibraries = true;
   // They are too short to be worth precompiling, but for what Thrust's include.

@@ -97,9 +97,8 @@ void noteLibraryNames(StringRef Code, Outline &Result) {
       continue;
     if (Scope == "std" && !Result.UsesMuchOfStd)
       Result.UsesMuchOfStd = !isBasicStandardName(Name);
-    // Code often has libcu++'s names through the others' headers.
     if (llvm::is_contained({"cub", "thrust", "cooperative_groups", "cg", "cuda"}, Scope))
-      Result.LibraryNames.insert(Name.str());
+      Result.LibraryNames.insert(Scope == "cuda" ? "cuda::" : Name.str());
   }
 }
 

@@ -20,7 +20,8 @@ struct Outline {
   std::vector<std::string> Defines;
   /// Each definition, under any condition, of a macro that configures a library, as `NAME VALUE`.
   std::vector<std::string> LibrarySettings;
-  /// The names that its text takes from CUB, Thrust, libcu++ or cooperative groups.
+  /// The names that its text takes from CUB, Thrust or cooperative groups, and "cuda::" for any of
+  /// libcu++'s.
   std::set<std::string> LibraryNames;
   /// Whether it may use a part of the standard library that not every file needs, such as std::map.
   bool UsesMuchOfStd = false;
