@@ -12,6 +12,15 @@ inline constexpr llvm::StringLiteral StandInAnnotation = "dimcheck.absent";
 /// In place of `__shared__`, on a variable whose constructor clang refuses there.
 inline constexpr llvm::StringLiteral SharedAnnotation = "dimcheck.shared";
 
+/// In place of an array's bound that only an absent header would make a constant.
+inline constexpr unsigned UnknownExtent = 4093;
+
+inline bool hasUnknownExtent(clang::QualType Type) {
+  const auto *Array =
+      llvm::dyn_cast_or_null<clang::ConstantArrayType>(Type->getAsArrayTypeUnsafe());
+  return Array && (Array->getSize() == UnknownExtent || hasUnknownExtent(Array->getElementType()));
+}
+
 inline bool hasAnnotation(const clang::Decl *D, llvm::StringRef Text) {
   return llvm::any_of(D->specific_attrs<clang::AnnotateAttr>(),
                       [&](const auto *Mark) { return Mark->getAnnotation() == Text; });
@@ -33,6 +42,8 @@ inline bool isStandIn(const clang::Decl *D) {
 inline bool isStandIn(clang::QualType Type) {
   if (Type.isNull())
     return false;
+  if (hasUnknownExtent(Type))
+    return true;
   if (const auto *Alias = Type->getAs<clang::TypedefType>())
     return isStandIn(Alias->getDecl()) || isStandIn(Alias->desugar());
   if (const clang::ArrayType *Array = Type->getAsArrayTypeUnsafe())

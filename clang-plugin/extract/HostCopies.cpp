@@ -31,8 +31,10 @@ static Value follow(Machine &M, const Uploads::Path &Path) {
   return V;
 }
 
-/// Among the parameters of the function that launches, and the members of its object.
-static Value onlyObjectOf(Machine &M, const CXXRecordDecl *Class) {
+Value hostCopyOf(Machine &M, const CXXRecordDecl *Class, const Value &OnDevice) {
+  // A library's type, such as int3, says nothing of what an object is for.
+  if (!Class || isSystem(Class) || isa<ClassTemplateSpecializationDecl>(Class))
+    return {};
   auto IsOfClass = [&](QualType Type) {
     return declaresSameEntity(Type.getNonReferenceType()->getAsCXXRecordDecl(), Class);
   };
@@ -43,7 +45,7 @@ static Value onlyObjectOf(Machine &M, const CXXRecordDecl *Class) {
     if (IsOfClass(Parameter->getType()))
       Found.push_back(Held);
     else if (Parameter->getType()->isPointerType() &&
-             IsOfClass(Parameter->getType()->getPointeeType()))
+             IsOfClass(Parameter->getType()->getPointeeType()) && Held.Target != OnDevice.Target)
       Found.push_back(contentsAt(M, Held));
   }
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Launcher.Function);
@@ -57,11 +59,7 @@ static Value onlyObjectOf(Machine &M, const CXXRecordDecl *Class) {
 Value hostCopyOf(Machine &M, const VarDecl *Symbol) {
   if (Uploads::Path Path = M.File.index().uploads().sourceOf(Symbol); !Path.empty())
     return follow(M, Path);
-  // A library's type, such as int3, says nothing of what an object is for.
-  const CXXRecordDecl *Class = Symbol->getType()->getAsCXXRecordDecl();
-  return Class && !isSystem(Class) && !isa<ClassTemplateSpecializationDecl>(Class)
-             ? onlyObjectOf(M, Class)
-             : Value();
+  return hostCopyOf(M, Symbol->getType()->getAsCXXRecordDecl(), {});
 }
 
 } // namespace dimcheck

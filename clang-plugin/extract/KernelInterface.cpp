@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace dimcheck {
 
-static ParameterSlot slotOf(const Source *Part) {
+static ParameterSlot slotOf(const Source *Part, const FunctionDecl &Kernel) {
   ParameterSlot Slot;
   Slot.Name = Part->Name;
   Slot.Number = Part->AsNumber;
@@ -23,6 +23,9 @@ static ParameterSlot slotOf(const Source *Part) {
     Slot.Keys.insert(Slot.Keys.begin(), Part->Key);
   Slot.Parameter = Part->Index;
   Slot.Symbol = Part->Symbol;
+  if (!Slot.Symbol && Slot.Parameter < Kernel.getNumParams() && Slot.Keys.size() > 2 &&
+      Slot.Keys[0] == "#pointee" && Slot.Keys[1] == "[0]")
+    Slot.Class = Kernel.getParamDecl(Slot.Parameter)->getType()->getPointeeCXXRecordDecl();
   return Slot;
 }
 
@@ -108,7 +111,10 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
                            "only the template's other instances use their threads",
                            Summary.Declared};
   for (const Source *Part : Device.Objects.parametersRead())
-    Interface.Slots.push_back(slotOf(Part));
+    Interface.Slots.push_back(slotOf(Part, *Kernel));
+  for (const auto &[Variable, Place] : Device.Scope.statics())
+    if (Place.Target->Device && Place.Target->Version > 0 && !Variable->hasAttr<CUDAConstantAttr>())
+      Interface.WrittenSymbols.push_back(Variable);
   Interface.DependsOnArchitecture = mentionsArchitecture(Definition);
   return Interface;
 }

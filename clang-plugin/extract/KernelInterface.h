@@ -15,6 +15,8 @@ struct ParameterSlot {
   unsigned Parameter = 0;
   /// A device variable, in place of a parameter.
   const clang::VarDecl *Symbol = nullptr;
+  /// The class that the parameter points to, if this is a member of the object there.
+  const clang::CXXRecordDecl *Class = nullptr;
   /// The members that lead to it. "#pointee" follows a pointer.
   llvm::SmallVector<llvm::StringRef, 2> Keys;
   llvm::StringRef Name;
@@ -33,6 +35,8 @@ struct KernelInterface {
 
   const KernelSummary *Summary = nullptr;
   std::vector<ParameterSlot> Slots;
+  /// The device variables that it may change.
+  llvm::SmallVector<const clang::Decl *, 2> WrittenSymbols;
   /// What the kernel's attributes fix.
   std::optional<Extents> Block;
   std::optional<Extents> Cluster;

@@ -184,13 +184,34 @@ static bool limitsGrid(const KernelSummary &Kernel, Term Leaf) {
   });
 }
 
+/// What the host has for \p Slot, a member of the struct that the argument \p Pointer leads to, if
+/// that was filled out of sight. None if it has nothing.
+static Value memberOnHost(Machine &M, const Value &Pointer, const ParameterSlot &Slot, Launch &L) {
+  if (!Slot.Class || !Slot.Number || Slot.Number->Type.Float || Slot.Overwritten ||
+      !Pointer.isPointer() || !Pointer.Number->is(0) || !limitsGrid(*L.Kernel, Slot.Number))
+    return {};
+  ParameterSlot Member = Slot;
+  Member.Keys.erase(Member.Keys.begin(), Member.Keys.begin() + 2);
+  Member.InMemory = false;
+  // The host may have read it through the same pointer, as it can in managed memory.
+  const Region *Shared = M.Objects.locate(Pointer, 1);
+  Value V = Shared ? partOf(M, M.Objects.read(Shared), Member) : Value();
+  if (!V.isNumber() && !(V.isLazy() && V.Rest->AsNumber))
+    V = partOf(M, hostCopyOf(M, Slot.Class, Pointer), Member);
+  if (V.Is != Value::Kind::None)
+    L.Assumed = {Reason::SetElsewhere, ("another function sets '" + Slot.Name + "'").str(), L.Site};
+  return V;
+}
+
 /// What the launch \p L has for \p Slot.
 static Value supplied(Machine &M, const Operands &Given, const ParameterSlot &Slot, Launch &L) {
-  if (!Slot.Symbol)
-    return partOf(M,
-                  Slot.Parameter == ParameterSlot::Cluster ? Given.Cluster
-                                                           : argumentAt(M, Given, Slot.Parameter),
-                  Slot);
+  if (!Slot.Symbol) {
+    Value Argument = Slot.Parameter == ParameterSlot::Cluster
+                         ? Given.Cluster
+                         : argumentAt(M, Given, Slot.Parameter);
+    Value Part = partOf(M, Argument, Slot);
+    return Part.Is == Value::Kind::None ? memberOnHost(M, Argument, Slot, L) : Part;
+  }
   Value Copied = copiedToSymbol(M, Slot.Symbol);
   if (Copied.Is != Value::Kind::None || !Slot.Number || Slot.Number->Type.Float)
     return partOf(M, Copied, Slot);
@@ -238,6 +259,8 @@ static void bindArguments(Machine &M, const Operands &Given, const KernelInterfa
       Overwritten.push_back(Place.Target);
   for (Region *Object : Overwritten)
     M.Objects.forget(Object, M.Objects.anyInput());
+  for (const Decl *Symbol : Kernel.WrittenSymbols)
+    forgetSymbol(M, Symbol);
 }
 
 /// Applies what the kernel's attributes say of its shape, and returns the extents of its clusters.

@@ -339,3 +339,34 @@ void onlyOneTileIsSampled(float *x, int width, int height) {
   if ((width == 64 || width > 100000) && width % 64 == 0)
     wholeTiles<<<grid, 64>>>(x, width); // grid-coverage: undecided not-reached
 }
+
+// A copy of the first results is no measure of a buffer that the launch goes far beyond.
+__global__ void unguardedRows(float *x) { x[blockIdx.x * 256 + threadIdx.x] = 0; }
+void copiesOnlyAPart(float *x, float *host, int rows) {
+  unguardedRows<<<rows - 1, 256>>>(x); // grid-coverage: undecided no-guard
+  cudaMemcpy(host, x, rows * sizeof(float), cudaMemcpyDeviceToHost);
+}
+
+// Strides that nothing relates to the sizes are taken to keep the rows apart.
+struct Strided {
+  float *data;
+  long sizes[2], strides[2];
+};
+__global__ void stridedRows(Strided view) {
+  for (long column = threadIdx.x; column < view.sizes[1]; column += blockDim.x)
+    view.data[blockIdx.x * view.strides[0] + column * view.strides[1]] = 0;
+}
+void oneRowShort(Strided &view) {
+  dim3 grid(view.sizes[0]);
+  grid.x -= grid.x > 1;
+  stridedRows<<<grid, 256>>>(view); // grid-coverage: finding
+}
+
+__global__ void sumOrFill(float *sum, const float *x, float fill, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float value = i < n ? x[i] : fill;
+  atomicAdd(sum, value);
+}
+void guardChoosesBetweenVariables(float *sum, float *x, int n) {
+  sumOrFill<<<n / 256, 256>>>(sum, x, 0, n); // grid-coverage: finding
+}

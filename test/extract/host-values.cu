@@ -406,3 +406,43 @@ void fixedOutOfSight(float *x) {
   auto shared = std::make_shared<std::vector<float>>(4096);
   clear<<<shared->size() / 256, 256>>>(x, shared->size()); // grid-coverage: undecided
 }
+
+// A getter need not say `const` to give the same answer twice.
+struct Handle;
+int lengthOf(Handle *);
+struct Source {
+  virtual int length();
+  virtual float *data();
+  virtual int resize(int);
+};
+void asksFunctionTwice(float *x, Handle *h) {
+  clear<<<lengthOf(h) / 256, 256>>>(x, lengthOf(h)); // grid-coverage: finding
+}
+void asksMethodTwice(Source *s) {
+  clear<<<(s->length() + 255) / 256, 256>>>(s->data(), s->length()); // grid-coverage: clean
+}
+void changesBetween(Source *s) {
+  int blocks = s->length() / 256;
+  int status = s->resize(blocks * 256);
+  clear<<<blocks, 256>>>(s->data(), s->length()); // grid-coverage: undecided unrelated-inputs
+}
+
+class SizedByHelper {
+public:
+  explicit SizedByHelper(int n) : n(n) { size(); }
+  void run();
+
+private:
+  void size() { grid = dim3(n / 128); }
+  int n;
+  dim3 grid;
+  float *x;
+};
+void SizedByHelper::run() {
+  clear<<<grid, 128>>>(x, n); // grid-coverage: finding
+}
+
+void realCondition(float *x, int n, float scale) {
+  if (__builtin_fabsf(scale * n) > 1)
+    clear<<<n / 256, 256>>>(x, n); // grid-coverage: finding
+}

@@ -124,3 +124,37 @@ void assumedOfOpaqueValue(float *x, int n) {
   __builtin_assume(size % 128 == 0);
   clear<<<size / 128, 128>>>(x, size); // grid-coverage: clean
 }
+
+// A bound on each element says nothing of the bound.
+void testsElements(float *x, const int *index, int count, int n) {
+  for (int i = 0; i < count; ++i)
+    if (index[i] >= n)
+      __builtin_trap();
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: finding
+}
+
+void quotientPicksKernel(float *x, int rows, int side) {
+  int colours = rows / (side * side);
+  if (colours * side * side == rows && colours == 3)
+    clear<<<side * side / 256, 256>>>(x, side * side); // grid-coverage: finding
+}
+
+// No sample meets these tests, but they cannot mend a grid that is short at every size.
+bool opens(int n, unsigned a, unsigned b) {
+  return ((a * 2654435761u) ^ (b * 40503u) ^ n) == 0x9e3779b1 && (a ^ b) % 1000003 == 77777;
+}
+void hardToReach(float *x, int n, unsigned a, unsigned b) {
+  if (opens(n, a, b))
+    clear<<<(n + 255) / 256 - 1, 256>>>(x, n); // grid-coverage: finding
+}
+void hardToReachAndRoundedDown(float *x, int n, unsigned a, unsigned b) {
+  if (opens(n, a, b))
+    clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided not-reached
+}
+
+int threadsOfDevice();
+void equalSizes(float *x, int n, int m) {
+  int threads = threadsOfDevice();
+  if (n == m)
+    clear<<<(m + threads - 1) / threads - 1, threads>>>(x, n); // grid-coverage: finding
+}

@@ -1,11 +1,12 @@
 #include "analysis/facts/BoundLaunch.h"
 #include "analysis/facts/IndexForm.h"
+#include "analysis/facts/Modes.h"
 #include <set>
 
 namespace dimcheck {
 
 BoundLaunch::BoundLaunch(const Launch &L, const Shape &GridShape, const Shape &BlockShape,
-                         TermPool &Terms)
+                         llvm::ArrayRef<Term> Reaching, TermPool &Terms)
     : L(L), Kernel(*L.Kernel), Terms(Terms), Grid(GridShape), Block(BlockShape) {
   releaseUnknowns();
   bindShape(Grid);
@@ -15,7 +16,7 @@ BoundLaunch::BoundLaunch(const Launch &L, const Shape &GridShape, const Shape &B
     Extents[Terms.special(Register::BlockDim, Axis)] = Block[Axis];
     Extents[Terms.special(Register::GridDim, Axis)] = Grid[Axis];
   }
-  for (Term Condition : L.Conditions)
+  for (Term Condition : Reaching)
     Conditions.push_back(Released.empty() ? Condition : bind(Condition));
   for (const Guard &Asserted : Kernel.Assertions)
     for (const BoundGuard &Part : partsOf(Asserted.Condition))
@@ -57,9 +58,13 @@ void BoundLaunch::releaseUnknowns() {
 
 void BoundLaunch::bindShape(Shape &S) {
   for (Dimension &D : S.Axes) {
-    // An extent that is no formula of what the kernel is told says nothing about intent.
+    // An extent says nothing about intent unless the kernel is told it, or the grid divided by it.
     Term Bare = withoutCasts(D.Size);
     D.Given |= Bare->isLeaf() && Bare->uses(OnOpaque) &&
+               llvm::none_of(L.Grid.Axes,
+                             [&](const Dimension &Blocks) {
+                               return Blocks.Divisor && withoutCasts(Blocks.Divisor) == Bare;
+                             }) &&
                llvm::none_of(L.Arguments, [&](const auto &Argument) {
                  return directLeavesOf(Argument.second, OnOpaque).contains(Bare);
                });
@@ -182,7 +187,8 @@ void BoundLaunch::bindAccesses() {
       Key.push_back(llvm::partition_point(llvm::ArrayRef(Kernel.Collectives),
                                           [&](const Collective &C) { return C.Order < A.Order; }));
     if (Seen.insert(std::move(Key)).second)
-      (B.How == Access::Kind::Load ? Loads : Accesses).push_back(std::move(B));
+      for (BoundAccess &Case : splitByMode(Terms, std::move(B)))
+        (A.How == Access::Kind::Load ? Loads : Accesses).push_back(std::move(Case));
   }
   // A finding that points at a store explains more than one that points at the load before it.
   std::move(Loads.begin(), Loads.end(), std::back_inserter(Accesses));

@@ -10,8 +10,10 @@ namespace dimcheck {
 /// that may take any value, so that a launch can be right whatever it is.
 class BoundLaunch {
 public:
-  /// \p Grid and \p Block need not be \p L's own, so that a repair can be tried.
-  BoundLaunch(const Launch &L, const Shape &Grid, const Shape &Block, TermPool &Terms);
+  /// \p Grid, \p Block and the conditions \p Reaching need not be \p L's own, so that others can be
+  /// tried.
+  BoundLaunch(const Launch &L, const Shape &Grid, const Shape &Block, llvm::ArrayRef<Term> Reaching,
+              TermPool &Terms);
 
   /// \p T, of the host or the kernel, with the arguments in place and the unknowns released.
   Term bind(Term T) const { return T ? Terms.substitute(T, Bindings) : nullptr; }

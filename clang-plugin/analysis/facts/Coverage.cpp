@@ -25,6 +25,7 @@ private:
   const BoundAccess *unguardedWrite() const;
   bool hasOpenEndedPart() const;
   Doubt unknownGuard() const;
+  Doubt unknownLimit() const;
 
   Facts &F;
   Register R;
@@ -124,6 +125,17 @@ Doubt AxisCoverage::unknownGuard() const {
   return {};
 }
 
+/// A write whose only limit on the axis is not known, whatever those of the others are.
+Doubt AxisCoverage::unknownLimit() const {
+  for (const BoundAccess &A : F.Bound.Accesses)
+    for (const Guard &G : A.Guards)
+      if (Term T = G.Condition; A.writesGlobal() && !A.hasExtentOn(Own) && T->Kind == Op::Less &&
+                                T->lhs()->uses(Own) && !T->lhs()->uses(OnOpaque) &&
+                                T->rhs()->uses(OnOpaque) && !T->rhs()->reaches(OnVarying))
+        return doubtOf(T, "a guard", G.Loc);
+  return {};
+}
+
 void AxisCoverage::run() {
   const BoundLaunch &Bound = F.Bound;
   Standing Before = std::exchange(static_cast<Standing &>(Result.Tail), {});
@@ -157,6 +169,8 @@ void AxisCoverage::run() {
       Result.Tail.doubt(unknownGuard());
     Result.Tail.merge(Implied);
   }
+  if (Matters && Compared && !F.axes().strides(Axis))
+    Result.Tail.doubt(unknownLimit());
   if (!Matters && !Compared && Axis > 0 && unguardedWrite())
     Result.Tail.restOn(Basis::Sampled);
   Before.merge(Result.Tail);

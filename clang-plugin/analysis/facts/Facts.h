@@ -14,10 +14,15 @@ public:
   /// \p Neighbours are the other launches that the same run of the program makes, and may hold \p
   /// L.
   Facts(const Launch &L, llvm::ArrayRef<Launch> Neighbours, TermPool &Terms, Valuation &Values)
-      : Facts(L, L.Grid, L.Block, Neighbours, Terms, Values) {}
+      : Facts(L, L.Grid, L.Block, L.Conditions, Neighbours, Terms, Values) {}
   /// The same launch with another shape, to try a repair.
   Facts(const Facts &Written, const Shape &Grid, const Shape &Block)
-      : Facts(Written.Bound.L, Grid, Block, Written.Nearby, Written.Terms, Written.Values) {}
+      : Facts(Written.Bound.L, Grid, Block, Written.Reaching, Written.Nearby, Written.Terms,
+              Written.Values) {}
+  /// The same launch under other conditions, which must outlive this.
+  Facts(const Facts &Written, llvm::ArrayRef<Term> Conditions)
+      : Facts(Written.Bound.L, Written.Bound.L.Grid, Written.Bound.L.Block, Conditions,
+              Written.Nearby, Written.Terms, Written.Values) {}
   Facts(const Facts &) = delete;
 
   const Coverage &coverage() {
@@ -46,11 +51,13 @@ public:
   const Threads Search;
 
 private:
-  Facts(const Launch &L, const Shape &Grid, const Shape &Block, llvm::ArrayRef<Launch> Neighbours,
-        TermPool &Terms, Valuation &Values)
-      : Terms(Terms), Values(Values), Bound(L, Grid, Block, Terms), Roles(Bound, Values),
-        Tried(Bound, Roles, Values), Search(Terms, Values), Nearby(Neighbours) {}
+  Facts(const Launch &L, const Shape &Grid, const Shape &Block, llvm::ArrayRef<Term> Conditions,
+        llvm::ArrayRef<Launch> Neighbours, TermPool &Terms, Valuation &Values)
+      : Terms(Terms), Values(Values), Bound(L, Grid, Block, Conditions, Terms),
+        Roles(Bound, Values), Tried(Bound, Roles, Values), Search(Terms, Values),
+        Reaching(Conditions), Nearby(Neighbours) {}
 
+  llvm::ArrayRef<Term> Reaching;
   llvm::ArrayRef<Launch> Nearby;
   std::optional<Coverage> Covered;
   std::optional<AxisUse> Axes;

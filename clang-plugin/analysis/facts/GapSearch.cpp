@@ -82,6 +82,10 @@ bool GapSearch::isSystematic(bool MustBeNear) {
   const Dimension &Blocks = F.Bound.Grid.Axes[Axis];
   TermSet Limit = inputsOf(E.Limit);
   TermSet Sizing = inputsOf(Blocks.Size);
+  for (Term Condition : F.Bound.Conditions)
+    if (Condition->Kind == Op::Equal && withoutCasts(Condition->lhs())->isSize() &&
+        withoutCasts(Condition->rhs())->isSize() && intersect(inputsOf(Condition), Sizing))
+      Sizing.set_union(inputsOf(Condition));
   if (R != Register::BlockIdx || Blocks.Given || F.Roles.doubtAboutHidden(F.Bound.withShape(C)) ||
       C->uses(on(Register::GridDim, Axis)) || (!MustBeNear && !isSubset(Limit, Sizing)) ||
       !(intersect(Limit, Sizing) || (Limit.empty() && Sizing.empty())))

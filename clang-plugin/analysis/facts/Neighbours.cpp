@@ -138,7 +138,7 @@ static bool writesOnlyTheEnd(Facts &F, const Sample &S, const Stop &Left, const 
   std::optional<Integer> Start = F.Values.value(Own.Offset);
   if (!Start || volume(There.Grid) <= 0 || volume(There.Block) <= 0)
     return false;
-  BoundLaunch Bound(Other, Other.Grid, Other.Block, F.Terms);
+  BoundLaunch Bound(Other, Other.Grid, Other.Block, Other.Conditions, F.Terms);
   F.Tried.enter(There);
   auto Writes = [&](Integer Offset, Answer Wanted) {
     return llvm::any_of(Bound.Accesses, [&](const BoundAccess &B) {

@@ -112,6 +112,7 @@ private:
   Fit fitOfBuffer(const Sample &S, const Candidate &C) const;
   Fit fitOfArgument(const Sample &S, const Candidate &C) const;
   Answer reaches(const Sample &S, const Candidate &C, Integer Slack) const;
+  bool overshoots(const Sample &S, const Candidate &C) const;
   Sample grown(Sample S) const;
   bool hasSpaceToGrow(const Sample &S) const;
   bool outgrowsIndex(const Sample &S) const;
@@ -187,7 +188,8 @@ bool RoomSearch::staysInRow(const BoundAccess &A) const {
   const Digit *Row = llvm::find_if(Form.Digits, [&](const Digit &D) { return D.Leaf == Leaf; });
   return Row != Form.Digits.end() &&
          (!A.isLocated() || llvm::any_of(inputsOf(Row->Stride), [&](Term Input) {
-           return F.Bound.Released.contains(Input) && !inputsOf(Form.Base).contains(Input);
+           return (F.Bound.Released.contains(Input) || !F.Roles.ofSizes().contains(Input)) &&
+                  !inputsOf(Form.Base).contains(Input);
          }));
 }
 
@@ -244,6 +246,16 @@ Answer RoomSearch::reaches(const Sample &S, const Candidate &C, Integer Slack) c
   return F.Search.find(S, A, Conditions);
 }
 
+/// Whether the launch would go past the buffer's end even with a block less. What the host was seen
+/// to copy is then only a part of the buffer.
+bool RoomSearch::overshoots(const Sample &S, const Candidate &C) const {
+  Sample Fewer = S;
+  bool Passes = --(R == Register::BlockIdx ? Fewer.Grid : Fewer.Block)[Axis] > 0 &&
+                reaches(Fewer, C, 0) == Answer::Found;
+  F.Tried.enter(S);
+  return Passes;
+}
+
 Fit RoomSearch::fitOfBuffer(const Sample &S, const Candidate &C) const {
   const BoundAccess &A = *C.Access;
   if (!A.Capacity || !A.isLocated() ||
@@ -259,7 +271,7 @@ Fit RoomSearch::fitOfBuffer(const Sample &S, const Candidate &C) const {
     return Fit::Unknown;
   Integer Last = std::max(A.Bytes, A.Target->ElementBytes);
   if (Answer Reached = reaches(S, C, Last); Reached != Answer::None)
-    return Reached == Answer::Found ? Fit::Full : Fit::Unknown;
+    return Reached == Answer::Found && !(A.Inferred && overshoots(S, C)) ? Fit::Full : Fit::Unknown;
   // Where the host copies several amounts, this launch may be meant for any of them.
   bool Grows = A.Inferred && anyNode(A.Capacity, [](Term T) { return T->Kind == Op::Max; });
   bool MayBePadding = Grows || mayBePadded(Polynomial::of(A.Capacity)) ||

@@ -66,12 +66,36 @@ static bool isContradictory(llvm::ArrayRef<Term> Conditions, Valuation &Values) 
   return solve(Values, Space, Known) == Answer::None;
 }
 
+/// The conditions of \p L, with one unknown in place of those that reach beyond its own sizes. That
+/// leaves only a fault that it has at every size to be found.
+static llvm::SmallVector<Term> ownConditions(const Launch &L, TermPool &Terms) {
+  llvm::SmallVector<Term> Roots(llvm::make_second_range(L.Arguments));
+  llvm::sort(Roots, [](Term A, Term B) { return A->Id < B->Id; });
+  llvm::append_range(Roots, L.Grid.sizes());
+  llvm::append_range(Roots, L.Block.sizes());
+  TermSet Own = inputsOf(Roots);
+  llvm::SmallVector<Term> Kept;
+  llvm::copy_if(L.Conditions, std::back_inserter(Kept), [&](Term Condition) {
+    TermSet Tested = inputsOf(Condition);
+    return isSubset(Tested, Own) || (Condition->Kind == Op::Equal && Tested.size() <= 2);
+  });
+  Kept.push_back(Terms.unknown(BoolType, Reason::NotReached, "", L.Site, Own.getArrayRef()));
+  return Kept;
+}
+
 Verdict Judge::judge(const Launch &L) {
   Facts F(L, neighboursOf(L), Model.Terms, Values);
   Verdict V = tryShape(F);
   V[Check::SwappedLaunch] = applyRule(Check::SwappedLaunch, F);
   V.LookedAround = F.lookedAround();
   V.Unreachable = F.Tried.isUnreachable();
+  if (F.Tried.obstacle().Why == Reason::NotReached && !V.Unreachable) {
+    llvm::SmallVector<Term> Conditions = ownConditions(L, Model.Terms);
+    Facts Eased(F, Conditions);
+    if (Outcome Short = applyRule(Check::GridCoverage, Eased); Short.found())
+      V[Check::GridCoverage] = std::move(Short);
+    V.LookedAround |= Eased.lookedAround();
+  }
   if (V.foundAny() && isContradictory(L.Conditions, Values)) {
     V.Unreachable = true;
     V.Outcomes.fill(

@@ -174,9 +174,14 @@ void SizeSearch::collectSizes() {
   walk(Roots, [&](Term T) {
     bool Counts = T->Kind == Op::Less && T->lhs()->uses(OnCounter);
     if (T->Kind == Op::Mul || Counts)
-      for (Term Operand : {T->lhs(), T->rhs()})
-        if (Term Input = withoutCasts(Operand); IsFree(Input) && F.Roles.space().has(Input))
+      for (Term Operand : {T->lhs(), T->rhs()}) {
+        Term Input = withoutCasts(Operand);
+        // A pitch in bytes, as elements.
+        if (Input->Kind == Op::Div && Input->rhs()->isConstant())
+          Input = withoutCasts(Input->lhs());
+        if (IsFree(Input) && F.Roles.space().has(Input))
           Scales.insert(Input);
+      }
     return !T->isLeaf() && T->uses(OnInput);
   });
 }

@@ -99,6 +99,25 @@ Assignment InputSpace::alternatives(size_t Index, Integer Wanted) {
   return Result;
 }
 
+std::optional<Integer> InputSpace::solveFor(llvm::ArrayRef<size_t> Order) {
+  Term Input = Inputs[Order.front()];
+  llvm::SmallVector<Term> Settled;
+  for (Term Condition : Mentions[Order.front()])
+    if (!Condition->uses(OnOpaque) && llvm::none_of(Order.drop_front(), [&](size_t Later) {
+          return Mentioned[Condition][Later];
+        }))
+      Settled.push_back(Condition);
+  // Alternatives have the other values that one condition can call for.
+  bool Scales = llvm::any_of(operationsNear(Order.front()),
+                             [](Term T) { return T->Kind == Op::Div || T->Kind == Op::Mul; });
+  Box Space;
+  Space.set(Input, 1, std::min(Input->Type.max(), IntType.max()));
+  if (!Input->isSize() || Input->Type.Float || Settled.empty() || !Scales ||
+      solve(Values, Space, Settled, /*MaxBoxes=*/100) != Answer::Found)
+    return std::nullopt;
+  return Values.range(Input).Low;
+}
+
 bool InputSpace::assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries,
                         llvm::SmallBitVector &Blamed) {
   auto Meets = [&](llvm::ArrayRef<Term> Tested) {
@@ -130,8 +149,13 @@ bool InputSpace::assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsign
     return true;
   Free();
   // Another value cannot help if no condition that failed has this input.
-  if (Tries > 0 && Blamed[Index] && llvm::any_of(alternatives(Index, Chosen[Index]), Try))
-    return true;
+  if (Tries > 0 && Blamed[Index]) {
+    if (llvm::any_of(alternatives(Index, Chosen[Index]), Try))
+      return true;
+    if (std::optional<Integer> Solved = Tries > 0 ? solveFor(Order) : std::nullopt;
+        Solved && Try(*Solved))
+      return true;
+  }
   Free();
   return false;
 }

@@ -44,6 +44,9 @@ private:
   /// On failure, \p Blamed gains the inputs of the conditions that failed.
   bool assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries,
               llvm::SmallBitVector &Blamed);
+  /// The least value for the first of \p Order that meets the conditions which need none of the
+  /// rest.
+  std::optional<Integer> solveFor(llvm::ArrayRef<size_t> Order);
   llvm::ArrayRef<Term> operationsNear(size_t Index);
   Assignment alternatives(size_t Index, Integer Wanted);
 

@@ -25,7 +25,7 @@ struct Search {
   Valuation &Values;
   Box Space;
   llvm::ArrayRef<Term> Conditions;
-  unsigned BoxesLeft = 1200;
+  unsigned BoxesLeft;
 };
 
 } // namespace
@@ -69,10 +69,10 @@ Answer Search::explore() {
   return Result;
 }
 
-Answer solve(Valuation &Values, Box Space, llvm::ArrayRef<Term> Conditions) {
+Answer solve(Valuation &Values, Box Space, llvm::ArrayRef<Term> Conditions, unsigned MaxBoxes) {
   Space.apply(Values);
   bool Partial = Space.Partial;
-  Answer Result = Search{Values, std::move(Space), Conditions}.explore();
+  Answer Result = Search{Values, std::move(Space), Conditions, MaxBoxes}.explore();
   return Result == Answer::None && Partial ? Answer::GaveUp : Result;
 }
 

@@ -35,7 +35,8 @@ enum class Answer {
 
 /// Looks for a point of \p Space at which all \p Conditions certainly hold, by splitting ranges,
 /// lower halves first. When it finds one, \p Values is left at that point.
-Answer solve(Valuation &Values, Box Space, llvm::ArrayRef<Term> Conditions);
+Answer solve(Valuation &Values, Box Space, llvm::ArrayRef<Term> Conditions,
+             unsigned MaxBoxes = 1200);
 
 } // namespace dimcheck
 

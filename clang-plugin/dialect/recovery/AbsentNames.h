@@ -84,6 +84,9 @@ void readUse(const TokenLog &Tokens, TokenLog::Index At, AbsentName &Name, Role 
 /// Whether the use at \p At can only be that of a type or a scope.
 bool isUsedAsType(const TokenLog &Tokens, TokenLog::Index At);
 
+/// Makes a template of each absent name that is given for a template template parameter.
+void readTemplatesAsArguments(const TokenLog &Tokens, AbsentNames &Names);
+
 void readMembers(const TokenLog &Tokens, AbsentNames &Names);
 
 /// Notes which stand-ins \p Functions use as numbers and which as objects.

@@ -1,6 +1,7 @@
 # For the command alone, which can parse a file more than once.
 add_library(dimcheck-recovery OBJECT EXCLUDE_FROM_ALL
   BracedShapes.cpp
+  Edits.cpp
   ExecutionSpaces.cpp
   Instantiation.cpp
   KnownLibraries.cpp

@@ -214,6 +214,36 @@ void readUse(const TokenLog &Tokens, Index At, AbsentName &Name, Role Least) {
   Last->Uses.AsObject |= Tokens[End].isOneOf(tok::period, tok::arrow, tok::l_square);
 }
 
+void readTemplatesAsArguments(const TokenLog &Tokens, AbsentNames &Names) {
+  llvm::StringMap<llvm::SmallVector<size_t, 2>> Positions; // By the template that takes them.
+  for (Index At = 0; At < Tokens.size(); ++At) {
+    auto Known = Positions.find(Tokens.nameAt(At));
+    auto List = Tokens[At].is(tok::kw_template) || Known != Positions.end()
+                    ? Tokens.templateArguments(At + 1)
+                    : std::nullopt;
+    if (!List)
+      continue;
+    if (Known == Positions.end()) {
+      Index Declared = List->End - 1;
+      while (!Tokens[Declared + 1].isOneOf(tok::l_paren, tok::l_brace, tok::semi, tok::colon,
+                                           tok::eof))
+        Declared = Tokens[Declared + 1].is(tok::kw___attribute)
+                       ? Tokens.afterBrackets(Declared + 2) - 1
+                       : Declared + 1;
+      for (auto [Position, Start] : llvm::enumerate(List->Starts))
+        if (Tokens[Start].is(tok::kw_template) && !Tokens.nameAt(Declared).empty())
+          Positions[Tokens.nameAt(Declared)].push_back(Position);
+      continue;
+    }
+    for (size_t Position : Known->second)
+      if (Position < List->Starts.size())
+        if (auto Given = Names.Global.Nested.find(Tokens.nameAt(List->Starts[Position]));
+            Given != Names.Global.Nested.end() && Given->second.Is == Role::TemplateArgument &&
+            !Given->second.Parameters)
+          Given->second.Parameters.emplace();
+  }
+}
+
 static bool beginsStatement(const TokenLog &Tokens, Index Member) {
   while (Tokens[Member - 1].isOneOf(tok::period, tok::arrow))
     Member -= 2;

@@ -32,6 +32,9 @@ constexpr unsigned Clashes[] = {diag::err_redefinition, diag::err_redefinition_d
                                 diag::err_redefinition_different_typedef,
                                 diag::err_redefinition_different_type,
                                 diag::err_ambiguous_reference};
+constexpr unsigned VaryingBounds[] = {diag::err_expr_not_cce, diag::err_cuda_vla,
+                                      diag::err_vla_decl_in_file_scope,
+                                      diag::err_vla_decl_has_static_storage};
 constexpr unsigned NotTypes[] = {diag::err_template_arg_must_be_type,
                                  diag::err_template_arg_must_be_type_suggest};
 
@@ -133,11 +136,8 @@ std::string Recovery::declarations() const {
   std::string Text;
   for (const std::string &Header : Headers)
     Text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Header);
-  if (!Edited.empty()) // Short, so that it fits in the place of any other name.
-    Text += ("#define _S __attribute__((annotate(\"" + SharedAnnotation + "\")))\n").str() +
-            "#define _D __device__\n"
-            "#define _threadI uint3(threadIdx)\n#define _blockI uint3(blockIdx)\n"
-            "#define _blockD dim3(blockDim)\n#define _gridD dim3(gridDim)\n";
+  if (!Edited.empty())
+    Text += macrosOfEdits();
   return Text + declareStandIns(Names);
 }
 
@@ -161,7 +161,8 @@ void Recovery::noteError(const Diagnostic &Info, const Sema &Analysis) {
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
   Failures.push_back({Info.getID(), Info.getLocation(), Message.str().str(), scopeOf(Info),
-                      Analysis.CurContext->getRedeclContext()->isFileContext()});
+                      Analysis.CurContext->getRedeclContext()->isFileContext(),
+                      Analysis.CurContext->isRecord()});
 }
 
 void Recovery::addName(const Failure &Error, Index At, const SourceManager &Sources) {
@@ -229,86 +230,6 @@ void Recovery::markValueParameter(Index Argument) {
   }
 }
 
-/// Has later parses read \p With at \p Loc. False if that is in no file.
-bool Recovery::overwrite(SourceLocation Loc, StringRef With, const SourceManager &Sources) {
-  auto [File, Offset] = Sources.getDecomposedLoc(Loc);
-  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
-  if (!Entry)
-    return false;
-  Originals.try_emplace(Entry->getName(), Sources.getBufferData(File));
-  Edited.try_emplace(Entry->getName().str(), Sources.getBufferData(File))
-      .first->second.replace(Offset, With.size(), With);
-  return true;
-}
-
-StringRef Recovery::originalText(FileID File, const SourceManager &Sources) const {
-  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
-  auto Saved = Entry ? Originals.find(Entry->getName()) : Originals.end();
-  return Saved == Originals.end() ? Sources.getBufferData(File) : StringRef(Saved->second);
-}
-
-/// One absent class may have a field `cols`, and another a method `cols()`. A stand-in can have
-/// only the field, so this blanks the call's parentheses.
-void Recovery::readAsField(Index Open, const SourceManager &Sources) {
-  auto Member = Names.Members.find(Tokens.nameAt(Open - 1));
-  if (Member == Names.Members.end() || !Member->second.MustBeField ||
-      !Tokens[Open - 2].isOneOf(tok::period, tok::arrow) || Tokens[Open].isNot(tok::l_paren) ||
-      Tokens[Open + 1].isNot(tok::r_paren) || Tokens[Open].getLocation().isMacroID() ||
-      Tokens[Open + 1].getLocation().isMacroID())
-    return;
-  for (Index At : {Open, Open + 1})
-    overwrite(Tokens[At].getLocation(), " ", Sources);
-}
-
-/// nvcc accepts a `__host__ __device__` specialisation of a `__device__` template, and clang does
-/// not. This blanks `__host__`, or makes a macro that has it say `__device__` alone.
-void Recovery::narrowToDevice(Index Name, const SourceManager &Sources) {
-  for (Index At = Name; !Tokens[At].isOneOf(tok::kw_template, tok::semi, tok::eof); --At) {
-    if (Tokens.nameAt(At) != "host" || Tokens[At - 3].isNot(tok::kw___attribute))
-      continue;
-    SourceLocation Loc = Sources.getExpansionLoc(Tokens[At].getLocation());
-    auto [File, Offset] = Sources.getDecomposedLoc(Loc);
-    StringRef Text = Sources.getBufferData(File);
-    StringRef Word =
-        Text.substr(Offset).take_while([](char C) { return isAsciiIdentifierContinue(C); });
-    std::string Replacement = Word == "__host__" ? "" : "_D";
-    if (Word.size() < Replacement.size() || Text.substr(Offset + Word.size()).starts_with("("))
-      return;
-    Replacement.resize(Word.size(), ' ');
-    overwrite(Loc, Replacement, Sources);
-    return;
-  }
-}
-
-/// nvcc only warns of a `__shared__` variable whose constructor does work, and clang drops it. This
-/// makes it a local one with a mark.
-void Recovery::markAsShared(Index Name, const SourceManager &Sources) {
-  for (Index At = Name; !Tokens[At].isOneOf(tok::semi, tok::l_brace, tok::eof); --At) {
-    if (Tokens.nameAt(At) != "shared")
-      continue;
-    for (SourceLocation Loc = Tokens[At].getLocation(); Loc.isMacroID();) {
-      Loc = Sources.getImmediateExpansionRange(Loc).getBegin();
-      SourceLocation Written = Sources.getSpellingLoc(Loc);
-      auto [File, Offset] = Sources.getDecomposedLoc(Written);
-      if (Sources.getBufferData(File).substr(Offset).starts_with("__shared__"))
-        overwrite(Written, "_S        ", Sources);
-    }
-  }
-}
-
-/// Clang gives `threadIdx` and its kin types of their own, which templates over vectors do not
-/// know. This converts each that is used whole.
-void Recovery::readRegistersAsVectors(Index Failed, const SourceManager &Sources) {
-  auto Ends = [&](Index At) { return Tokens[At].isOneOf(tok::semi, tok::l_brace, tok::eof); };
-  while (!Ends(Failed - 1))
-    --Failed;
-  for (Index At = Failed; !Ends(At); ++At)
-    if (StringRef Name = Tokens.nameAt(At);
-        llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, Name) &&
-        Tokens[At].getLocation().isFileID() && Tokens[At + 1].isNot(tok::period))
-      overwrite(Tokens[At].getLocation(), ("_" + Name.drop_back(2) + " ").str(), Sources);
-}
-
 /// A macro that only a function's earlier declaration has says nothing of where it runs.
 void Recovery::readAsExport(Index Defined, const SourceManager &Sources) {
   Index At = 0;
@@ -370,6 +291,10 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
              StringRef(Error.Message).contains("'std::")) {
     std::vector<std::string> Standard = likelyHeaders("std", "");
     Headers.insert(Standard.begin(), Standard.end());
+  } else if (llvm::is_contained(VaryingBounds, Error.Id)) {
+    // The size of a class would be wrong.
+    if (!Error.IsInClass && !Names.Global.Nested.empty())
+      replaceBounds(At, Sources);
   } else if (Error.Id == diag::err_shared_var_init) {
     markAsShared(At, Sources);
   } else if (Error.Id == diag::err_cuda_ovl_target) {
@@ -416,6 +341,7 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
       readUse(Tokens, At, Known->second, Role::Scope);
   readPointerQualifiers();
   readMembers(Tokens, Names);
+  readTemplatesAsArguments(Tokens, Names);
   readNamespaces(Tokens, Names.Global);
   readCaseLabels(Tokens, Names.Global);
   defineKnownNames(Names.Global, MissingHeaders);

@@ -48,6 +48,7 @@ private:
     /// Where the name was looked for. Nothing for a class of which no stand-in can be a member.
     std::optional<std::vector<std::string>> Scope;
     bool IsOutsideFunctions;
+    bool IsInClass;
   };
 
   std::string declarations() const;
@@ -56,11 +57,15 @@ private:
   void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void markValueParameter(TokenLog::Index Argument);
+  void readAsExport(TokenLog::Index Defined, const clang::SourceManager &Sources);
+
+  // Edits.cpp
+  static std::string macrosOfEdits();
   bool overwrite(clang::SourceLocation Loc, llvm::StringRef With,
                  const clang::SourceManager &Sources);
   void readAsField(TokenLog::Index Open, const clang::SourceManager &Sources);
   void readRegistersAsVectors(TokenLog::Index Failed, const clang::SourceManager &Sources);
-  void readAsExport(TokenLog::Index Defined, const clang::SourceManager &Sources);
+  void replaceBounds(TokenLog::Index Failed, const clang::SourceManager &Sources);
   void markAsShared(TokenLog::Index Name, const clang::SourceManager &Sources);
   void narrowToDevice(TokenLog::Index Name, const clang::SourceManager &Sources);
 

@@ -80,7 +80,8 @@ static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
   return Object;
 }
 
-/// Members that one public method computes, such as a grid that is kept, have what it gives them.
+/// Members that one method computes, such as a grid that is kept, have what it gives them. Only a
+/// public one's arguments are free.
 static void applySetters(Machine &M, const CXXMethodDecl *Entry, const Value &Object) {
   const Writes &Written = M.File.indexOf(Entry)->writes();
   const CXXRecordDecl *Class = Entry->getParent();
@@ -88,8 +89,9 @@ static void applySetters(Machine &M, const CXXMethodDecl *Entry, const Value &Ob
   for (const FieldDecl *Field : Class->fields())
     if (const auto *Setter = dyn_cast_or_null<CXXMethodDecl>(Written.soleWriter(Field));
         Setter && Setter->getParent() == Class && Setter != Entry && Setter->isInstance() &&
-        Setter->getAccess() == AS_public && Field->getAccess() != AS_public &&
-        Written.areConstrained(Field) && !M.File.leadsToLaunch(Setter))
+        (Setter->getAccess() == AS_public || Setter->param_empty()) &&
+        Field->getAccess() != AS_public && Written.areConstrained(Field) &&
+        !M.File.leadsToLaunch(Setter))
       Setters.insert(Setter);
   if (Setters.size() != 1)
     return;

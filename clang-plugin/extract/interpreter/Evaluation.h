@@ -46,6 +46,8 @@ Value load(Machine &M, const Value &Pointer, clang::QualType Type, const clang::
 void store(Machine &M, const Value &Pointer, Value V, clang::QualType Type, const clang::Expr *At);
 /// \p V as a number or pointer, if that is what \p Type is.
 Value typed(Machine &M, Value V, clang::QualType Type);
+/// The size of \p Type, which an absent header decides.
+Term unknownSizeOf(Machine &M, clang::QualType Type);
 Value advance(Machine &M, Value Pointer, Term Count, clang::QualType Element,
               Op Direction = Op::Add);
 Value member(Machine &M, const clang::MemberExpr *E);

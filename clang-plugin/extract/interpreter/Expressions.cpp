@@ -53,11 +53,26 @@ static const Expr *unwrapped(const Expr *E) {
   return nullptr;
 }
 
+/// What \p Place holds. Of `c ? a[i] : n`, each side is read only under its own condition.
+static Value valueIn(Machine &M, const Expr *Place, QualType Type) {
+  const auto *Choice = dyn_cast<ConditionalOperator>(Place->IgnoreParenNoopCasts(M.At.context()));
+  if (!Choice || !Choice->getTrueExpr()->isGLValue() || !Choice->getFalseExpr()->isGLValue() ||
+      !M.At.context().hasSameUnqualifiedType(Choice->getType(), Type))
+    return load(M, evaluate(M, Place), Type, Place);
+  if (!step(M))
+    return {};
+  auto Deeper = M.Steps.nest();
+  return M.Flow.branch(
+      condition(M, Choice->getCond()), M.At.locationOf(Choice),
+      [&] { return valueIn(M, Choice->getTrueExpr(), Type); },
+      [&] { return valueIn(M, Choice->getFalseExpr(), Type); });
+}
+
 static Value evaluateCast(Machine &M, const CastExpr *Cast) {
   const Expr *Operand = Cast->getSubExpr();
   switch (Cast->getCastKind()) {
   case CK_LValueToRValue: {
-    Value V = load(M, evaluate(M, Operand), Cast->getType(), Operand);
+    Value V = valueIn(M, Operand, Cast->getType());
     if (const auto *Member = M.Host && V.isNumber() ? dyn_cast<MemberExpr>(Operand) : nullptr)
       V.From.Passed |=
           nameOf(dyn_cast<RecordDecl>(Member->getMemberDecl()->getDeclContext())) != "dim3";
@@ -262,9 +277,7 @@ static Value dispatch(Machine &M, const Expr *E) {
   }
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
       Size && isStandIn(Size->getTypeOfArgument()))
-    return M.Known.ask(Question(Size->getTypeOfArgument().getCanonicalType().getTypePtr()), [&] {
-      return resultOf(M, E, M.Objects.unknown(Reason::Unparsed, "a type's header is absent"));
-    });
+    return Value::number(unknownSizeOf(M, Size->getTypeOfArgument()));
   if (std::optional<NumberType> Type = numberType(E->getType(), M.At.context());
       Type && E->isPRValue()) {
     if (const auto *Literal = dyn_cast<FloatingLiteral>(E))

@@ -271,13 +271,34 @@ Term LoopSummary::finalIteration() {
   return Count;
 }
 
+/// The inputs of the values that \p T chooses among, without those that only make the choice.
+static TermSet inputsOfChoices(Term T) {
+  TermSet Values;
+  Values.insert(T);
+  for (size_t Next = 0; T && Next != Values.size(); ++Next)
+    if (Term Bare = withoutCasts(Values[Next]); Bare->Kind == Op::Select)
+      Values.insert(Bare->Operands.begin() + 1, Bare->Operands.end());
+  Values.remove_if([](Term V) { return !V || withoutCasts(V)->Kind == Op::Select; });
+  return inputsOf(Values.getArrayRef());
+}
+
 /// After the loop, each iteration has passed its tests, which may have looked at any element.
 void LoopSummary::assumeChecksPassed() {
   if (Checks.empty())
     return;
-  SmallVector<Term> Tested(Checks);
-  for (Term Leaf : leavesOf(Checks, OnInput | OnUnknown)) {
-    if (Leaf->Owner && Leaf->Id >= FirstTerm && Leaf->Name.contains('['))
+  auto IsElement = [&](Term T) { return T->Owner && T->Id >= FirstTerm && T->Name.contains('['); };
+  // A bound on each element, as in `index[i] < n`, is a test of the elements and not of the bound.
+  SmallVector<Term> Tested;
+  walk(Checks, [&](Term T) {
+    if (T->Kind == Op::And || T->Kind == Op::Or || T->Kind == Op::Not)
+      return true;
+    bool Bounds = (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
+                  IsElement(withoutCasts(T->lhs())) && T->rhs()->Newest < FirstTerm;
+    Tested.push_back(Bounds ? T->lhs() : T);
+    return false;
+  });
+  for (Term Leaf : leavesOf(Tested, OnInput | OnUnknown)) {
+    if (IsElement(Leaf))
       Tested.push_back(M.Objects.whole(Leaf->Owner));
     for (const Carried &C : Changes)
       if (C.Placeholder == Leaf)
@@ -285,7 +306,7 @@ void LoopSummary::assumeChecksPassed() {
   }
   // What the loop has read and tested, such as an option, has a new leaf after it.
   for (const Carried &C : Changes)
-    if (C.TakesInput && intersect(inputsOf(M.Objects.contentsOf(C.Next)), inputsOf(Checks)))
+    if (C.TakesInput && intersect(inputsOfChoices(M.Objects.contentsOf(C.Next)), inputsOf(Checks)))
       Tested.push_back(M.Objects.contentsOf(M.Objects.read(C.Place)));
   if (const auto *Range = dyn_cast<CXXForRangeStmt>(Statement))
     Tested.push_back(

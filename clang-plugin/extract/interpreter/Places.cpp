@@ -1,5 +1,6 @@
 // Finds, reads and writes memory.
 
+#include "dialect/StandInMark.h"
 #include "extract/interpreter/Evaluation.h"
 #include "extract/libraries/Libraries.h"
 #include "model/Print.h"
@@ -103,8 +104,17 @@ void store(Machine &M, const Value &Place, Value V, QualType Type, const Expr *A
     M.Objects.forget(Pointer.Target, M.Objects.untracked(M.Objects.summaryOf({Pointer, V})));
 }
 
+Term unknownSizeOf(Machine &M, QualType Type) {
+  Value Size = M.Known.ask(Question(Type.getCanonicalType().getTypePtr()), [&] {
+    return M.Objects.unknown(Reason::Unparsed, "a type's header is absent");
+  });
+  return M.Objects.asNumber(Size, {64, /*Signed=*/false});
+}
+
 Value advance(Machine &M, Value Pointer, Term Count, QualType Element, Op Direction) {
-  Term Bytes = M.Terms.wide(Op::Mul, Count, M.Terms.constant(sizeOf(Element, M.At.context())));
+  Term Step = hasUnknownExtent(Element) ? unknownSizeOf(M, Element)
+                                        : M.Terms.constant(sizeOf(Element, M.At.context()));
+  Term Bytes = M.Terms.wide(Op::Mul, Count, Step);
   Pointer.Number = Pointer.Number->is(0) && Direction == Op::Add
                        ? Bytes
                        : M.Terms.wide(Direction, Pointer.Number, Bytes);
@@ -143,7 +153,7 @@ Value subscript(Machine &M, const ArraySubscriptExpr *E) {
   Value Element = advance(M, Base, Index, E->getType());
   const ConstantArrayType *Array =
       M.At.context().getAsConstantArrayType(E->getBase()->IgnoreParenImpCasts()->getType());
-  if (Array && Base.Target->Device)
+  if (Array && Base.Target->Device && Array->getSize() != UnknownExtent)
     Element.Subscripts =
         M.Objects.prepend(Subscript{Index, Array->getSize().getZExtValue()}, Base.Subscripts);
   return Element;

@@ -321,6 +321,24 @@ static bool tellsOfSetting(const Invocation &Call) {
                       [](const Expr *E) { return E->getType()->isIntegralOrEnumerationType(); });
 }
 
+/// Whether \p Call takes a count or a pointer from an object that is an input, and is given nothing
+/// else. It is then taken to leave that as it is, whether or not it says `const`.
+static bool onlyGets(Machine &M, const Invocation &Call) {
+  auto IsInput = [&](const Value &Pointer) {
+    Value Object = Pointer.isPointer() ? M.Objects.read(Pointer.Target) : Value();
+    return Object.isLazy() && Object.Rest->Kind == Op::Input;
+  };
+  QualType Type = Call.Call->getType();
+  bool IsCount = Type->isIntegerType() && !Type->isBooleanType() && !Type->isEnumeralType();
+  if (!Call.Callee || isSystem(Call.Callee) || Call.Callee->isOverloadedOperator() ||
+      !(IsCount || Type->isPointerType()) || M.Scope.discards(Call.Call))
+    return false;
+  if (Call.This.isPointer())
+    return Call.Written.empty() && IsInput(Call.This);
+  return Call.Written.size() == 1 && Call.Written[0]->getType()->isPointerType() &&
+         Call.Written[0]->getType()->getPointeeType()->isRecordType() && IsInput(Call.Arguments[0]);
+}
+
 Value callUnseenOnHost(Machine &M, const Invocation &Call) {
   callClosures(M, Call);
   SmallVector<Value> Operands = operandValues(M, Call);
@@ -333,7 +351,7 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
         Call.Callee && Call.Callee->hasBody() && !isSystem(Call.Callee) ? Reason::TooComplex : Why,
         "the result of " + calleeName(Call) + " is not visible", From);
   };
-  bool Changes = changeOutputs(M, Call, Operands, From ? Unknown() : Value());
+  bool Changes = !onlyGets(M, Call) && changeOutputs(M, Call, Operands, From ? Unknown() : Value());
   if (!Call.Callee || !isSystem(Call.Callee))
     changeGlobals(M, Call);
 

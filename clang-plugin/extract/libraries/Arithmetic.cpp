@@ -106,7 +106,7 @@ static const Formula *formulaFor(StringRef Name, size_t Arguments) {
       {"round_down", 2, multipleDown},
       {"clamp", 3, clamp},
       {"gcd __gcd", 2, commonDivisor},
-      {"abs labs llabs", 1, absolute},
+      {"abs labs llabs fabs fabsf", 1, absolute},
       {"ceil ceilf __float2int_ru", 1, unary<Op::Ceil>, true},
       {"floor floorf __float2int_rd", 1, unary<Op::Floor>, true},
       {"round roundf lround lroundf llround rint rintf lrint lrintf llrint nearbyint nearbyintf", 1,

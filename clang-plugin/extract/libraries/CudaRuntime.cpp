@@ -90,7 +90,7 @@ static StringRef outputName(Machine &M, const Invocation &Call, unsigned Index) 
   return Name.empty() ? nameOf(Call.Callee) : Name;
 }
 
-static Value success(Machine &M, const Invocation &Call) {
+Value success(Machine &M, const Invocation &Call) {
   return resultOf(M, Call.Call, M.Objects.zero());
 }
 
@@ -146,71 +146,6 @@ static Meaning getAttribute(Machine &M, const Invocation &Call) {
   return success(M, Call);
 }
 
-/// The host value that argument \p Index points to, as an array. None if it can hold no size.
-static Value copiedFrom(Machine &M, const Invocation &Call, unsigned Index) {
-  const Value &From = Call.Arguments[Index];
-  if (!From.isPointer() || !From.Number->is(0) || From.Target->Bytes)
-    return {};
-  QualType Element = Call.Written[Index]
-                         ->IgnoreParenCasts()
-                         ->getType()
-                         ->getPointeeOrArrayElementType()
-                         ->getCanonicalTypeInternal();
-  Value Contents = M.Objects.read(From.Target);
-  if (!From.Target->IsArray)
-    return Value::record({{"[0]", Contents}});
-  if (Element->isRealFloatingType())
-    return {};
-  if (Contents.Fields || !From.Target->Identity)
-    return Contents;
-  return Element->isRecordType() ? Value::record({{"[0]", M.Objects.field(Contents, "[0]")}})
-                                 : Value();
-}
-
-static Meaning setBytes(Machine &M, const Invocation &Call) {
-  M.Host->touch(Call.Arguments[0], numberArgument(M, Call, 2), M.At.here());
-  return std::nullopt;
-}
-
-static Meaning copyBytes(Machine &M, const Invocation &Call) {
-  M.Host->touch(Call.Arguments[1], numberArgument(M, Call, 2), M.At.here());
-  setBytes(M, Call);
-  const Value &To = Call.Arguments[0];
-  Value Copy =
-      To.isPointer() && To.Target->Identity && To.Number->is(0) ? copiedFrom(M, Call, 1) : Value();
-  if (!Copy.Fields)
-    return std::nullopt;
-  M.Host->use(To, numberArgument(M, Call, 2));
-  M.Objects.write(To.Target, Value::record(*Copy.Fields, M.Objects.read(To.Target).Rest));
-  return success(M, Call);
-}
-
-static Region *mirrorOf(Machine &M, const Decl *Symbol) {
-  return M.Known
-      .ask(Question(Symbol->getCanonicalDecl()),
-           [&] {
-             Value Mirror = M.Objects.temporary({});
-             Mirror.Target->Preexisting = true;
-             return Mirror;
-           })
-      .Target;
-}
-
-Value copiedToSymbol(Machine &M, const VarDecl *Symbol) {
-  return M.Objects.read(mirrorOf(M, Symbol));
-}
-
-static Meaning copyToSymbol(Machine &M, const Invocation &Call) {
-  const VarDecl *Symbol = symbolOf(Call.Written[0]);
-  if (!Symbol)
-    return std::nullopt;
-  Value Copy = Call.Written.size() < 4 || numberArgument(M, Call, 3)->is(0) ? copiedFrom(M, Call, 1)
-                                                                            : Value();
-  M.Objects.write(mirrorOf(M, Symbol),
-                  Symbol->getType()->isArrayType() ? Copy : M.Objects.field(Copy, "[0]"));
-  return success(M, Call);
-}
-
 Meaning callCudaRuntime(Machine &M, const Invocation &Call) {
   static constexpr Model Table[] = {
       {"cudaMalloc", 2, allocate},
@@ -220,18 +155,14 @@ Meaning callCudaRuntime(Machine &M, const Invocation &Call) {
       {"cudaMallocHost", 2, allocate},
       {"cudaHostAlloc", 2, allocate},
       {"cudaMallocPitch", 4, allocateRows},
-      {"cudaMemset", 3, setBytes},
-      {"cudaMemsetAsync", 3, setBytes},
-      {"cudaMemcpy", 3, copyBytes},
-      {"cudaMemcpyAsync", 3, copyBytes},
-      {"cudaMemcpyToSymbol*", 3, copyToSymbol},
       {"cudaOccupancyMaxPotentialBlockSize*", 3, suggestBlock},
       {"cudaOccupancyMaxActiveBlocks*", 2, countResidentBlocks},
       {"cudaDeviceGetAttribute", 2, getAttribute},
   };
-  return nameOf(Call.Callee).starts_with("cuda") && !Call.This.isPointer()
-             ? applyModel(Table, M, Call)
-             : std::nullopt;
+  if (!nameOf(Call.Callee).starts_with("cuda") || Call.This.isPointer())
+    return std::nullopt;
+  return nameOf(Call.Callee).starts_with("cudaMem") ? callCudaCopy(M, Call)
+                                                    : applyModel(Table, M, Call);
 }
 
 } // namespace dimcheck

@@ -53,10 +53,17 @@ Meaning assignTied(Machine &M, const Invocation &Call);
 // CudaRuntime.cpp
 Value allocation(Machine &M, llvm::StringRef Name, Term Bytes);
 Meaning deviceProperty(Machine &M, llvm::StringRef Field);
-/// What the host has copied to a device variable. None if it is not seen to.
-Value copiedToSymbol(Machine &M, const clang::VarDecl *Symbol);
 /// Makes \p L hold only on the architecture for which its kernel was parsed.
 void assumeParsedArchitecture(Machine &M, Launch &L);
+/// The status of a runtime call that works.
+Value success(Machine &M, const Invocation &Call);
+
+// CudaCopies.cpp
+Meaning callCudaCopy(Machine &M, const Invocation &Call);
+/// What the host has copied to a device variable. None if it is not seen to.
+Value copiedToSymbol(Machine &M, const clang::VarDecl *Symbol);
+/// A kernel may have changed \p Symbol, so it holds data until the next copy.
+void forgetSymbol(Machine &M, const clang::Decl *Symbol);
 
 // TensorShapes.cpp
 /// Relates the sizes, strides and counts of the tensors in \p L, as far as its conditions tell.
