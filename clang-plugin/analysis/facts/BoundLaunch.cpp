@@ -159,6 +159,7 @@ static void addClamps(TermPool &Terms, BoundAccess &A) {
 
 void BoundLaunch::bindAccesses() {
   std::vector<BoundAccess> Loads;
+  Modes ByMode(Terms);
   std::set<llvm::SmallVector<const void *>> Seen;
   for (const Access &A : Kernel.Accesses) {
     if (A.How == Access::Kind::Load && A.isGlobal() && !A.Offset->reaches(OnVarying))
@@ -187,7 +188,7 @@ void BoundLaunch::bindAccesses() {
       Key.push_back(llvm::partition_point(llvm::ArrayRef(Kernel.Collectives),
                                           [&](const Collective &C) { return C.Order < A.Order; }));
     if (Seen.insert(std::move(Key)).second)
-      for (BoundAccess &Case : splitByMode(Terms, std::move(B)))
+      for (BoundAccess &Case : ByMode.split(std::move(B)))
         (A.How == Access::Kind::Load ? Loads : Accesses).push_back(std::move(Case));
   }
   // A finding that points at a store explains more than one that points at the load before it.

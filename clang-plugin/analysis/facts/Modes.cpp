@@ -2,30 +2,43 @@
 
 namespace dimcheck {
 
-/// A condition of the host's by which \p Test chooses between guards, or between limits. Null if
-/// there is none.
-static Term modeOf(Term Test) {
-  Term Mode = nullptr;
-  walk(Test, [&](Term T) {
-    if (Mode || T->isLeaf() || !T->uses(OnVarying | OnOpaque))
-      return false;
-    if (T->Kind == Op::Select || T->Kind == Op::And || T->Kind == Op::Or)
-      for (Term Operand : {T->rhs(), T->lhs()})
-        if (Operand->Type == BoolType && Operand->Direct == OnInput)
-          Mode = Operand;
-    return true;
-  });
-  return Mode;
+Term Modes::given(Term Mode, Term T) {
+  Substitution &Known = ByMode[Mode];
+  if (Known.empty())
+    Known = {{Mode, Terms.boolean(true)}, {Terms.negation(Mode), Terms.boolean(false)}};
+  return Terms.substitute(T, Known);
+}
+
+/// The condition of the host's by which \p Test chooses a limit, or one of two guards. Null if
+/// neither choice states an extent of the grid.
+Term Modes::modeOf(Term Test) {
+  auto [Entry, IsNew] = ModeOfGuard.try_emplace(Test);
+  if (!IsNew)
+    return Entry->second;
+  Term Choice = Test;
+  if (Test->Kind == Op::Less || Test->Kind == Op::LessEqual)
+    Choice = withoutCasts(Test->rhs());
+  else if (Test->Kind == Op::Or && Test->lhs()->Kind == Op::And)
+    Choice = Test->lhs();
+  if (!llvm::is_contained({Op::Select, Op::And, Op::Or}, Choice->Kind) ||
+      Choice->lhs()->Direct != OnInput)
+    return nullptr;
+  llvm::SmallVector<Term> Parts;
+  for (Term Side : {Choice->lhs(), Terms.negation(Choice->lhs())})
+    appendConjuncts(Terms, given(Side, Test), Parts);
+  if (llvm::any_of(Parts, [&](Term Part) {
+        return Part->uses(on(Register::BlockIdx)) && extentOf(Terms, Part);
+      }))
+    Entry->second = Choice->lhs();
+  return Entry->second;
 }
 
 /// \p A where \p Mode holds. Empty if it cannot happen then.
-static std::optional<BoundAccess> inMode(TermPool &Terms, BoundAccess A, const Guard &Mode) {
-  Substitution Known{{Mode.Condition, Terms.boolean(true)},
-                     {Terms.negation(Mode.Condition), Terms.boolean(false)}};
+std::optional<BoundAccess> Modes::inMode(BoundAccess A, const Guard &Mode) {
   llvm::SmallVector<Extent, 2> Before = std::exchange(A.Extents, {});
   for (const Guard &G : std::exchange(A.Guards, {Mode})) {
     llvm::SmallVector<Term> Parts;
-    appendConjuncts(Terms, Terms.substitute(G.Condition, Known), Parts);
+    appendConjuncts(Terms, given(Mode.Condition, G.Condition), Parts);
     for (Term Part : Parts) {
       if (Part->is(0))
         return std::nullopt;
@@ -41,15 +54,15 @@ static std::optional<BoundAccess> inMode(TermPool &Terms, BoundAccess A, const G
       }
     }
   }
-  A.Offset = Terms.substitute(A.Offset, Known);
+  A.Offset = given(Mode.Condition, A.Offset);
   for (Subscript &S : A.Subscripts)
-    S.Index = Terms.substitute(S.Index, Known);
+    S.Index = given(Mode.Condition, S.Index);
   for (Loop &Around : A.Loops)
-    Around.Condition = Terms.substitute(Around.Condition, Known);
+    Around.Condition = given(Mode.Condition, Around.Condition);
   return A;
 }
 
-llvm::SmallVector<BoundAccess, 1> splitByMode(TermPool &Terms, BoundAccess A) {
+llvm::SmallVector<BoundAccess, 1> Modes::split(BoundAccess A) {
   for (const Guard &G : A.Guards) {
     Dependencies Blocks = G.Condition->Direct & on(Register::BlockIdx);
     Term Mode = A.isGlobal() && Blocks && !A.hasExtentOn(Blocks) ? modeOf(G.Condition) : nullptr;
@@ -57,10 +70,9 @@ llvm::SmallVector<BoundAccess, 1> splitByMode(TermPool &Terms, BoundAccess A) {
       continue;
     llvm::SmallVector<BoundAccess, 1> Cases;
     for (Term Side : {Mode, Terms.negation(Mode)})
-      if (std::optional<BoundAccess> Case = inMode(Terms, A, {Side, G.Loc}))
+      if (std::optional<BoundAccess> Case = inMode(A, {Side, G.Loc}))
         Cases.push_back(std::move(*Case));
-    if (llvm::any_of(Cases, [&](const BoundAccess &Case) { return Case.hasExtentOn(Blocks); }))
-      return Cases;
+    return Cases;
   }
   return {std::move(A)};
 }

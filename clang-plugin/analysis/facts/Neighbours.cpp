@@ -79,20 +79,20 @@ public:
         llvm::is_contained(llvm::make_second_range(L.Arguments), Number) ||
         withoutCasts(Number) == withoutCasts(L.Grid[Left.Axis]))
       return false;
-    // Only a fixed number of blocks stops at a constant, and any other stops where a size rounds.
-    bool CanMark =
-        Number->isConstant()
-            ? F.Roles.active(F.Bound.Grid[Left.Axis]).empty()
-            : intersect(inputsOf(F.Bound.bind(Number)), inputsOf(F.Bound.Grid[Left.Axis])) &&
-                  anyNode(Number, [](Term Part) {
-                    return llvm::is_contained({Op::Div, Op::Rem, Op::Shr, Op::BitAnd, Op::Min},
-                                              Part->Kind);
-                  });
     // A remainder is less than a block's share. Anything else only happens to be equal.
     Integer Rest = Left.Admitted - Left.Missed;
     bool IsRemainder = Rest * F.Values.range(F.Bound.Grid[Left.Axis]).Low != Left.Missed;
-    return CanMark && (lowest(Number) == Left.Missed ||
-                       (IsRemainder && F.Values.range(F.Bound.bind(Number)).is(Rest)));
+    if (lowest(Number) != Left.Missed &&
+        !(IsRemainder && F.Values.range(F.Bound.bind(Number)).is(Rest)))
+      return false;
+    // Only a fixed number of blocks stops at a constant, and any other stops where a size rounds.
+    return Number->isConstant()
+               ? F.Roles.active(F.Bound.Grid[Left.Axis]).empty()
+               : intersect(inputsOf(F.Bound.bind(Number)), inputsOf(F.Bound.Grid[Left.Axis])) &&
+                     anyNode(Number, [](Term Part) {
+                       return llvm::is_contained({Op::Div, Op::Rem, Op::Shr, Op::BitAnd, Op::Min},
+                                                 Part->Kind);
+                     });
   }
 
 private:
