@@ -198,8 +198,10 @@ static Value memberOnHost(Machine &M, const Value &Pointer, const ParameterSlot 
   Value V = Shared ? partOf(M, M.Objects.read(Shared), Member) : Value();
   if (!V.isNumber() && !(V.isLazy() && V.Rest->AsNumber))
     V = partOf(M, hostCopyOf(M, Slot.Class, Pointer), Member);
-  if (V.Is != Value::Kind::None)
+  if (V.Is != Value::Kind::None) {
     L.Assumed = {Reason::SetElsewhere, ("another function sets '" + Slot.Name + "'").str(), L.Site};
+    L.HasLooseLimit = true;
+  }
   return V;
 }
 
@@ -238,6 +240,9 @@ static void bindArguments(Machine &M, const Operands &Given, const KernelInterfa
       Term Number = V.isNumber() ? M.Terms.cast(V.Number, Slot.Number->Type)
                                  : M.Objects.asNumber(V, Slot.Number->Type);
       L.Arguments[Slot.Number] = Number;
+      L.HasLooseLimit |= Slot.InMemory &&
+                         M.Host->Downloaded.contains(withoutCasts(Number)->Owner) &&
+                         limitsGrid(*L.Kernel, Slot.Number);
     }
     if (!Slot.Pointee)
       continue;
@@ -343,7 +348,9 @@ static void addConditions(Machine &M, const Operands &Given, Launch &L) {
 void recordLaunch(Machine &M, const CallExpr *Call) {
   Launch L;
 
+  M.Scope.frame().Launching = true;
   Operands Given = evaluateLaunch(M, Call);
+  M.Scope.frame().Launching = false;
   M.Flow.trustCalls();
   if (!M.Flow.recording() || M.Steps.spent())
     return;

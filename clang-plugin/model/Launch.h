@@ -94,6 +94,9 @@ struct Launch {
   llvm::SmallVector<Edit, 2> Exchange;
   /// Why the kernel's guards may have other limits than the arguments give them.
   Doubt Assumed;
+  /// A guard's limit lies in device memory, and the host only reads or mirrors it. The program may
+  /// know more of it than that, so a grid need not follow it.
+  bool HasLooseLimit = false;
   /// Why the launch cannot be judged at all.
   Doubt Unmodelled;
 };

@@ -41,6 +41,16 @@ void countReadBack(float *x, int *count) {
   cudaMemcpy(&n, count, sizeof n, cudaMemcpyDeviceToHost);
   toCount<<<n / 256, 256>>>(x, count); // grid-coverage: finding
 }
+void sizedForTheMost(float *x, int *count) {
+  int n;
+  cudaMemcpy(&n, count, sizeof n, cudaMemcpyDeviceToHost);
+  toCount<<<4096, 256>>>(x, count); // grid-coverage: undecided unrelated-inputs
+}
+void keepsOnlySoMany(float *x, int *count) {
+  int n;
+  cudaMemcpy(&n, count, sizeof n, cudaMemcpyDeviceToHost);
+  toCount<<<(min(n, 32768) + 255) / 256, 256>>>(x, count); // grid-coverage: undecided unrelated-inputs
+}
 void countCleared(float *x, int *count) {
   int n;
   cudaMemcpy(&n, count, sizeof n, cudaMemcpyDeviceToHost);
@@ -96,6 +106,9 @@ void mirrored(float *x, const Settings &host, Settings *device) {
 void mirroredAndRounded(float *x, const Settings &host, Settings *device) {
   toSetting<<<(host.n + 255) / 256, 256>>>(x, device); // grid-coverage: undecided set-elsewhere
 }
+void anotherLevel(float *x, const Settings &fine, Settings *coarse) {
+  toSetting<<<(fine.n / 2 + 255) / 256, 256>>>(x, coarse); // grid-coverage: undecided unrelated-inputs
+}
 void twoCandidates(float *x, const Settings &a, const Settings &b, Settings *device) {
   toSetting<<<a.n / 256, 256>>>(x, device); // grid-coverage: undecided depends-on-data
 }
@@ -124,6 +137,9 @@ void eitherGuard(float *x, int *count, int n) {
 }
 void eitherAndRounded(float *x, int *count, int n) {
   toEither<<<(n + 255) / 256, 256>>>(x, count, n); // grid-coverage: undecided depends-on-data
+}
+void mayAlwaysBeData(float *x, int *count) {
+  toEither<<<100, 256>>>(x, count, 1 << 30); // grid-coverage: undecided unrelated-inputs
 }
 void neverData(float *x, int n) {
   toEither<<<(n + 255) / 256, 256>>>(x, nullptr, n); // grid-coverage: clean

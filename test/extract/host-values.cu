@@ -421,6 +421,11 @@ void asksFunctionTwice(float *x, Handle *h) {
 void asksMethodTwice(Source *s) {
   clear<<<(s->length() + 255) / 256, 256>>>(s->data(), s->length()); // grid-coverage: clean
 }
+void readsTwoValues(float *x, Source *s) {
+  int blocks = s->length();
+  int n = s->length();
+  clear<<<blocks, 256>>>(x, n); // grid-coverage: undecided unrelated-inputs
+}
 void changesBetween(Source *s) {
   int blocks = s->length() / 256;
   int status = s->resize(blocks * 256);

@@ -18,6 +18,8 @@ struct Extent {
   bool Inclusive = false;
   /// The launch passes the limit in; it is no constant of the kernel's.
   bool Passed = false;
+  /// It holds in one mode only, which the program may never use.
+  bool OfOneMode = false;
   Location Loc = 0;
 };
 

@@ -31,6 +31,7 @@ private:
   Doubt doubtAboutInputs(Cause Why) const;
   Term unknownOfShapeAlone() const;
   bool isSystematic(bool MustBeNear);
+  bool followsLimit();
   void report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result);
 
   Facts &F;
@@ -114,6 +115,15 @@ bool GapSearch::isSystematic(bool MustBeNear) {
   return Grids.size() > 1 && !F.Tried.shortfall();
 }
 
+/// Whether the grid is sized from the limit, and never lacks more than one block for it.
+bool GapSearch::followsLimit() {
+  return R == Register::BlockIdx && intersect(inputsOf(E.Limit), inputsOf(F.Bound.Grid[Axis])) &&
+         llvm::all_of(F.Tried.all(), [&](const Sample &S) {
+           F.Tried.enter(S);
+           return !S.runs() || Misses.passesAt(S, S.Grid[Axis] + 1) == Answer::None;
+         });
+}
+
 void GapSearch::report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result) {
   Sample Least = S;
   Miss M = First;
@@ -161,6 +171,7 @@ void GapSearch::run(Coverage &Result) {
   bool Excused = false;
   bool HadSeveral = false;
   bool MayRepeat = R == Register::BlockIdx && !Strides && !isNumbering(C, on(R, Axis));
+  bool IsLoose = (E.OfOneMode || F.Bound.L.HasLooseLimit) && !followsLimit();
   // A hole is there at any size, so a few samples show it.
   for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {
     if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge))
@@ -177,7 +188,9 @@ void GapSearch::run(Coverage &Result) {
         (M.Why == Cause::Tail && Result.Tail.Found))
       continue;
     Doubt Why = M.Excuse ? M.Excuse : doubtAboutInputs(M.Why);
-    if (!Why) {
+    if (!Why && IsLoose && M.Why == Cause::Tail) {
+      Result.Tail.doubt(unrelated(E.Loc));
+    } else if (!Why) {
       report(S, M, /*Systematic=*/false, Result);
       // A stride that is too long leaves only a tail until the data outgrows it.
       if (M.Why != Cause::Tail || !Strides)
@@ -191,7 +204,7 @@ void GapSearch::run(Coverage &Result) {
       Result.Tail.doubt(Why);
     }
   }
-  if (Doubtful && !Result.Tail.Found && !Misses.gaveUp() && isSystematic(Excused))
+  if (Doubtful && !IsLoose && !Result.Tail.Found && !Misses.gaveUp() && isSystematic(Excused))
     report(*Doubtful, Misses.at(*Doubtful), /*Systematic=*/true, Result);
   Result.Tail.doubt(TailDoubt);
   if (Misses.gaveUp())

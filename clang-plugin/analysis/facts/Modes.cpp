@@ -49,6 +49,7 @@ std::optional<BoundAccess> Modes::inMode(BoundAccess A, const Guard &Mode) {
         A.Extents.push_back(*Same);
       } else if (std::optional<Extent> New = extentOf(Terms, Part)) {
         New->Passed = New->Limit->uses(OnInput);
+        New->OfOneMode = true;
         New->Loc = G.Loc;
         A.Extents.push_back(*New);
       }

@@ -32,6 +32,7 @@ public:
       Entry->second = Make();
     return Entry->second;
   }
+  void forget(const Question &Asked) { Known.erase(Asked); }
 
 private:
   std::map<Question, Value> Known;

@@ -29,6 +29,9 @@ public:
   /// The launches, completed by what came after them.
   std::vector<Launch> finish();
 
+  /// The owners of the inputs that were copied from the device.
+  llvm::SmallDenseSet<unsigned, 4> Downloaded;
+
 private:
   void addFacts(Launch &L) const;
 

@@ -38,6 +38,8 @@ struct Frame {
   const clang::BinaryOperator *Assigning = nullptr;
   const clang::Expr *Returning = nullptr;
   const clang::Expr *Discarding = nullptr;
+  /// The operands of a launch are in progress.
+  bool Launching = false;
 };
 
 /// The active calls, and the variables that outlive them.

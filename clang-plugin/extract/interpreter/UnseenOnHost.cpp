@@ -351,7 +351,8 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
         Call.Callee && Call.Callee->hasBody() && !isSystem(Call.Callee) ? Reason::TooComplex : Why,
         "the result of " + calleeName(Call) + " is not visible", From);
   };
-  bool Changes = !onlyGets(M, Call) && changeOutputs(M, Call, Operands, From ? Unknown() : Value());
+  bool Gets = onlyGets(M, Call);
+  bool Changes = !Gets && changeOutputs(M, Call, Operands, From ? Unknown() : Value());
   if (!Call.Callee || !isSystem(Call.Callee))
     changeGlobals(M, Call);
 
@@ -385,6 +386,9 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
   if (Changes || (From && Allocates) || (Free && Call.Written.empty() && !Call.This.isPointer()) ||
       llvm::any_of(Call.Written, isLibraryState))
     return Make();
+  // It may read the next of several values, but not in the middle of a launch.
+  if (Gets && (changesObject(Call) || hasOutputs(Call)) && !M.Scope.frame().Launching)
+    M.Known.forget(questionOf(M, Call));
   return M.Known.ask(questionOf(M, Call), Make);
 }
 

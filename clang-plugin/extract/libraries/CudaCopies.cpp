@@ -23,7 +23,9 @@ static Value download(Machine &M, const Invocation &Call) {
   if (!To.isPointer() || To.Target->IsArray || !To.Number->is(0) ||
       !numberArgument(M, Call, 2)->is(sizeOf(Type, M.At.context())))
     return {};
-  M.Objects.write(To.Target, typed(M, M.Objects.lazy(Op::Input, To.Target->Name), Type));
+  Value Read = M.Objects.lazy(Op::Input, To.Target->Name);
+  M.Host->Downloaded.insert(Read.Rest->Owner);
+  M.Objects.write(To.Target, typed(M, Read, Type));
   return M.Objects.read(To.Target);
 }
 
