@@ -117,7 +117,10 @@ Outcome judgeLaunchLimits(Facts &F) {
                    });
     bool Oversized = !IsEmpty && !S.Wrapped && !Clamped;
     Doubt Why = F.Roles.doubtAbout(Blamed);
-    if ((!Runs || Oversized) && isChosenByProgram(F, S, Blamed)) {
+    bool HasOtherBranch = IsEmpty && llvm::any_of(Blamed, [](Term T) {
+                            return anyNode(T, [](Term Part) { return Part->Kind == Op::Select; });
+                          });
+    if (((!Runs && !HasOtherBranch) || Oversized) && isChosenByProgram(F, S, Blamed)) {
       if (!Why)
         return Outcome::finding(LimitFinding{F.Tried.witness(S), *S.Refused});
       Result.doubt(Why);

@@ -100,6 +100,8 @@ Assignment InputSpace::alternatives(size_t Index, Integer Wanted) {
 }
 
 std::optional<Integer> InputSpace::solveFor(llvm::ArrayRef<size_t> Order) {
+  if (SolvesLeft == 0)
+    return std::nullopt;
   Term Input = Inputs[Order.front()];
   llvm::SmallVector<Term> Settled;
   for (Term Condition : Mentions[Order.front()])
@@ -110,10 +112,12 @@ std::optional<Integer> InputSpace::solveFor(llvm::ArrayRef<size_t> Order) {
   // Alternatives have the other values that one condition can call for.
   bool Scales = llvm::any_of(operationsNear(Order.front()),
                              [](Term T) { return T->Kind == Op::Div || T->Kind == Op::Mul; });
+  if (!Input->isSize() || Input->Type.Float || Settled.empty() || !Scales)
+    return std::nullopt;
+  --SolvesLeft;
   Box Space;
   Space.set(Input, 1, std::min(Input->Type.max(), IntType.max()));
-  if (!Input->isSize() || Input->Type.Float || Settled.empty() || !Scales ||
-      solve(Values, Space, Settled, /*MaxBoxes=*/100) != Answer::Found)
+  if (solve(Values, Space, Settled, /*MaxBoxes=*/100) != Answer::Found)
     return std::nullopt;
   return Values.range(Input).Low;
 }
@@ -181,6 +185,7 @@ std::optional<Assignment> InputSpace::repair(Assignment Wanted, Term First) {
     Values.set(Inputs[Index], 0, Inputs[Index]->Type.max());
   }
   llvm::append_range(Order, Followers);
+  SolvesLeft = 2;
   unsigned Tries = 100 + 8 * Order.size();
   llvm::SmallBitVector Blamed(Inputs.size());
   return assign(Order, Wanted, Tries, Blamed) ? std::optional(Wanted) : std::nullopt;

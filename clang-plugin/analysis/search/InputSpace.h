@@ -51,6 +51,7 @@ private:
   Assignment alternatives(size_t Index, Integer Wanted);
 
   Valuation &Values;
+  unsigned SolvesLeft = 0; ///< In the repair in progress.
   TermSet Inputs;
   llvm::SmallVector<Term> Conditions;
   /// The conditions that mention each input.
