@@ -53,39 +53,33 @@ Region *Memory::locate(const Value &Pointer, Integer Bytes) {
     return Offset->is(0) ? R : nullptr;
   if (Offset->isConstant())
     return child(R, indexKey(Offset->Value / Bytes));
-  // Each element of an array of inputs is an input, whichever element it is.
-  Value Elements = read(R);
-  if (!Elements.isLazy() || Elements.Rest->Kind != Op::Input)
+  if (Kernel)
     return nullptr;
-  return child(R,
-               Terms.save("[" + toString(indexOf(Offset, Bytes)) + "]#" + llvm::Twine(Offset->Id)));
-}
-
-Value Memory::lookUp(const Value &Pointer, Integer Bytes) {
-  static constexpr size_t MaxEntries = 32;
-  Value Table = read(Pointer.Target);
-  if (Kernel || !Table.Fields || Table.Fields->size() > MaxEntries || !Table.Rest ||
-      Table.Rest->Kind != Op::Constant)
-    return {};
-  Value Result;
-  for (size_t Index = Table.Fields->size(); Index-- > 0;)
-    Result = choose(Terms.binary(Op::Equal, indexOf(Pointer.Number, Bytes), Terms.constant(Index)),
-                    field(Table, indexKey(Index)), Result);
-  return Result;
+  Term Index = indexOf(Offset, Bytes);
+  Region *Element = child(R, Terms.save("[" + toString(Index) + "]#" + llvm::Twine(Offset->Id)));
+  Element->Index = Index;
+  return Element;
 }
 
 Value Memory::read(const Region *R) {
-  return R->Parent ? field(read(R->Parent), R->Key) : R->Contents;
+  if (!R->Parent)
+    return R->Contents;
+  return R->Index ? elementOf(read(R->Parent), R) : field(read(R->Parent), R->Key);
 }
 
 void Memory::write(Region *R, Value V) {
-  // An element at a computed index may be any of them, so the array stays an array of inputs.
-  for (Region *Part = R; Part->Parent; Part = Part->Parent)
-    if (Part->Key.contains("]#"))
+  // To a loop, a write at a computed index is one to the whole array.
+  Region *Changed = R;
+  for (; R->Parent; R = R->Parent) {
+    Value Whole = read(R->Parent);
+    // The element may be any of them, so an array of inputs stays one.
+    if (R->Index && holdsInputs(Whole))
       return;
-  Log.emplace_back(R, R->Root->Contents);
-  for (; R->Parent; R = R->Parent)
-    V = withField(read(R->Parent), R->Key, std::move(V));
+    if (R->Index)
+      Changed = R->Parent;
+    V = R->Index ? withElement(Whole, R, std::move(V)) : withField(Whole, R->Key, std::move(V));
+  }
+  Log.emplace_back(Changed, R->Contents);
   R->Contents = std::move(V);
 }
 

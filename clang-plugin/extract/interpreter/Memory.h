@@ -62,10 +62,6 @@ public:
   /// The object of \p Bytes bytes at \p Pointer. Null if it is not known which that is.
   Region *locate(const Value &Pointer, Integer Bytes);
 
-  /// The element at \p Pointer of a short host table, as a choice among all of them. None for
-  /// any other array.
-  Value lookUp(const Value &Pointer, Integer Bytes);
-
   Value read(const Region *R);
   void write(Region *R, Value V);
   /// Forgets what is known of \p R, and of what it points to, because unseen code can change it.
@@ -103,10 +99,23 @@ private:
   Provenance chooseProvenance(const Provenance &Then, const Provenance &Else);
   Value forgotten(const Value &V, Source *Fresh);
 
+  static bool holdsInputs(const Value &Table);
+  /// An element of a short table, as a choice among all of them. None for any other array.
+  Value lookUp(const Value &Table, Term Index);
+  /// Whatever it is, it is the same until the table changes.
+  Value elementOf(const Value &Table, const Region *Element);
+  /// Of \p Table only this element stays known, since it may be any of the others.
+  Value withElement(const Value &Table, const Region *Element, Value V);
+
   TermPool &Terms;
   const Cursor &At;
   KernelSummary *Kernel;
   llvm::DenseMap<unsigned, Term> Wholes;
+  struct Reading {
+    Value Table; ///< Keeps the address of its members from being used again.
+    Value Element;
+  };
+  llvm::DenseMap<std::tuple<const Region *, const Members *, const Source *>, Reading> Elements;
   unsigned NumOwners = 0;
   llvm::BumpPtrAllocator Arena;
   llvm::SpecificBumpPtrAllocator<Source> Sources;

@@ -83,8 +83,6 @@ Value load(Machine &M, const Value &Place, QualType Type, const Expr *At) {
     M.Host->use(Pointer);
   if (const Region *Element = M.Objects.locate(Pointer, Bytes))
     return typed(M, M.Objects.read(Element), Type);
-  if (Value Entry = M.Objects.lookUp(Pointer, Bytes); Entry.Is != Value::Kind::None)
-    return typed(M, Entry, Type);
   Term From = M.Objects.summaryOf({Pointer, M.Objects.read(Pointer.Target)});
   return typed(M, M.Objects.untracked(From), Type);
 }
@@ -213,9 +211,6 @@ Value member(Machine &M, const MemberExpr *E) {
         Field->getAccess() == AS_public && isa<ClassTemplateSpecializationDecl>(Record);
     if (M.Host && !IsGeneric && M.File.isConstrained(Field))
       doubtIfSetElsewhere(M, Object.Target, Field);
-  } else if (Value Entry = M.Objects.lookUp(Object, sizeOf(Whole, M.At.context()));
-             Entry.isRecord()) {
-    Object = M.Objects.temporary(M.Objects.field(Entry, keyOf(Field, M.Terms)));
   } else {
     Object = M.Objects.temporary(
         M.Objects.untracked(M.Objects.summaryOf({Object, M.Objects.read(Object.Target)})));

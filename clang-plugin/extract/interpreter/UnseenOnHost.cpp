@@ -383,8 +383,10 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
       Result.Target->Root->Preexisting = true;
     return Result;
   };
-  if (Changes || (From && Allocates) || (Free && Call.Written.empty() && !Call.This.isPointer()) ||
-      llvm::any_of(Call.Written, isLibraryState))
+  // What takes nothing gives something new each time, unless it refers to a singleton.
+  bool Draws = Free && Call.Written.empty() && !Call.This.isPointer() &&
+               !(Call.Call->isLValue() && Type->isRecordType());
+  if (Changes || (From && Allocates) || Draws || llvm::any_of(Call.Written, isLibraryState))
     return Make();
   // It may read the next of several values, but not in the middle of a launch.
   if (Gets && (changesObject(Call) || hasOutputs(Call)) && !M.Scope.frame().Launching)

@@ -86,11 +86,19 @@ struct Value {
   bool isPointer() const { return Is == Kind::Pointer; }
   bool isRecord() const { return Is == Kind::Record; }
   bool isLazy() const { return isRecord() && !Fields && Rest; }
+  bool has(llvm::StringRef Key) const {
+    return Fields && llvm::is_contained(llvm::make_first_range(*Fields), Key);
+  }
   bool sameAs(const Value &Other) const {
     return Is == Other.Is && Number == Other.Number && Target == Other.Target &&
            NonNull == Other.NonNull && Fields == Other.Fields && Rest == Other.Rest;
   }
 };
+
+/// Whether \p Key is that of an element at a computed index, which any other key may name too.
+inline bool isComputedKey(llvm::StringRef Key) {
+  return Key.starts_with("[") && Key.contains("]#");
+}
 
 /// A dim3 or uint3.
 inline Value triple(Value X, Value Y, Value Z) {
@@ -153,6 +161,8 @@ struct Region {
   llvm::StringRef Name;
   llvm::SmallDenseMap<llvm::StringRef, Region *, 2> Children;
   bool IsArray = false;
+  /// Set for an element whose index is computed.
+  Term Index = nullptr;
   unsigned Id = 0;
 
   // The rest is only set in a root.

@@ -179,6 +179,7 @@ Value Memory::withField(const Value &V, llvm::StringRef Key, Value Field) {
   if (Fields.size() > MaxFields)
     return Value::record({{Key, std::move(Field)}},
                          unknown(Reason::TooComplex, "an object is too large").Rest);
+  llvm::erase_if(Fields, [](const auto &Entry) { return isComputedKey(Entry.first); });
   auto Found = llvm::find_if(Fields, [&](const auto &Entry) { return Entry.first == Key; });
   if (Found != Fields.end())
     Found->second = std::move(Field);
@@ -304,6 +305,8 @@ Value Memory::chooseRecords(Term Condition, const Value &Then, const Value &Else
       continue;
     for (const auto &Entry : *Side->Fields) {
       llvm::StringRef Key = Entry.first;
+      if (isComputedKey(Key) && !(Then.has(Key) && Else.has(Key)))
+        continue;
       if (llvm::none_of(Fields, [&](const auto &Done) { return Done.first == Key; }))
         Fields.emplace_back(Key, choose(Condition, field(Then, Key), field(Else, Key)));
     }

@@ -144,6 +144,9 @@ Meaning callContainer(Machine &M, const Invocation &Call) {
       M.Objects.locate(Call.This, sizeOf(Method->getFunctionObjectParameterType(), M.At.context()));
   if (!Place || !Each)
     return std::nullopt;
+  if (Kind == "optional" && Call.Written.empty() &&
+      (nameOf(Method) == "value" || Method->isOverloadedOperator()))
+    return M.Objects.pointerTo(M.Objects.child(Place, "#value"));
   if (Kind == "array") {
     Value Elements = elementsOf(M, Place, Class);
     return Elements.Fields ? callSequence(M, Call, Elements, Each) : std::nullopt;
