@@ -500,3 +500,43 @@ void radiusIsChecked(float *image, int width, int radius) {
   dim3 block(16, 32);
   blurColumns<<<(width + 15) / 16, block>>>(image, width, radius); // divergent-barrier: undecided
 }
+
+// Lanes read on into the next warp's slots, but only the first lane's sum counts.
+template <int Result> __global__ void sumRows(float *sums, const float *in, int rows) {
+  __shared__ float slot[128 + 16];
+  int t = threadIdx.x, row = globalId() / 32;
+  if (row >= rows)
+    return;
+  float sum = slot[t] = in[globalId()];
+  __syncthreads();
+  slot[t] = sum = sum + slot[t + 16];
+  __syncthreads();
+  slot[t] = sum = sum + slot[t + 8];
+  __syncthreads();
+  if (t % 32 == Result)
+    sums[row] = slot[t];
+}
+template <int Result> __global__ void sumRowsInLoop(float *sums, const float *in, int rows) {
+  __shared__ float slot[128 + 16];
+  int t = threadIdx.x, row = globalId() / 32;
+  if (row >= rows)
+    return;
+  slot[t] = in[globalId()];
+  __syncthreads();
+  for (int d = 16; d > 0; d /= 2)
+    slot[t] += slot[t + d];
+  if (t % 32 == Result)
+    sums[row] = slot[t];
+}
+void unsetSlotsDoNotCount(float *sums, const float *in, int rows) {
+  sumRows<0><<<(rows + 3) / 4, 128>>>(sums, in, rows);       // divergent-barrier: undecided
+  sumRowsInLoop<0><<<(rows + 3) / 4, 128>>>(sums, in, rows); // divergent-barrier: undecided
+}
+void unsetSlotsCount(float *sums, const float *in, int rows) {
+  sumRows<8><<<(rows + 3) / 4, 128>>>(sums, in, rows); // divergent-barrier: finding
+  // CHECK: :[[@LINE-1]]:3: warning: threads of 'sumRows' {{.*}} leaves element 32 of 'slot' unset
+  // CHECK-COUNT-3: note:
+  sumRowsInLoop<1><<<(rows + 3) / 4, 128>>>(sums, in, rows); // divergent-barrier: finding
+  // CHECK: :[[@LINE-1]]:3: warning: threads of 'sumRowsInLoop' {{.*}} leaves element 32 of 'slot' unset
+  // CHECK-COUNT-3: note:
+}

@@ -51,16 +51,20 @@ static bool takesIn(const Facts &F, Term Root, LeafTest IsSource, bool ForThisTh
   return false;
 }
 
+/// Whether the thread that the valuation is at never gets to \p E.
+static bool isSkipped(const Facts &F, const Event &E) {
+  return llvm::any_of(E.Guards, [&](const Guard &G) {
+    return !G.Condition->uses(OnCounter) && F.Values.fails(F.Bound.bind(G.Condition));
+  });
+}
+
 static bool mayDiscard(const Facts &F, const Event &Source, LeafTest IsSource) {
   bool Seen = false;
   auto Uses = [&](const Event &E, Term Value) {
     if (E.Order < Source.Order || !takesIn(F, Value, IsSource, /*ForThisThread=*/false))
       return false;
     Seen = true;
-    return takesIn(F, Value, IsSource, /*ForThisThread=*/true) &&
-           llvm::none_of(E.Guards, [&](const Guard &G) {
-             return !G.Condition->uses(OnCounter) && F.Values.fails(F.Bound.bind(G.Condition));
-           });
+    return takesIn(F, Value, IsSource, /*ForThisThread=*/true) && !isSkipped(F, E);
   };
   const KernelSummary &Kernel = F.Bound.Kernel;
   return llvm::none_of(Kernel.Accesses, [&](const Access &A) { return Uses(A, A.Stored); }) &&
@@ -86,6 +90,138 @@ bool mayDiscard(const Facts &F, const Collective &Shuffle) {
   return mayDiscard(F, Shuffle, [&](Term Leaf) {
     return Leaf == Own || (!Shuffle.Loops.empty() && Leaf->Name == Own->Name);
   });
+}
+
+namespace {
+
+/// Follows a value from thread to thread, as they store what they compute from it and others load
+/// that.
+class Spread {
+public:
+  Spread(const Facts &F, const Sample &S, const Box &Moment) : F(F), S(S), Moment(Moment) {}
+  bool staysShared(const BoundAccess &Load);
+
+private:
+  /// One thread's load, in an iteration of the one loop around it that the moment leaves free.
+  struct Reading {
+    const BoundAccess *Load;
+    Dim3 ThreadIdx;
+    Integer Iteration;
+    bool operator==(const Reading &Other) const {
+      return Load == Other.Load && ThreadIdx == Other.ThreadIdx && Iteration == Other.Iteration;
+    }
+  };
+
+  Term freeCounter(const Event &E);
+  Box pointOf(const Reading &R);
+  bool isOnlyShared(const Reading &R, llvm::SmallVectorImpl<const BoundAccess *> &Stores);
+  bool addReaders(const BoundAccess &Store, Integer Offset, Integer Iteration);
+  void addCurrent(const BoundAccess &Load);
+
+  const Facts &F;
+  const Sample &S;
+  Box Moment;
+  std::vector<Reading> Readings;
+};
+
+} // namespace
+
+Term Spread::freeCounter(const Event &E) {
+  return E.Loops.empty() || Moment.find(E.Loops.back().Counter) ? nullptr : E.Loops.back().Counter;
+}
+
+Box Spread::pointOf(const Reading &R) {
+  Box Point = Moment;
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+    Point.pin(F.Terms.special(Register::ThreadIdx, Axis), R.ThreadIdx[Axis]);
+  if (Term Counter = freeCounter(*R.Load))
+    Point.pin(Counter, R.Iteration);
+  return Point;
+}
+
+void Spread::addCurrent(const BoundAccess &Load) {
+  Term Counter = freeCounter(Load);
+  Reading New{&Load, F.Search.current().ThreadIdx, Counter ? F.Values.range(Counter).Low : 0};
+  if (!llvm::is_contained(Readings, New))
+    Readings.push_back(New);
+}
+
+/// Whether the value of \p R is seen to be used, and by its thread in \p Stores alone.
+bool Spread::isOnlyShared(const Reading &R, llvm::SmallVectorImpl<const BoundAccess *> &Stores) {
+  pointOf(R).apply(F.Values);
+  bool Seen = false;
+  auto Uses = [&](const Event &E, Term Value) {
+    if (E.Order < R.Load->Order ||
+        !takesIn(
+            F, Value, [&](Term Leaf) { return isValueOf(F, *R.Load, Leaf); },
+            /*ForThisThread=*/true))
+      return false;
+    Seen = true;
+    return !isSkipped(F, E);
+  };
+  for (const BoundAccess &A : F.Bound.Accesses) {
+    if (Uses(A, A.Offset) ||
+        llvm::any_of(A.Guards, [&](const Guard &G) { return Uses(A, G.Condition); }))
+      return false;
+    if (!Uses(A, A.Stored))
+      continue;
+    if (A.isGlobal() || !A.isLocated() ||
+        (freeCounter(A) && freeCounter(A) != freeCounter(*R.Load)))
+      return false;
+    Stores.push_back(&A);
+  }
+  return llvm::none_of(F.Bound.Kernel.Collectives,
+                       [&](const Collective &C) { return C.Result && Uses(C, C.Result->lhs()); }) &&
+         Seen;
+}
+
+/// False if it is not known who reads what \p Store has put at \p Offset, or if all threads may.
+bool Spread::addReaders(const BoundAccess &Store, Integer Offset, Integer Iteration) {
+  static constexpr Integer MaxIterations = 12; // Enough to halve any block.
+  for (const BoundAccess &Load : F.Bound.Accesses) {
+    Term Counter = freeCounter(Load);
+    bool SharesLoop = Counter && Counter == freeCounter(Store);
+    if (Load.Target != Store.Target || Load.How == Access::Kind::Store ||
+        (Load.Order < Store.Order && !SharesLoop))
+      continue;
+    for (Integer Next = SharesLoop ? Iteration + (Load.Order < Store.Order) : 0;
+         Next < (Counter ? MaxIterations : 1); ++Next) {
+      Answer Read = F.Search.touches(S, Load, Offset, [&](Box &Space) {
+        for (const Variable &V : Moment.Variables)
+          Space.pin(V.Leaf, V.Low);
+        if (Counter)
+          Space.pin(Counter, Next);
+      });
+      if (Read == Answer::None)
+        continue;
+      if (Read == Answer::GaveUp || !Load.Offset->uses(on(Register::ThreadIdx)))
+        return false;
+      addCurrent(Load);
+    }
+  }
+  return true;
+}
+
+bool Spread::staysShared(const BoundAccess &Load) {
+  static constexpr size_t MaxReadings = 512;
+  addCurrent(Load);
+  for (size_t Next = 0; Next != Readings.size(); ++Next) {
+    Reading R = Readings[Next];
+    llvm::SmallVector<const BoundAccess *> Stores;
+    if (Next == MaxReadings || !isOnlyShared(R, Stores))
+      return false;
+    for (const BoundAccess *Store : Stores) {
+      pointOf(R).apply(F.Values);
+      std::optional<Integer> Offset = F.Values.value(Store->Offset);
+      if (!Offset || !addReaders(*Store, *Offset, R.Iteration))
+        return false;
+    }
+  }
+  return true;
+}
+
+bool staysShared(const Facts &F, const Sample &S, const BoundAccess &Load, const Box &Moment) {
+  return Spread(F, S, Moment).staysShared(Load);
 }
 
 bool feeds(const Facts &F, const BoundAccess &Load, const Collective &Shuffle) {

@@ -34,6 +34,11 @@ bool mayPrecede(const Event &A, const Event &B);
 bool mayDiscard(const Facts &F, const BoundAccess &Load);
 bool mayDiscard(const Facts &F, const Collective &Shuffle);
 
+/// Whether the value that the current thread has just got by \p Load is handed on through shared
+/// memory, and is never seen to reach a thread that does anything else with it. \p Moment pins the
+/// block and the outer loops.
+bool staysShared(const Facts &F, const Sample &S, const BoundAccess &Load, const Box &Moment);
+
 /// Whether what \p Shuffle sends is computed from the value of \p Load.
 bool feeds(const Facts &F, const BoundAccess &Load, const Collective &Shuffle);
 

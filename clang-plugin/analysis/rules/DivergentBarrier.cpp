@@ -197,7 +197,8 @@ bool DivergenceSearch::readsUnset(const BoundAccess &Store, const Slot &Unset) {
     Answer Read = F.Search.touches(*S, Load, Unset.Offset, AtMoment);
     if (Read == Answer::None)
       continue;
-    bool Certain = Read == Answer::Found && !mayDiscard(F, Load);
+    bool Certain =
+        Read == Answer::Found && !mayDiscard(F, Load) && !staysShared(F, *S, Load, Moment);
     // Data may choose any element of a table that is the same for all blocks.
     if (Load.How != Access::Kind::Escape && Load.Offset->uses(OnData) &&
         !Load.Offset->uses(OnVarying | OnExchange | OnUnknown) &&
