@@ -112,6 +112,8 @@ struct KernelSummary {
   Location MaxThreadsLoc = 0;
   /// A function computes MaxThreads, so it may differ between architectures.
   bool MaxThreadsMayVary = false;
+  /// Its assembly sets shared memory aside, which its `extern` arrays may be there to reach.
+  bool DeclaresSharedInAssembly = false;
   Location Declared = 0;
   /// Why the kernel may read more registers than Reads has.
   Doubt HiddenReads;

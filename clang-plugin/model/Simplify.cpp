@@ -28,6 +28,8 @@ Term TermPool::cast(Term T, NumberType Type) {
   if (T->isConstant())
     if (auto Result = compute(Op::Cast, Type, T->Type, T->Value, 0))
       return constant(*Result, Type);
+  if (!Type.Float && isConvertedInteger(T) && T->uses(OnVarying))
+    return cast(T->lhs(), Type);
   if (Term Inner = narrowest(T); Inner != T)
     return cast(Inner, Type);
   if (T->Kind == Op::Cast && T->lhs()->Type == Type && !Type.Float && !T->Type.Float &&
@@ -83,8 +85,15 @@ Term TermPool::simplifyArithmetic(Op Kind, Term A, Term B) {
 }
 
 Term TermPool::simplifyComparison(Op Kind, Term A, Term B) {
-  if (A->Type.Float)
-    return nullptr;
+  if (A->Type.Float) {
+    // An index is compared with a size, or with what the launch may show to be one, or with data.
+    if (!A->uses(OnVarying) && !B->uses(OnVarying))
+      return nullptr;
+    if (isConvertedInteger(A) && isConvertedInteger(B))
+      return binary(Kind, cast(A->lhs(), LongType), cast(B->lhs(), LongType));
+    bool IsOpen = A->Kind == Op::Parameter || B->Kind == Op::Parameter;
+    return IsOpen ? nullptr : leaf(Op::Data, BoolType, "data", {A, B});
+  }
   if (A == B)
     return boolean(Kind != Op::Less);
   if (Kind != Op::Equal || !B->isConstant())

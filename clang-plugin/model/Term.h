@@ -144,6 +144,10 @@ struct Node {
 
 using Term = const Node *;
 
+inline bool isConvertedInteger(Term T) {
+  return T->Kind == Op::Cast && T->Type.Float && !T->lhs()->Type.Float;
+}
+
 inline Term withoutCasts(Term T) {
   while (T->Kind == Op::Cast)
     T = T->lhs();

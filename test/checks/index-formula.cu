@@ -265,3 +265,25 @@ void haloExchanged(float *image, int width, int height) {
   // CHECK: :[[@LINE-1]]:3: warning: threads of 'belowHalo' collide in this launch; with width = 256 and height = 3072, thread (0, 3) of block (160, 0) and thread (0, 0) of block (0, 1) both write element 2048 of 'image' [dimcheck-index-formula]
   // CHECK: :[[@LINE-11]]:3: note: both threads use it here
 }
+
+// Silent: the columns are a window of a square matrix, which the caller fits into it.
+__global__ void clearWindow(float *matrix, int side, int first, int columns) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  int column = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < side && column < columns)
+    matrix[row * side + first + column] = 0;
+}
+void window(float *matrix, int side, int first, int columns) {
+  dim3 grid((side + 15) / 16, (columns + 15) / 16);
+  clearWindow<<<grid, dim3(16, 16)>>>(matrix, side, first, columns);
+}
+
+// Silent: that a plane has eight rows at most is the caller's promise.
+__global__ void clearPlanes(float *planes, int width) {
+  int x = blockIdx.x * 32 + threadIdx.x;
+  if (x < width)
+    planes[blockIdx.z * width * 8 + blockIdx.y * width + x] = 0;
+}
+void fixedPlane(float *planes, int width, int rows, int count) {
+  clearPlanes<<<dim3((width + 31) / 32, rows, count), 32>>>(planes, width);
+}

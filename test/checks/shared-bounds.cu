@@ -213,3 +213,13 @@ __global__ void looksLeft(float *out) {
   out[threadIdx.x] = line[(int)threadIdx.x - 1];
 }
 void belowZero(float *out) { looksLeft<<<1, 64>>>(out); }
+
+// Silent: the array is a way into memory that the assembly sets aside.
+__global__ void reservedByAssembly(float *out) {
+  asm(".shared .align 16 .b32 reserved[64];");
+  extern __shared__ float line[];
+  line[threadIdx.x] = 1;
+  __syncthreads();
+  out[threadIdx.x] = line[63 - threadIdx.x];
+}
+void noDynamicBytes(float *out) { reservedByAssembly<<<1, 64>>>(out); }

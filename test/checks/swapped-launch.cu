@@ -115,3 +115,12 @@ void clampedBlock(float *values, int count) {
   // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; with count = 262145, the block has 1025 threads, and the limit is 1024 [dimcheck-swapped-launch]
   // CHECK: :[[@LINE-2]]:19: note: the block is (1025, 1, 1) here
 }
+
+// The witness is a count that is large, and not one below zero.
+void difference(float *values, int total, int padding) {
+  int count = total - padding;
+  dim3 threads(256);
+  relu<<<threads, (count + threads.x - 1) / threads.x>>>(values, count);
+  // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; {{.*}} the block has 1025 threads
+  // CHECK: :[[@LINE-2]]:{{.*}} note:
+}

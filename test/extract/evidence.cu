@@ -370,3 +370,52 @@ __global__ void sumOrFill(float *sum, const float *x, float fill, int n) {
 void guardChoosesBetweenVariables(float *sum, float *x, int n) {
   sumOrFill<<<n / 256, 256>>>(sum, x, 0, n); // grid-coverage: finding
 }
+
+// Where data places every store, a block's load stands for its item.
+__global__ void eachSegment(float *x, const int *starts, int rows) {
+  for (int i = starts[blockIdx.x] + threadIdx.x; i < starts[blockIdx.x + 1]; i += blockDim.x)
+    x[i] = 0;
+}
+__global__ void eachPointer(float **rows, int count) { rows[blockIdx.x][threadIdx.x] = 0; }
+static dim3 lessOne(dim3 grid) { return grid.x - (grid.x > 1); }
+void segmentShort(float *x, int *starts, int rows) {
+  eachSegment<<<lessOne(rows), 128>>>(x, starts, rows); // grid-coverage: finding
+}
+void segmentsBetweenStarts(float *x, int *starts, int count) {
+  eachSegment<<<count - 1, 128>>>(x, starts, count); // grid-coverage: undecided no-guard
+}
+void pointerShort(float **rows, int count) {
+  eachPointer<<<lessOne(count), 128>>>(rows, count); // grid-coverage: finding
+}
+
+// A length that is loaded may fill its row, but need not.
+__global__ void paddedRows(float *x, const int *lengths, int longest) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < lengths[blockIdx.y])
+    x[blockIdx.y * longest + i] = 0;
+}
+void paddedRowsShort(float *x, int *lengths, int longest, int rows) {
+  dim3 grid(lessOne((longest + 255) / 256).x, rows);
+  paddedRows<<<grid, 256>>>(x, lengths, longest); // grid-coverage: finding
+}
+void paddedRowsFull(float *x, int *lengths, int longest, int rows) {
+  dim3 grid((longest + 255) / 256, rows);
+  paddedRows<<<grid, 256>>>(x, lengths, longest); // grid-coverage: undecided depends-on-data
+}
+
+// A guard in floating point counts if both of its sides are whole numbers.
+__global__ void realLimit(float *x, float limit) {
+  float i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= limit)
+    return;
+  x[(int)i] = 0;
+}
+void realLimitShort(float *x, int n) {
+  realLimit<<<n / 256, 256>>>(x, n); // grid-coverage: finding
+}
+void realLimitCovered(float *x, int n) {
+  realLimit<<<(n + 255) / 256, 256>>>(x, n); // grid-coverage: clean
+}
+void limitIsNoCount(float *x, int n, float radius) {
+  realLimit<<<n / 256, 256>>>(x, radius); // grid-coverage: undecided no-guard
+}

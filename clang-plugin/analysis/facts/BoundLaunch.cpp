@@ -171,7 +171,7 @@ void BoundLaunch::bindAccesses() {
     BufferArgument Passed = L.Buffers.lookup(A.Target);
     B.Inferred = Passed.Inferred;
     if (A.Target->Where == Buffer::Space::DynamicShared)
-      B.Capacity = SharedBytes;
+      B.Capacity = Kernel.DeclaresSharedInAssembly ? nullptr : SharedBytes;
     else
       B.Capacity = A.Target->Bytes ? Terms.constant(A.Target->Bytes) : bind(Passed.Bytes);
     B.Offset = bind(A.Offset);

@@ -117,6 +117,7 @@ private:
   bool hasSpaceToGrow(const Sample &S) const;
   bool outgrowsIndex(const Sample &S) const;
   bool staysInRow(const BoundAccess &A) const;
+  bool loadsStandForItems() const;
   Answer findLeft(const Sample &S, const BoundAccess &A, Integer &Offset);
   Measure measure(const Sample &S);
 
@@ -127,6 +128,8 @@ private:
   std::vector<Candidate> Candidates;
   /// The count that the kernel is told and that the axis is sized from. Null if there is none.
   Term Told = nullptr;
+  /// The data may end before the room does, or after it.
+  bool HasLoadedLength = false;
 };
 
 } // namespace
@@ -163,21 +166,33 @@ static Term countAmongArguments(const BoundLaunch &Bound, Term Extent) {
   return Product;
 }
 
+/// Whether \p Condition holds an index along \p Own below data that is the same all along it.
+static bool isLoadedLength(Term Condition, Dependencies Own) {
+  return Condition->Kind == Op::Less && Condition->lhs()->uses(Own) &&
+         !Condition->lhs()->uses(OnOpaque) && Condition->rhs()->uses(OnData) &&
+         !Condition->rhs()->reaches(Own | OnExchange | OnUnknown);
+}
+
 RoomSearch::RoomSearch(Facts &F, Register R, unsigned Axis)
     : F(F), R(R), Axis(Axis), Leaf(F.Terms.special(R, Axis)),
       Told(countAmongArguments(F.Bound, F.Bound.dimension(R, Axis).Size)) {
   static constexpr size_t MaxCandidates = 24;
   llvm::SmallDenseSet<std::pair<Term, Term>> Seen;
   for (const BoundAccess &A : F.Bound.Accesses) {
-    KnownGuards Guards = knownGuards(A, on(R, Axis), DataGuards::Ignore);
+    Event Known;
+    llvm::copy_if(A.Guards, std::back_inserter(Known.Guards),
+                  [&](const Guard &G) { return !isLoadedLength(G.Condition, on(R, Axis)); });
+    KnownGuards Guards = knownGuards(Known, on(R, Axis), DataGuards::Ignore);
     if (!A.isGlobal() || A.Offset->uses(OnOpaque) || !A.Offset->uses(on(R, Axis)) ||
         Guards.Unknown || Candidates.size() == MaxCandidates ||
         !Seen.insert({A.Offset, A.Capacity}).second)
       continue;
     // A load that wraps around, or is clamped, reaches the end of its buffer from anywhere.
     IndexForm Form(A.Offset);
-    if (A.writesGlobal() || Form.strideOf(Leaf))
-      Candidates.push_back({&A, std::move(Form), std::move(Guards.Modelled)});
+    if (!A.writesGlobal() && !Form.strideOf(Leaf))
+      continue;
+    Candidates.push_back({&A, std::move(Form), std::move(Guards.Modelled)});
+    HasLoadedLength |= Known.Guards.size() < A.Guards.size();
   }
 }
 
@@ -191,6 +206,14 @@ bool RoomSearch::staysInRow(const BoundAccess &A) const {
            return (F.Bound.Released.contains(Input) || !F.Roles.ofSizes().contains(Input)) &&
                   !inputsOf(Form.Base).contains(Input);
          }));
+}
+
+/// Whether stores are scattered over a block's row, or data places them all.
+bool RoomSearch::loadsStandForItems() const {
+  return llvm::none_of(Candidates, [](const Candidate &C) { return C.Access->writesGlobal(); }) ||
+         llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Store) {
+           return Store.stores() && !Store.isLocated() && staysInRow(Store);
+         });
 }
 
 Sample RoomSearch::grown(Sample S) const {
@@ -221,11 +244,7 @@ Fit RoomSearch::fitOfArgument(const Sample &S, const Candidate &C) const {
   const Polynomial *Stride = C.Form.strideOf(Leaf);
   Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
   bool IsQuotient = F.Bound.dimension(R, Axis).Divisor;
-  // Where the stores are scattered over a block's row, a load stands for its item.
-  bool IsItem =
-      A.stores() || (Stride && llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Store) {
-                       return Store.stores() && !Store.isLocated() && staysInRow(Store);
-                     }));
+  bool IsItem = A.stores() || (Stride && loadsStandForItems());
   if (!Told || (IsQuotient && !Stride) || !IsItem || A.Capacity || !Start || !Start->is(0) ||
       !C.Form.Base.products().empty() || isSubset(inputsOf(Told), inputsOf(A.terms())))
     return Fit::Unknown;
@@ -302,14 +321,31 @@ bool RoomSearch::outgrowsIndex(const Sample &S) const {
   });
 }
 
+/// Whether a guard of some write tests what \p Load reads, or what was put into shared memory.
+static bool isLimitOfWrite(const BoundLaunch &Bound, const BoundAccess &Load) {
+  auto Tests = [&](const Guard &G) {
+    return llvm::any_of(directLeavesOf(G.Condition, OnData | OnExchange), [&](Term Leaf) {
+      return !Leaf->Type.Float && Leaf->Type != BoolType &&
+             (Leaf->Kind == Op::Exchange || Leaf->Name == Load.Target->Name);
+    });
+  };
+  return llvm::any_of(Bound.Accesses, [&](const BoundAccess &A) {
+    return A.writesGlobal() && llvm::any_of(A.Guards, Tests);
+  });
+}
+
 /// Finds the first byte that one more block would touch through \p A, if no other code does its
 /// work.
 Answer RoomSearch::findLeft(const Sample &S, const BoundAccess &A, Integer &Offset) {
+  // A table of offsets is read at both ends of a row, which does none of the next row's work.
+  auto EndsRow = [&](const BoundAccess &Other) {
+    return Other.How == Access::Kind::Load && isLimitOfWrite(F.Bound, Other);
+  };
   for (const Candidate &C : Candidates) {
     // An index that starts a block further on is done a block sooner.
     const Polynomial *Stride = C.Form.strideOf(Leaf);
     Integer Step = Stride ? Stride->value(F.Values).value_or(0) : 0;
-    if (Step > 0 && !staysInRow(*C.Access) &&
+    if (Step > 0 && !staysInRow(*C.Access) && !EndsRow(*C.Access) &&
         C.Form.Base.value(F.Values).value_or(0) % (Step * (S.Grid[Axis] + 1)) >= Step)
       return Answer::None;
   }
@@ -329,7 +365,7 @@ Answer RoomSearch::findLeft(const Sample &S, const BoundAccess &A, Integer &Offs
       return Works;
     if (Other.Target != A.Target || Other.writesGlobal() != A.writesGlobal())
       continue;
-    if (staysInRow(Other))
+    if (staysInRow(Other) || EndsRow(Other))
       continue;
     if (Answer Touched = F.Search.touches(S, Other, Offset); Touched != Answer::None)
       return Touched == Answer::Found ? Answer::None : Touched;
@@ -412,7 +448,7 @@ Evidence<Gap> RoomSearch::run() {
       Grids.insert(static_cast<int64_t>(S.Grid[Axis]));
     }
   }
-  if (!Compared)
+  if (!Compared || HasLoadedLength)
     Result.doubt(NoGuard);
   if (llvm::none_of(F.Tried.all(),
                     [&](const Sample &S) { return S.runs() && !S.Huge && S.size(R, Axis) > 1; }))

@@ -60,6 +60,25 @@ static std::optional<Numbering> coordinateNumbering(Facts &F, const BoundAccess 
   return N;
 }
 
+/// Whether the digit above \p Leaf leaves it a fixed number of values, which may be a promise.
+static bool hasFixedRoom(const IndexForm &Form, Term Leaf) {
+  const Polynomial *Own = Form.strideOf(Leaf);
+  return Own && Own->products().size() == 1 && llvm::any_of(Form.Digits, [&](const Digit &D) {
+           return D.Stride.products().size() == 1 && !D.Stride.constantValue() &&
+                  D.Stride.products()[0].Atoms == Own->products()[0].Atoms &&
+                  D.Stride.products()[0].Factor > Own->products()[0].Factor;
+         });
+}
+
+/// Whether \p Form starts within a row, at a place that has nothing to do with the \p Sizes. The
+/// guards then bound a window, and not the row.
+static bool startsWithinRow(const IndexForm &Form, const TermSet &Sizes) {
+  return llvm::any_of(Form.Base.products(), [&](const Polynomial::Product &Part) {
+    TermSet Own = inputsOf(Part.Atoms);
+    return !Own.empty() && !intersect(Own, Sizes);
+  });
+}
+
 /// Whether the strides in the offset are the very sizes that the guards hold it to.
 static bool stridesAreGuarded(Facts &F, const Sample &S, const BoundAccess &A) {
   TermSet Limits;
@@ -68,10 +87,13 @@ static bool stridesAreGuarded(Facts &F, const Sample &S, const BoundAccess &A) {
     Limits.set_union(inputsOf(E.Limit));
     Guarded |= E.Coordinate->Direct;
   }
+  IndexForm Form(A.Offset);
   // An axis with one block for each item has no spare threads to guard against.
   for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
     if (!A.Extents.empty() && F.Bound.Block[Axis]->is(1) && !F.Bound.Grid.Axes[Axis].Divisor &&
-        !F.Bound.Grid.Axes[Axis].Given)
+        !F.Bound.Grid.Axes[Axis].Given &&
+        (F.Bound.Grid[Axis]->isConstant() ||
+         !hasFixedRoom(Form, F.Terms.special(Register::BlockIdx, Axis))))
       Guarded |= on(Register::BlockIdx, Axis) | on(Register::ThreadIdx, Axis);
   TermSet Strides = scalingInputs(A.Offset);
   // A fixed stride may be a promised pitch, but not if it is too short for a second block.
@@ -88,6 +110,7 @@ static bool stridesAreGuarded(Facts &F, const Sample &S, const BoundAccess &A) {
            llvm::all_of(F.Bound.Block.sizes(), [](Term T) { return T->isConstant(); }) &&
            llvm::all_of(F.Bound.Grid.sizes(), [](Term T) { return inputsOf(T).size() <= 1; });
   return isSubset(Strides, Limits) && !A.Offset->uses(OnThread & ~Guarded) &&
+         !startsWithinRow(Form, Strides) &&
          llvm::all_of(A.Extents, [&](const Extent &E) { return fitsBlock(F, E.Coordinate); });
 }
 

@@ -23,8 +23,16 @@ static const Witness *witnessOf(const Verdict &V) {
 
 /// The least size at which the block has too many threads.
 static std::optional<LimitFinding> findOversizedBlock(Facts &F) {
-  auto TooManyThreads = [](const Sample &S) {
-    return S.Refused && S.Refused->InBlock && S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped;
+  auto TooManyThreads = [&](const Sample &S) {
+    if (!S.Refused || !S.Refused->InBlock || S.Refused->Why == Refusal::Kind::Empty || S.Wrapped)
+      return false;
+    // A count below zero makes a large block too, but a poor witness.
+    F.Tried.enter(S);
+    return llvm::none_of(F.Bound.Block.sizes(), [&](Term Size) {
+      return anyNode(Size, [&](Term T) {
+        return T->Kind == Op::Cast && !T->lhs()->Type.Float && F.Values.range(T->lhs()).High < 0;
+      });
+    });
   };
   llvm::ArrayRef<Sample> All = F.Tried.all();
   const Sample *Large = llvm::find_if(All, TooManyThreads);

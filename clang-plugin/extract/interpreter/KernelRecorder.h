@@ -26,6 +26,7 @@ public:
   Value readRegisters(Register R);
   /// Library code reads \p Registers, to no effect that has a model.
   void noteReads(Dependencies Registers) { Summary.Reads |= Registers; }
+  void noteSharedInAssembly() { Summary.DeclaresSharedInAssembly = true; }
   void define(Term Number, llvm::StringRef Name, Location Loc);
   void giveUp(Reason Why, llvm::StringRef Text) {
     Summary.Unmodelled = {Why, Text.str(), At.here()};

@@ -18,6 +18,11 @@ Term combine(Machine &M, Op Kind, Term A, Term B) {
   if (isFormula(A) && (isFormula(B) || !B->Type.Float) && !B->uses(OnOpaque) &&
       (!Varies || Kind == Op::Div))
     return M.Terms.binary(Kind, A, B);
+  auto MayBeInteger = [](Term T) {
+    return T->Kind == Op::Parameter || (isConvertedInteger(T) && !T->uses(OnOpaque));
+  };
+  if ((Kind == Op::Less || Kind == Op::LessEqual) && Varies && MayBeInteger(A) && MayBeInteger(B))
+    return M.Terms.binary(Kind, A, B);
   bool Compares = Kind == Op::Less || Kind == Op::LessEqual || Kind == Op::Equal;
   // Only what it comes from matters, so one leaf can stand for a long computation.
   if (!Compares && A->Kind == Op::Data && (A->Reach | B->Reach) == A->Reach &&

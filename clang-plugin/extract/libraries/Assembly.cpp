@@ -88,6 +88,8 @@ static void accessMemory(Machine &M, const Instruction &Step, ArrayRef<Value> Op
 static void executeInstruction(Machine &M, const Instruction &Step, ArrayRef<Value> Operands,
                                const Expr *At) {
   StringRef Name = Step.Words.front();
+  if (Name.empty() && Step.has("shared"))
+    M.Kernel->noteSharedInAssembly();
   if (At)
     accessMemory(M, Step, Operands, At);
   if (Step.Predicated)
