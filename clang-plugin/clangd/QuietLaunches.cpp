@@ -15,12 +15,12 @@ class Fingerprint {
 public:
   explicit Fingerprint(const KernelSummary &Kernel) {
     const auto &[Name, Reads, FirstRead, Accesses, Collectives, Assertions, Buffers, Definitions,
-                 MaxThreads, MaxThreadsLoc, MaxThreadsMayVary, DeclaresSharedInAssembly, Declared,
-                 HiddenReads, Unmodelled] = Kernel;
+                 MaxThreads, MaxThreadsLoc, MaxThreadsMayVary, DeclaresSharedInAssembly,
+                 IsOfTemplate, Declared, HiddenReads, Unmodelled] = Kernel;
     for (const Buffer &B : Buffers)
       add(B);
     add(Reads, Accesses, Collectives, Assertions, MaxThreads, MaxThreadsMayVary,
-        DeclaresSharedInAssembly, HiddenReads.Why, Unmodelled.Why);
+        DeclaresSharedInAssembly, IsOfTemplate, HiddenReads.Why, Unmodelled.Why);
     for (Term Defined : keysInOrder(Definitions))
       add(Defined);
   }

@@ -89,6 +89,7 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
   bool IsLeftOut =
       Kernel->isTemplateInstantiation() && Kernel->hasSkippedBody() && !isSystem(Kernel);
   const FunctionDecl *Definition = File.definitionOf(Kernel, /*LookElsewhere=*/!IsLeftOut);
+  const FunctionDecl *Pattern = Definition ? nullptr : patternOfFailedKernel(Kernel);
   const FunctionDecl *Local =
       Definition && &Definition->getASTContext() == &File.context() ? Definition : Kernel;
   Summary.Declared = encode(Local->getLocation());
@@ -98,12 +99,19 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
                           Summary.Declared};
     return Interface;
   }
-  if (!Definition) {
+  if (!Definition && !Pattern) {
     Summary.Unmodelled = {Reason::UnseenKernel, "the kernel's body is not visible",
                           Summary.Declared};
     return Interface;
   }
   Machine Device(File, &Summary);
+  if (Pattern) {
+    Definition = Pattern;
+    Summary.IsOfTemplate = true;
+    Device.Instance = Kernel->getTemplateSpecializationArgs()->asArray();
+    Summary.HiddenReads = {Reason::Unparsed, "part of the kernel failed to parse",
+                           Summary.Declared};
+  }
   run(Device, Definition);
   if (!(Summary.Reads & OnThread) && !Summary.HiddenReads &&
       Definition->isTemplateInstantiation() && mentionsThreads(Definition))

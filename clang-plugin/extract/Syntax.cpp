@@ -109,6 +109,18 @@ std::optional<Integer> constantValue(const Expr *E, const ASTContext &Context) {
   return Value.isSigned() ? Integer(Value.getSExtValue()) : Integer(Value.getZExtValue());
 }
 
+const FunctionDecl *patternOfFailedKernel(const Decl *D) {
+  const auto *Kernel = dyn_cast<FunctionDecl>(D);
+  if (!Kernel || !Kernel->isInvalidDecl() || !Kernel->hasAttr<CUDAGlobalAttr>() ||
+      !Kernel->getPrimaryTemplate())
+    return nullptr;
+  const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern();
+  return Pattern && !Pattern->isInvalidDecl() && Pattern->doesThisDeclarationHaveABody() &&
+                 Pattern->getBody() && Pattern->getNumParams() == Kernel->getNumParams()
+             ? Pattern
+             : nullptr;
+}
+
 CharSourceRange fileRange(const Expr *E, const ASTContext &Context) {
   return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(E->getSourceRange()),
                                   Context.getSourceManager(), Context.getLangOpts());

@@ -46,6 +46,10 @@ Integer sizeOf(clang::QualType Type, const clang::ASTContext &Context);
 Integer elementBytes(clang::QualType Type, const clang::ASTContext &Context);
 std::optional<Integer> constantValue(const clang::Expr *E, const clang::ASTContext &Context);
 
+/// Clang keeps no body for an instance in which any statement fails. If \p D is such a kernel, this
+/// is its template, in which whatever depends on no type can still be evaluated. Otherwise null.
+const clang::FunctionDecl *patternOfFailedKernel(const clang::Decl *D);
+
 /// The characters of \p E in a file. Invalid if it is only part of a macro's expansion.
 clang::CharSourceRange fileRange(const clang::Expr *E, const clang::ASTContext &Context);
 /// The text of \p E on one line.

@@ -5,14 +5,35 @@ using namespace clang;
 
 namespace dimcheck {
 
-static void addTested(const Stmt *Body, llvm::DenseSet<const Decl *> &Tested) {
+/// If \p S compares a plain name with zero or a member, that name, and the member.
+static std::pair<const Decl *, const Decl *> plainComparison(const Stmt *S) {
+  const auto *Test = dyn_cast<BinaryOperator>(S);
+  if (!Test || !Test->isComparisonOp())
+    return {};
+  for (auto [One, Other] :
+       {std::pair(Test->getLHS(), Test->getRHS()), std::pair(Test->getRHS(), Test->getLHS())}) {
+    const auto *Name = dyn_cast<DeclRefExpr>(written(One));
+    const auto *Member = dyn_cast<MemberExpr>(written(Other));
+    const auto *Literal = dyn_cast<IntegerLiteral>(written(Other));
+    if (Name && (Member || (Literal && Literal->getValue().isZero())))
+      return {Name->getDecl(), Member ? Member->getMemberDecl() : nullptr};
+  }
+  return {};
+}
+
+static void addTested(const Stmt *Body, Writes::Tests &Tested) {
   SmallVector<std::pair<const Stmt *, bool>, 32> Pending{{Body, false}};
   while (!Pending.empty()) {
     auto [S, InCondition] = Pending.pop_back_val();
     if (!S)
       continue;
+    if (auto [Name, Member] = plainComparison(S); Name && InCondition) {
+      if (Member)
+        Tested[Name].push_back(Member);
+      continue;
+    }
     if (const auto *Ref = dyn_cast<DeclRefExpr>(S); Ref && InCondition)
-      Tested.insert(Ref->getDecl());
+      Tested[Ref->getDecl()].push_back(nullptr);
     const Expr *Condition = nullptr;
     if (const auto *If = dyn_cast<IfStmt>(S))
       Condition = If->getCond();
@@ -26,12 +47,15 @@ static void addTested(const Stmt *Body, llvm::DenseSet<const Decl *> &Tested) {
 }
 
 /// Whether \p Value is taken as it comes: from an untested parameter, or from a call out of sight.
-bool Writes::isFree(const Expr *Value, const FunctionDecl *Function) {
+/// To compare it with zero, or with what \p D was before, is no test.
+bool Writes::isFree(const ValueDecl *D, const Expr *Value, const FunctionDecl *Function) {
   if (const auto *Call = dyn_cast<CallExpr>(Value))
     return llvm::none_of(Call->arguments(), [](const Expr *E) {
       return E->getType()->isArithmeticType() &&
              !isa<IntegerLiteral, CXXDefaultArgExpr>(E->IgnoreImpCasts());
     });
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Value))
+    Value = written(Element->getBase());
   while (const auto *Member = dyn_cast<MemberExpr>(Value))
     Value = written(Member->getBase());
   const auto *Ref = dyn_cast<DeclRefExpr>(Value);
@@ -41,7 +65,7 @@ bool Writes::isFree(const Expr *Value, const FunctionDecl *Function) {
     Tested.clear();
     addTested(Function->getBody(), Tested);
   }
-  return !Tested.contains(Ref->getDecl());
+  return llvm::all_of(Tested.lookup(Ref->getDecl()), [&](const Decl *Other) { return Other == D; });
 }
 
 void Writes::noteValue(const ValueDecl *D, const Expr *Value, const FunctionDecl *Function) {
@@ -54,7 +78,7 @@ void Writes::noteValue(const ValueDecl *D, const Expr *Value, const FunctionDecl
       isa<ImplicitValueInitExpr, CXXDefaultInitExpr, CXXDefaultArgExpr>(Value) ||
       (Function && Function->isImplicit()))
     return;
-  bool Free = isFree(Value, Function);
+  bool Free = isFree(D, Value, Function);
   Summary &S = Known[D->getCanonicalDecl()];
   (Free ? S.Free : S.Constrained) = true;
 }

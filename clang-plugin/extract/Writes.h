@@ -10,6 +10,10 @@ namespace dimcheck {
 /// How a file changes its globals and fields. Functions must be given one after another.
 class Writes {
 public:
+  /// What the conditions of one function compare each name with: a member, or null for anything
+  /// else.
+  using Tests = llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const clang::Decl *, 2>>;
+
   /// Looks at \p S alone, not at its children. \p Function is null outside functions.
   void visit(const clang::Stmt *S, const clang::FunctionDecl *Function);
   void noteValue(const clang::ValueDecl *D, const clang::Expr *Value,
@@ -42,12 +46,12 @@ private:
     /// The first two functions that expose it, other than constructors and destructors.
     llvm::SmallVector<const clang::FunctionDecl *, 2> Writers;
   };
-  bool isFree(const clang::Expr *Value, const clang::FunctionDecl *Function);
+  bool isFree(const clang::ValueDecl *D, const clang::Expr *Value,
+              const clang::FunctionDecl *Function);
 
   llvm::DenseMap<const clang::Decl *, Summary> Known;
-  /// The declarations that the conditions of one function name.
   const clang::FunctionDecl *Scanned = nullptr;
-  llvm::DenseSet<const clang::Decl *> Tested;
+  Tests Tested;
 };
 
 } // namespace dimcheck

@@ -451,3 +451,27 @@ void realCondition(float *x, int n, float scale) {
   if (__builtin_fabsf(scale * n) > 1)
     clear<<<n / 256, 256>>>(x, n); // grid-coverage: finding
 }
+
+// To skip a size that is unchanged, or to refuse an empty one, leaves it free.
+struct Cached {
+  void resize(int count) {
+    if (count <= 0 || count == n)
+      return;
+    n = count;
+  }
+  void reshape(const int *sizes) { width = sizes[0]; }
+  void limit(int count) {
+    if (count <= most)
+      bounded = count;
+  }
+  int n, width, bounded, most;
+};
+void cachedSize(float *x, Cached &c) {
+  clear<<<c.n / 256, 256>>>(x, c.n); // grid-coverage: finding
+}
+void sizeFromArray(float *x, Cached &c) {
+  clear<<<c.width / 256, 256>>>(x, c.width); // grid-coverage: finding
+}
+void testedSize(float *x, Cached &c) {
+  clear<<<c.bounded / 256, 256>>>(x, c.bounded); // grid-coverage: undecided set-elsewhere
+}

@@ -22,6 +22,8 @@ Outcome applyRule(Check C, Facts &F) {
   Outcome Result = Rules[static_cast<size_t>(C)](F);
   if (Unmodelled && C != Check::LaunchLimits && !Result.found())
     return Outcome::undecided(Unmodelled);
+  if (F.Bound.Kernel.IsOfTemplate && C != Check::LaunchLimits && Result.isClean())
+    Result.doubt(F.Bound.Kernel.HiddenReads);
   if (llvm::is_contained({Check::GridCoverage, Check::BoundsGuard, Check::OverLaunch}, C) &&
       Result.isClean())
     Result.doubt(F.Bound.L.Assumed);

@@ -52,6 +52,7 @@ struct AbsentName {
   ValueUses Uses;
   bool IsEnumerator = false; ///< It labels a case, and so needs a value of its own.
   bool IsElement = false;    ///< An array of it is declared.
+  bool IsAllocator = false;  ///< A standard container is given it as one.
   bool IsExport = false;     ///< A FunctionQualifier that turned out to be a mere Specifier.
   std::string Definition;    ///< The real one, if it belongs to a library that is known.
   std::map<std::string, AbsentName, std::less<>> Nested;

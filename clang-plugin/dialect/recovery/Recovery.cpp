@@ -329,9 +329,15 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
     Positions.try_emplace(Tokens[At].getLocation(), At);
     readDeclaration(At);
   }
-  for (const Failure &Error : Failures)
+  for (const Failure &Error : Failures) {
     if (auto At = Positions.find(Error.Loc); At != Positions.end())
       learnFrom(Error, At->second, Sources);
+    else if (Error.Id == diag::err_typename_nested_not_found && Error.Scope &&
+             !Error.Scope->empty() && StringRef(Error.Message).contains("'value_type'") &&
+             Sources.getFilename(Error.Loc).contains("alloc"))
+      forEachNamed(Names.Global, Error.Scope->back(),
+                   [](AbsentName &Type) { Type.IsAllocator = true; });
+  }
 
   // The parser skips much after an error, so look at the other uses of what it has found.
   for (Index At = 0; At < Tokens.size() && !Names.Global.Nested.empty(); ++At)

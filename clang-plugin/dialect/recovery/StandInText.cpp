@@ -161,7 +161,26 @@ private:
     Out << "class...> ";
   }
 
+  /// \p Parameters says which of its template parameters are values. The first is the element.
+  void writeAllocator(StringRef Name, const std::vector<bool> &Parameters) {
+    std::string Others;
+    Out << "template <class __T";
+    for (size_t Position = 1; Position < Parameters.size(); ++Position) {
+      Out << formatv(Parameters[Position] ? ", auto __P{0} = 0" : ", class __P{0} = void",
+                     Position);
+      Others += formatv(", __P{0}", Position);
+    }
+    Out << formatv("> struct __DIMCHECK_MARK {0} {{ typedef __T value_type;\n"
+                   "template <class __U> struct rebind {{ typedef {0}<__U{1}> other; };\n"
+                   "template <class... __A> {0}(const __A &...);\n"
+                   "__T *allocate(__SIZE_TYPE__); void deallocate(__T *, __SIZE_TYPE__);\n"
+                   "bool operator==(const {0} &) const, operator!=(const {0} &) const; };\n",
+                   Name, Others);
+  }
+
   void writeType(StringRef Name, const AbsentName &Absent) {
+    if (Absent.IsAllocator && Absent.Parameters)
+      return writeAllocator(Name, *Absent.Parameters);
     if (Absent.Uses.isNumber() && Absent.Nested.empty() && !Absent.Parameters) {
       Out << "typedef __DIMCHECK_MARK int " << Name << ";\n";
       return;

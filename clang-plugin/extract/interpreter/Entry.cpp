@@ -130,7 +130,7 @@ void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
     Call.Arguments.push_back(entryParameter(M, Parameter, Call.Arguments.size(), Lost));
   enter(M, Call);
   if (M.Kernel && M.Steps.spent())
-    M.Kernel->giveUp(Reason::TooComplex, "the kernel is too large");
+    M.Kernel->cutShort("the kernel is too large");
 }
 
 } // namespace dimcheck

@@ -29,16 +29,22 @@ void KernelRecorder::access(Access::Kind How, const Value &Pointer, Integer Byte
     A.Subscripts.insert(A.Subscripts.begin(), S->Item);
 }
 
-void KernelRecorder::unseenStore(Reason Why, const Twine &Text) {
-  if (!Flow.recording())
-    return;
+void KernelRecorder::addEscape(const Event &When, Reason Why, const Twine &Text) {
   if (!Anywhere)
     Anywhere = &Summary.Buffers.emplace_back();
   Access &A = Summary.Accesses.emplace_back();
-  describe(A, At.here());
+  static_cast<Event &>(A) = When;
   A.How = Access::Kind::Escape;
   A.Target = Anywhere;
   A.Offset = Terms.unknown(LongType, Why, Text, A.Loc);
+}
+
+void KernelRecorder::unseenStore(Reason Why, const Twine &Text) {
+  if (!Flow.recording())
+    return;
+  Event Now;
+  describe(Now, At.here());
+  addEscape(Now, Why, Text);
 }
 
 void KernelRecorder::unseenCode(Reason Why, const Twine &Text) {
@@ -87,6 +93,18 @@ void KernelRecorder::undo(const Mark &To) {
   Summary.Accesses.resize(To.Accesses);
   Summary.Collectives.resize(To.Collectives);
   Summary.HiddenReads = To.HiddenReads;
+}
+
+void KernelRecorder::beginStatement() {
+  if (!Flow.recording() || !Flow.loops().empty())
+    return;
+  LastStatement.Guards.clear();
+  describe(LastStatement, At.here());
+}
+
+void KernelRecorder::cutShort(StringRef Text) {
+  giveUp(Reason::TooComplex, Text);
+  addEscape(LastStatement, Reason::TooComplex, Text);
 }
 
 } // namespace dimcheck

@@ -42,8 +42,14 @@ public:
   }
   void undo(const Mark &To);
 
+  /// Call it before each statement of the user's.
+  void beginStatement();
+  /// Gives up, and takes the last statement outside all loops for unseen code under its guards.
+  void cutShort(llvm::StringRef Text);
+
 private:
   void describe(Event &E, Location Loc);
+  void addEscape(const Event &When, Reason Why, const llvm::Twine &Text);
 
   KernelSummary &Summary;
   TermPool &Terms;
@@ -51,6 +57,8 @@ private:
   const ControlFlow &Flow;
   const Buffer *Anywhere = nullptr;
   unsigned Events = 0;
+  /// When the last statement outside all loops began.
+  Event LastStatement;
 };
 
 } // namespace dimcheck

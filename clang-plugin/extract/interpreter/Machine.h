@@ -31,6 +31,8 @@ struct Machine {
   ControlFlow Flow;
   Scopes Scope;
   Answers Known;
+  /// The arguments of a kernel's template, while that is evaluated in place of its instance.
+  llvm::ArrayRef<clang::TemplateArgument> Instance;
   /// Exactly one of these is set.
   std::unique_ptr<KernelRecorder> Kernel;
   std::unique_ptr<HostRecorder> Host;

@@ -103,6 +103,8 @@ static void executeBlock(Machine &M, const CompoundStmt *Block) {
       break;
     if (isa<LabelStmt>(Block->body_begin()[I]))
       M.Flow.close(*Ahead.pop_back_val().second);
+    if (M.Kernel && IsUsers && !M.Steps.spent())
+      M.Kernel->beginStatement();
     execute(M, Block->body_begin()[I]);
   }
 }

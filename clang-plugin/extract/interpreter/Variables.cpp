@@ -79,7 +79,7 @@ static Value global(Machine &M, const VarDecl *D) {
 Value variable(Machine &M, const ValueDecl *D, const Expr *At) {
   if (Value Known = M.Scope.find(D); Known.isPointer())
     return Known;
-  if (D->isInvalidDecl())
+  if (D->isInvalidDecl() && !patternOfFailedKernel(D))
     return evaluateBroken(M, At);
   if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
     Value Pointer = M.Objects.temporary({});
@@ -96,6 +96,13 @@ Value variable(Machine &M, const ValueDecl *D, const Expr *At) {
     M.Scope.bindStatic(D, Place);
     return Place;
   }
+  if (const auto *Parameter = dyn_cast<NonTypeTemplateParmDecl>(D);
+      Parameter && Parameter->getDepth() == 0 && Parameter->getIndex() < M.Instance.size() &&
+      M.Instance[Parameter->getIndex()].getKind() == TemplateArgument::Integral)
+    return typed(M,
+                 Value::number(M.Terms.constant(
+                     M.Instance[Parameter->getIndex()].getAsIntegral().getExtValue())),
+                 At->getType());
   if (isa<EnumConstantDecl>(D))
     if (std::optional<Integer> Constant = constantValue(At, M.At.context()))
       return resultOf(M, At, Value::number(M.Terms.constant(*Constant)));
