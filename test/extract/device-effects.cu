@@ -8,6 +8,7 @@
 #include <cuda/std/span>
 #include <cuda_fp16.h>
 #include <thrust/device_ptr.h>
+#include <thrust/iterator/permutation_iterator.h>
 
 namespace cg = cooperative_groups;
 
@@ -97,4 +98,15 @@ void formulas(int *a, int *b, int *c, int *d, int *e, int *f, int n) {
   roundsInFloat<<<n / 16 / 64, 64>>>(d, n);       // grid-coverage: finding
   jumpsToEnd<<<n / 64, 64>>>(e, n);               // grid-coverage: finding
   sizeInArray<<<n / 64, 64>>>(f, {{1, n, 1}});    // grid-coverage: finding
+}
+
+// An iterator's operators may come from a base that holds nothing.
+template <class Iterator> __global__ void throughIterator(Iterator x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] += 1;
+}
+void permuted(float *x, int *order, int n) {
+  auto items = thrust::make_permutation_iterator(x, order);
+  throughIterator<<<n / 256, 256>>>(items, n); // grid-coverage: finding
 }

@@ -29,14 +29,20 @@ static bool holdsPointer(QualType Type, unsigned Depth = 0) {
          });
 }
 
+/// The type of the object that a method is called on. The method's own class may be an empty base.
+static QualType objectType(const Invocation &Call) {
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call.Call))
+    return Operator->getArg(0)->IgnoreParenImpCasts()->getType();
+  return cast<CXXMethodDecl>(Call.Callee)->getFunctionObjectParameterType();
+}
+
 /// Whether the call is given an object from the kernel's parameters that may lead to memory.
 static bool takesHandle(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
   auto IsHandle = [](const Value &V, QualType Type) {
     return V.Rest && V.Rest->Kind == Op::Parameter && holdsPointer(Type);
   };
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
-  if (Method && Call.This.isPointer() &&
-      IsHandle(M.Objects.read(Call.This.Target), Method->getFunctionObjectParameterType()))
+  if (Call.This.isPointer() && isa_and_nonnull<CXXMethodDecl>(Call.Callee) &&
+      IsHandle(M.Objects.read(Call.This.Target), objectType(Call)))
     return true;
   return llvm::any_of(llvm::zip(Call.Written, Operands), [&](auto Passed) {
     return IsHandle(std::get<1>(Passed), std::get<0>(Passed)->getType());
