@@ -29,6 +29,7 @@ enum class Role {
   FunctionQualifier, ///< The same before a function that does not say where it runs.
   DeclaringMacro,    ///< `NAME(...)` outside any function.
   DefiningMacro,     ///< `NAME(...) {` outside any function.
+  NamingMacro,       ///< `NAME(a, b)(...)`, where it makes a function's name of its arguments.
 };
 
 /// How the values of a name, or of a type, are used.
@@ -87,6 +88,10 @@ bool isUsedAsType(const TokenLog &Tokens, TokenLog::Index At);
 
 /// Makes a template of each absent name that is given for a template template parameter.
 void readTemplatesAsArguments(const TokenLog &Tokens, AbsentNames &Names);
+
+/// Marks each absent name that is only ever given plain words, and whose result is called or
+/// declared where one of those words is absent too.
+void readNamingMacros(const TokenLog &Tokens, AbsentNames &Names);
 
 void readMembers(const TokenLog &Tokens, AbsentNames &Names);
 

@@ -295,6 +295,10 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
     // The size of a class would be wrong.
     if (!Error.IsInClass && !Names.Global.Nested.empty())
       replaceBounds(At, Sources);
+  } else if (Error.Id == diag::err_func_returning_array_function) {
+    if (!Tokens.nameAt(At - 1).empty() && Tokens[At].is(tok::l_paren) &&
+        Names.Global.Nested.count(Tokens.nameAt(At + 1)))
+      Names.Global.Nested[Tokens.nameAt(At - 1).str()].Is = Role::NamingMacro;
   } else if (Error.Id == diag::err_shared_var_init) {
     markAsShared(At, Sources);
   } else if (Error.Id == diag::err_cuda_ovl_target) {
@@ -346,6 +350,7 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
         Known->second.Is != Role::Value && isUsedAsType(Tokens, At))
       readUse(Tokens, At, Known->second, Role::Scope);
   readPointerQualifiers();
+  readNamingMacros(Tokens, Names);
   readMembers(Tokens, Names);
   readTemplatesAsArguments(Tokens, Names);
   readNamespaces(Tokens, Names.Global);

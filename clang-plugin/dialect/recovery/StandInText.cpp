@@ -17,6 +17,7 @@ constexpr StringLiteral Preamble = R"(
 #define __DIMCHECK_BOTH __attribute__((host, device))
 #define __DIMCHECK_JOIN_NOW(a, b) a##b
 #define __DIMCHECK_JOIN(a, b) __DIMCHECK_JOIN_NOW(a, b)
+#define __DIMCHECK_NAME(a, b, c, d, e, f, ...) a##b##c##d##e##f
 #define __DIMCHECK_OPERATOR(op) template <class... __A> \
   __DIMCHECK_BOTH __dimcheck_value &operator op(const __A &...) const;
 #define __DIMCHECK_BINARY(op) template <class __A> \
@@ -225,6 +226,8 @@ private:
       Out << "__DIMCHECK_BOTH";
     else if (Is == Role::DefiningMacro)
       Out << "void __DIMCHECK_JOIN(" << Name << "_, __COUNTER__)()";
+    else if (Is == Role::NamingMacro)
+      Out << "__DIMCHECK_NAME(" << Name << "_, __VA_ARGS__, , , , , )";
     Out << "\n";
   }
 
