@@ -181,7 +181,7 @@ void FlagInference::complete(Unit &Source) {
   const std::vector<std::string> &Needed = outlineOf(Source.File).LaunchSwitches;
   std::set<StringRef> Switches(Needed.begin(), Needed.end()), LibraryNames;
   unsigned Architecture = 0;
-  bool SpecificFeatures = false, LacksOne = false;
+  bool SpecificFeatures = false, LacksOne = false, NeedsCpp20 = false;
   Source.UsesMuchOfStd = false;
   for (size_t I = 0; I < Reached.size(); ++I) {
     const Outline &File = outlineOf(Reached[I]);
@@ -189,6 +189,7 @@ void FlagInference::complete(Unit &Source) {
     SpecificFeatures |= File.SpecificFeatures;
     Defined.insert_range(File.Defines);
     Source.LibrarySettings.insert(File.LibrarySettings.begin(), File.LibrarySettings.end());
+    NeedsCpp20 |= File.NeedsCpp20;
     Source.UsesMuchOfStd |= File.UsesMuchOfStd;
     LibraryNames.insert(File.LibraryNames.begin(), File.LibraryNames.end());
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
@@ -224,7 +225,7 @@ void FlagInference::complete(Unit &Source) {
     if (!Defined.contains(Macro) && !mentions(Flags.Macros, Macro))
       Flags.Macros.push_back("-D" + Macro.str());
   if (Flags.Standard.empty() && sys::path::extension(Source.File) != ".c" &&
-      asksForCpp20(sys::path::parent_path(Source.File), projectRoot(Source.File)))
+      (NeedsCpp20 || asksForCpp20(sys::path::parent_path(Source.File), projectRoot(Source.File))))
     Flags.Standard = "gnu++20";
 }
 

@@ -102,6 +102,15 @@ void noteLibraryNames(StringRef Code, Outline &Result) {
   }
 }
 
+/// Whether \p Line, of code, cannot be C++17.
+bool isCpp20(StringRef Line) {
+  StringRef First = takeWord(Line);
+  if (First == "requires")
+    return Line.starts_with("std::") || Line.starts_with("(std::");
+  return (First == "concept" || First == "consteval") && !takeWord(Line).empty() &&
+         (First == "concept" ? Line.starts_with("=") : Line.contains("("));
+}
+
 } // namespace
 
 static bool hasPrefix(StringRef Macro, std::initializer_list<StringRef> Prefixes) {
@@ -135,6 +144,8 @@ Outline outlineDirectives(StringRef Source) {
     Line = Line.ltrim();
     if (!Line.starts_with("*"))
       noteLibraryNames(Line.split("//").first, Result);
+    bool IsConditional = Open.size() > (InGuard ? 1 : 0);
+    Result.NeedsCpp20 |= !IsConditional && isCpp20(Line);
     StringRef Directive = Line.consume_front("#") ? takeWord(Line) : "";
     if (InCondition || Directive.starts_with("if") || Directive.starts_with("elif")) {
       noteArchitectures(Line, Result);
@@ -154,7 +165,10 @@ Outline outlineDirectives(StringRef Source) {
             (Name + " " + Line.split("//").first.split("/*").first.rtrim()).str());
     } else if (Directive == "include" && (Line.starts_with("<") || Line.starts_with("\""))) {
       StringRef Name = Line.drop_front().take_until([](char C) { return C == '>' || C == '"'; });
-      Result.Includes.push_back({Name.str(), Line.front() == '<', Open.size() > (InGuard ? 1 : 0)});
+      Result.Includes.push_back({Name.str(), Line.front() == '<', IsConditional});
+      Result.NeedsCpp20 |=
+          !IsConditional && Line.front() == '<' &&
+          llvm::is_contained({"bit", "compare", "concepts", "numbers", "ranges", "span"}, Name);
       if (Name.starts_with("cuda_runtime") && !Open.empty() && !Open.back().empty())
         Result.CudaSwitches.push_back(Open.back().str());
     } else if (Directive.starts_with("if")) {

@@ -25,6 +25,8 @@ struct Outline {
   std::set<std::string> LibraryNames;
   /// Whether it may use a part of the standard library that not every file needs, such as std::map.
   bool UsesMuchOfStd = false;
+  /// It has a concept, a constraint or a header of C++20, under no condition.
+  bool NeedsCpp20 = false;
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around
   /// `#include <cuda_runtime.h>`.
   std::vector<std::string> CudaSwitches;
