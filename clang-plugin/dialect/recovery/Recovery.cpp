@@ -244,6 +244,16 @@ void Recovery::readAsExport(Index Defined, const SourceManager &Sources) {
   }
 }
 
+/// The C++ library has asked a stand-in what it allocates.
+void Recovery::readAllocator(const Failure &Error, const SourceManager &Sources) {
+  if (Error.Id != diag::err_typename_nested_not_found || !Error.Scope || Error.Scope->empty())
+    return;
+  StringRef Name = Error.Scope->back();
+  if (StringRef(Error.Message).contains("'value_type'") &&
+      Sources.getFilename(Error.Loc).contains("alloc"))
+    forEachNamed(Names.Global, Name, [](AbsentName &Type) { Type.IsAllocator = true; });
+}
+
 /// Of two names after a `*`, as in `float *LIB_RESTRICT x`, the first is a macro.
 void Recovery::readPointerQualifiers() {
   for (Index At = 0; At < Tokens.size(); ++At) {
@@ -336,11 +346,8 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
   for (const Failure &Error : Failures) {
     if (auto At = Positions.find(Error.Loc); At != Positions.end())
       learnFrom(Error, At->second, Sources);
-    else if (Error.Id == diag::err_typename_nested_not_found && Error.Scope &&
-             !Error.Scope->empty() && StringRef(Error.Message).contains("'value_type'") &&
-             Sources.getFilename(Error.Loc).contains("alloc"))
-      forEachNamed(Names.Global, Error.Scope->back(),
-                   [](AbsentName &Type) { Type.IsAllocator = true; });
+    else
+      readAllocator(Error, Sources);
   }
 
   // The parser skips much after an error, so look at the other uses of what it has found.

@@ -53,6 +53,7 @@ private:
 
   std::string declarations() const;
   void readPointerQualifiers();
+  void readAllocator(const Failure &Error, const clang::SourceManager &Sources);
   void readDeclaration(TokenLog::Index At);
   void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);

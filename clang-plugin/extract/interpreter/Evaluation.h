@@ -27,6 +27,9 @@ inline Term condition(Machine &M, const clang::Expr *E) {
 Value resultOf(Machine &M, const clang::Expr *E, Value V);
 /// The result of a construct that has no model.
 Value unsupported(Machine &M, const clang::Expr *E, const llvm::Twine &What, Term From = nullptr);
+
+// Broken.cpp
+
 Value evaluateBroken(Machine &M, const clang::Expr *E);
 inline constexpr llvm::StringLiteral FailedToParse = "some of the code failed to parse";
 

@@ -176,58 +176,6 @@ static Value evaluateLambda(Machine &M, const LambdaExpr *Lambda) {
   return Value::record(std::move(Captures));
 }
 
-/// Whether \p E is an operation in a template that changes none of its operands.
-static bool onlyReads(const Expr *E) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
-    return !Binary->isAssignmentOp();
-  return isa<ArraySubscriptExpr>(E);
-}
-
-Value evaluateBroken(Machine &M, const Expr *E) {
-  // A template's variable has its place, whatever its type.
-  if (const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParens()); Ref && !M.Instance.empty())
-    if (Value Place = M.Scope.find(Ref->getDecl()); Place.isPointer())
-      return Place;
-  Value Broken = M.Objects.unknown(Reason::Unparsed, FailedToParse);
-  SmallVector<Value> Operands, Changed;
-  for (const Stmt *Child : E->children()) {
-    const auto *Operand = dyn_cast_or_null<Expr>(Child);
-    if (!Operand || isa<OverloadExpr>(Operand))
-      continue;
-    Value V = evaluate(M, Operand);
-    if (!M.Instance.empty()) {
-      Operands.push_back(Operand->isGLValue() && V.isPointer() && !V.Target->Device
-                             ? M.Objects.read(V.Target)
-                             : V);
-      const auto *Assignment = dyn_cast<BinaryOperator>(E);
-      if (Operand->isGLValue() && !Operand->getType().isConstQualified() && !onlyReads(E) &&
-          !(Assignment && Operand == Assignment->getRHS()))
-        Changed.push_back(V);
-      continue;
-    }
-    if (Operand->isTypeDependent() || Operand->getType().isNull())
-      continue;
-    // An undeclared name may be a macro that tests its operands, or take them by reference.
-    if (V.isNumber() && V.Number->uses(OnInput))
-      M.Flow.assume(M.Objects.unknownCondition(Reason::Unparsed, FailedToParse, V.Number),
-                    M.At.locationOf(E));
-    if (V.isPointer() && !(Operand->isGLValue() && Operand->getType().isConstQualified()))
-      M.Objects.forgetPointees(V, Broken);
-    Operands.push_back(V);
-  }
-  Term From = M.Objects.summaryOf(Operands);
-  if (M.Kernel)
-    M.Kernel->unseenCode(Reason::Unparsed, "part of the kernel failed to parse");
-  else
-    M.Flow.mayFail(M.At.here());
-  if (M.Kernel && From && isa<RecoveryExpr>(E) && M.Scope.discards(E))
-    mayReturn(M, Reason::Unparsed, FailedToParse, From);
-  Value Result = M.Objects.unknown(Reason::Unparsed, FailedToParse, From);
-  for (const Value &Place : Changed)
-    M.Objects.forgetPointees(Place, Result);
-  return E->isGLValue() ? M.Objects.temporary(Result) : Result;
-}
-
 static Value dispatch(Machine &M, const Expr *E) {
   if (E->isTypeDependent() || E->getType().isNull() || isa<RecoveryExpr>(E))
     return evaluateBroken(M, E);

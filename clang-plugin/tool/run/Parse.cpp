@@ -338,9 +338,11 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   if (Level < DiagnosticsEngine::Error)
     return;
   if (Info.getID() == diag::err_pp_file_not_found) {
-    MissingHeaders.push_back(Info.getArgStdStr(0));
+    const std::string &Name = Info.getArgStdStr(0);
+    if (!llvm::is_contained(MissingHeaders, Name))
+      MissingHeaders.push_back(Name);
     if (Repairs)
-      Repairs->noteMissingHeader(MissingHeaders.back());
+      Repairs->noteMissingHeader(Name);
     return;
   }
   if (llvm::is_contained(HarmlessErrors, Info.getID()))
