@@ -109,8 +109,7 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
     Definition = Pattern;
     Summary.IsOfTemplate = true;
     Device.Instance = Kernel->getTemplateSpecializationArgs()->asArray();
-    Summary.HiddenReads = {Reason::Unparsed, "part of the kernel failed to parse",
-                           Summary.Declared};
+    Summary.HiddenReads = {Reason::Unparsed, KernelFailedToParse.str(), Summary.Declared};
   }
   run(Device, Definition);
   if (!(Summary.Reads & OnThread) && !Summary.HiddenReads &&

@@ -44,6 +44,10 @@ Integer sizeOf(clang::QualType Type, const clang::ASTContext &Context);
 /// The size of what a pointer to \p Type leads to, through any arrays. Zero where that is not
 /// known.
 Integer elementBytes(clang::QualType Type, const clang::ASTContext &Context);
+/// Whether \p Type is an integer that is neither a flag nor an enumeration.
+inline bool isCount(clang::QualType Type) {
+  return Type->isIntegerType() && !Type->isBooleanType() && !Type->isEnumeralType();
+}
 std::optional<Integer> constantValue(const clang::Expr *E, const clang::ASTContext &Context);
 
 /// Clang keeps no body for an instance in which any statement fails. If \p D is such a kernel, this

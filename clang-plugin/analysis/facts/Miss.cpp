@@ -286,8 +286,7 @@ void MissFinder::explain(const Sample &S, Miss &M) {
 static bool losesDigits(Term Blocks, Valuation &Values) {
   static constexpr Integer Exact = 1 << 24;
   return anyNode(Blocks, [&](Term T) {
-    return T->Kind == Op::Cast && T->Type.Float && T->Type.Bits == 32 && !T->lhs()->Type.Float &&
-           Values.range(T->lhs()).Low > Exact;
+    return isConvertedInteger(T) && T->Type.Bits == 32 && Values.range(T->lhs()).Low > Exact;
   });
 }
 

@@ -179,13 +179,14 @@ RoomSearch::RoomSearch(Facts &F, Register R, unsigned Axis)
   static constexpr size_t MaxCandidates = 24;
   llvm::SmallDenseSet<std::pair<Term, Term>> Seen;
   for (const BoundAccess &A : F.Bound.Accesses) {
+    if (!A.isGlobal() || A.Offset->uses(OnOpaque) || !A.Offset->uses(on(R, Axis)) ||
+        Candidates.size() == MaxCandidates)
+      continue;
     Event Known;
     llvm::copy_if(A.Guards, std::back_inserter(Known.Guards),
                   [&](const Guard &G) { return !isLoadedLength(G.Condition, on(R, Axis)); });
     KnownGuards Guards = knownGuards(Known, on(R, Axis), DataGuards::Ignore);
-    if (!A.isGlobal() || A.Offset->uses(OnOpaque) || !A.Offset->uses(on(R, Axis)) ||
-        Guards.Unknown || Candidates.size() == MaxCandidates ||
-        !Seen.insert({A.Offset, A.Capacity}).second)
+    if (Guards.Unknown || !Seen.insert({A.Offset, A.Capacity}).second)
       continue;
     // A load that wraps around, or is clamped, reaches the end of its buffer from anywhere.
     IndexForm Form(A.Offset);

@@ -187,8 +187,7 @@ bool Spread::addReaders(const BoundAccess &Store, Integer Offset, Integer Iterat
     for (Integer Next = SharesLoop ? Iteration + (Load.Order < Store.Order) : 0;
          Next < (Counter ? MaxIterations : 1); ++Next) {
       Answer Read = F.Search.touches(S, Load, Offset, [&](Box &Space) {
-        for (const Variable &V : Moment.Variables)
-          Space.pin(V.Leaf, V.Low);
+        Space.pin(Moment);
         if (Counter)
           Space.pin(Counter, Next);
       });

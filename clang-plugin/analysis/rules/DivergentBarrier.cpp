@@ -20,7 +20,6 @@ private:
   using Harm = DivergenceFinding::Harm;
 
   bool findPair();
-  void pinMoment(Box &Space) const;
   void pinThread(Box &Space, const Thread &To) const;
   Answer happens(const Event &E, const Thread &To, const Loop *Advanced = nullptr) const;
   bool isInLoopOfBarrier(const Event &E) const;
@@ -89,11 +88,6 @@ bool DivergenceSearch::findPair() {
   return true;
 }
 
-void DivergenceSearch::pinMoment(Box &Space) const {
-  for (const Variable &V : Moment.Variables)
-    Space.pin(V.Leaf, V.Low);
-}
-
 void DivergenceSearch::pinThread(Box &Space, const Thread &To) const {
   for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
     Space.pin(threadIdx(F, Axis), To.ThreadIdx[Axis]);
@@ -103,7 +97,7 @@ void DivergenceSearch::pinThread(Box &Space, const Thread &To) const {
 Answer DivergenceSearch::happens(const Event &E, const Thread &To, const Loop *Advanced) const {
   KnownGuards Known = guardsInBlock(E);
   Answer Passes = F.Search.find(*S, E, Known.Modelled, [&](Box &Space) {
-    pinMoment(Space);
+    Space.pin(Moment);
     pinThread(Space, To);
     for (const Loop *Around = Advanced; Around && Around != Barrier.Loops.end(); ++Around)
       Space.pin(Around->Counter, Around == Advanced ? Space.find(Around->Counter)->Low + 1 : 0);
@@ -189,7 +183,7 @@ bool DivergenceSearch::goesOn() {
 
 /// Whether \p Unset, which the absent thread would have set by \p Store, is read after the barrier.
 bool DivergenceSearch::readsUnset(const BoundAccess &Store, const Slot &Unset) {
-  auto AtMoment = [&](Box &Space) { pinMoment(Space); };
+  auto AtMoment = [&](Box &Space) { Space.pin(Moment); };
   for (const BoundAccess &Load : F.Bound.Accesses) {
     if (Load.Target != Store.Target || Load.How == Access::Kind::Store ||
         Load.Order < Barrier.Order)
@@ -249,7 +243,7 @@ bool DivergenceSearch::leavesUnset(const BoundAccess &Store) {
                 [&](Term T) { return T != Parting.Condition; });
   auto SetsFrom = [&](Integer Offset) {
     Would.push_back(F.Terms.binary(Op::LessEqual, F.Search.probe(Offset), Store.Offset));
-    Answer Sets = F.Search.find(*S, Store, Would, [&](Box &Space) { pinMoment(Space); });
+    Answer Sets = F.Search.find(*S, Store, Would, [&](Box &Space) { Space.pin(Moment); });
     Would.pop_back();
     if (Sets == Answer::GaveUp)
       Result.doubt(outOfSteps(Store.Loc));

@@ -12,6 +12,11 @@ void Box::set(Term Leaf, Integer Low, Integer High) {
   (Known ? *Known : Variables.emplace_back()) = {Leaf, Low, High};
 }
 
+void Box::pin(const Box &Point) {
+  for (const Variable &V : Point.Variables)
+    pin(V.Leaf, V.Low);
+}
+
 void Box::apply(Valuation &Values) const {
   for (const Variable &V : Variables)
     Values.set(V.Leaf, V.Low, V.High);

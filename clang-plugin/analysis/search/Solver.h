@@ -18,6 +18,8 @@ class Box {
 public:
   void set(Term Leaf, Integer Low, Integer High);
   void pin(Term Leaf, Integer Value) { set(Leaf, Value, Value); }
+  /// Pins each leaf of \p Point as that does.
+  void pin(const Box &Point);
   /// Null if the box lacks \p Leaf.
   Variable *find(Term Leaf);
   void apply(Valuation &Values) const;

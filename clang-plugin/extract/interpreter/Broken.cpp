@@ -16,41 +16,46 @@ static bool mayChange(const Expr *E, const Expr *Operand) {
   return !isa<ArraySubscriptExpr>(E);
 }
 
+static SmallVector<const Expr *> operandsOf(const Expr *E) {
+  SmallVector<const Expr *> Operands;
+  for (const Stmt *Child : E->children())
+    if (const auto *Operand = dyn_cast_or_null<Expr>(Child); Operand && !isa<OverloadExpr>(Operand))
+      Operands.push_back(Operand);
+  return Operands;
+}
+
+/// Records that \p E may do anything with \p Operands, and returns its unknown value.
+static Value applyUnknown(Machine &M, const Expr *E, ArrayRef<Value> Operands) {
+  Term From = M.Objects.summaryOf(Operands);
+  if (M.Kernel)
+    M.Kernel->unseenCode(Reason::Unparsed, KernelFailedToParse);
+  else
+    M.Flow.mayFail(M.At.here());
+  if (M.Kernel && From && isa<RecoveryExpr>(E) && M.Scope.discards(E))
+    mayReturn(M, Reason::Unparsed, FailedToParse, From);
+  return M.Objects.unknown(Reason::Unparsed, FailedToParse, From);
+}
+
 /// An expression of a kernel's template that depends on a type, or that failed to parse.
 static Value evaluateInTemplate(Machine &M, const Expr *E) {
-  if (const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParens()))
-    if (Value Place = M.Scope.find(Ref->getDecl()); Place.isPointer())
-      return Place;
   SmallVector<Value> Operands, Changed;
-  for (const Stmt *Child : E->children()) {
-    const auto *Operand = dyn_cast_or_null<Expr>(Child);
-    if (!Operand || isa<OverloadExpr>(Operand))
-      continue;
+  for (const Expr *Operand : operandsOf(E)) {
     Value V = evaluate(M, Operand);
     bool IsVariable = Operand->isGLValue() && V.isPointer() && !V.Target->Device;
     Operands.push_back(IsVariable ? M.Objects.read(V.Target) : V);
     if (mayChange(E, Operand))
       Changed.push_back(V);
   }
-  Term From = M.Objects.summaryOf(Operands);
-  M.Kernel->unseenCode(Reason::Unparsed, "part of the kernel failed to parse");
-  if (From && isa<RecoveryExpr>(E) && M.Scope.discards(E))
-    mayReturn(M, Reason::Unparsed, FailedToParse, From);
-  Value Result = M.Objects.unknown(Reason::Unparsed, FailedToParse, From);
+  Value Result = applyUnknown(M, E, Operands);
   for (const Value &Place : Changed)
     M.Objects.forgetPointees(Place, Result);
-  return E->isGLValue() ? M.Objects.temporary(Result) : Result;
+  return Result;
 }
 
-Value evaluateBroken(Machine &M, const Expr *E) {
-  if (!M.Instance.empty())
-    return evaluateInTemplate(M, E);
+static Value evaluateUnparsed(Machine &M, const Expr *E) {
   Value Broken = M.Objects.unknown(Reason::Unparsed, FailedToParse);
   SmallVector<Value> Operands;
-  for (const Stmt *Child : E->children()) {
-    const auto *Operand = dyn_cast_or_null<Expr>(Child);
-    if (!Operand || isa<OverloadExpr>(Operand))
-      continue;
+  for (const Expr *Operand : operandsOf(E)) {
     Value V = evaluate(M, Operand);
     if (Operand->isTypeDependent() || Operand->getType().isNull())
       continue;
@@ -62,14 +67,16 @@ Value evaluateBroken(Machine &M, const Expr *E) {
       M.Objects.forgetPointees(V, Broken);
     Operands.push_back(V);
   }
-  Term From = M.Objects.summaryOf(Operands);
-  if (M.Kernel)
-    M.Kernel->unseenCode(Reason::Unparsed, "part of the kernel failed to parse");
-  else
-    M.Flow.mayFail(M.At.here());
-  if (M.Kernel && From && isa<RecoveryExpr>(E) && M.Scope.discards(E))
-    mayReturn(M, Reason::Unparsed, FailedToParse, From);
-  Value Result = M.Objects.unknown(Reason::Unparsed, FailedToParse, From);
+  return applyUnknown(M, E, Operands);
+}
+
+Value evaluateBroken(Machine &M, const Expr *E) {
+  bool InTemplate = !M.Instance.empty();
+  // A template's variable has its place, whatever its type.
+  if (const auto *Ref = InTemplate ? dyn_cast<DeclRefExpr>(E->IgnoreParens()) : nullptr)
+    if (Value Place = M.Scope.find(Ref->getDecl()); Place.isPointer())
+      return Place;
+  Value Result = InTemplate ? evaluateInTemplate(M, E) : evaluateUnparsed(M, E);
   return E->isGLValue() ? M.Objects.temporary(Result) : Result;
 }
 

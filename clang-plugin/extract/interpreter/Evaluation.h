@@ -32,6 +32,7 @@ Value unsupported(Machine &M, const clang::Expr *E, const llvm::Twine &What, Ter
 
 Value evaluateBroken(Machine &M, const clang::Expr *E);
 inline constexpr llvm::StringLiteral FailedToParse = "some of the code failed to parse";
+inline constexpr llvm::StringLiteral KernelFailedToParse = "part of the kernel failed to parse";
 
 // Operators.cpp
 

@@ -39,7 +39,7 @@ static void skipUnparsed(Machine &M, ArrayRef<StringRef> Names) {
   Term From = M.Objects.summaryOf(Tested);
   forgetVariables(M, M.Objects.unknown(Reason::Unparsed, FailedToParse), Named);
   if (M.Kernel)
-    M.Kernel->unseenCode(Reason::Unparsed, "part of the kernel failed to parse");
+    M.Kernel->unseenCode(Reason::Unparsed, KernelFailedToParse);
   else
     M.Flow.mayFail(M.At.here());
   static constexpr std::array<StringRef, 4> Jumps{"return", "break", "continue", "goto"};

@@ -23,15 +23,15 @@ Value Memory::lookUp(const Value &Table, Term Index) {
 Value Memory::elementOf(const Value &Table, const Region *Element) {
   if (holdsInputs(Table) || Table.has(Element->Key))
     return field(Table, Element->Key);
-  auto [Known, IsNew] = Elements.try_emplace({Element, Table.Fields.get(), Table.Rest});
-  if (!IsNew)
+  decltype(Elements)::key_type Key{Element, Table.Fields.get(), Table.Rest};
+  if (auto Known = Elements.find(Key); Known != Elements.end())
     return Known->second.Element;
   Value Result = lookUp(Table, Element->Index);
   if (Result.Is == Value::Kind::None) {
     Result = untracked(summaryOf({Value::number(Element->Index), Table}));
     Result.Rest->Name = Terms.save(Element->Name + Element->Key.split('#').first);
   }
-  Elements[{Element, Table.Fields.get(), Table.Rest}] = {Table, Result};
+  Elements[Key] = {Table, Result};
   return Result;
 }
 

@@ -213,10 +213,8 @@ static bool constructsFromNumbers(const Invocation &Call) {
                     (isStandard(Call) && nameOf(Call.Callee).starts_with("make_"));
   auto Given =
       llvm::make_filter_range(Call.Written, [](const Expr *E) { return !E->isDefaultArgument(); });
-  return Constructs && !Given.empty() && llvm::all_of(Given, [](const Expr *E) {
-           return E->getType()->isIntegerType() && !E->getType()->isBooleanType() &&
-                  !E->getType()->isEnumeralType();
-         });
+  return Constructs && !Given.empty() &&
+         llvm::all_of(Given, [](const Expr *E) { return isCount(E->getType()); });
 }
 
 /// What a result is computed from, if that makes it other than free: sizes, an unknown object, or
@@ -329,9 +327,8 @@ static bool onlyGets(Machine &M, const Invocation &Call) {
     return Object.isLazy() && Object.Rest->Kind == Op::Input;
   };
   QualType Type = Call.Call->getType();
-  bool IsCount = Type->isIntegerType() && !Type->isBooleanType() && !Type->isEnumeralType();
   if (!Call.Callee || isSystem(Call.Callee) || Call.Callee->isOverloadedOperator() ||
-      !(IsCount || Type->isPointerType()) || M.Scope.discards(Call.Call))
+      !(isCount(Type) || Type->isPointerType()) || M.Scope.discards(Call.Call))
     return false;
   if (Call.This.isPointer())
     return Call.Written.empty() && IsInput(Call.This);

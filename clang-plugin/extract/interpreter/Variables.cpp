@@ -182,7 +182,7 @@ void declare(Machine &M, const VarDecl *D) {
   Value V = evaluate(M, D->getInit());
   if (D->isInvalidDecl() || D->getType()->containsErrors()) {
     if (M.Kernel)
-      M.Kernel->unseenCode(Reason::Unparsed, "part of the kernel failed to parse");
+      M.Kernel->unseenCode(Reason::Unparsed, KernelFailedToParse);
     V = M.Objects.unknown(Reason::Unparsed, FailedToParse);
   } else if (D->getType()->isReferenceType()) {
     M.Scope.frame().Variables[D] = M.Objects.asPointer(V);

@@ -367,10 +367,8 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
     return std::nullopt;
   // Its type, device and layout say nothing of its shape, and are as free as an argument's.
   return M.Known.ask(Question(Call.Callee).add(self(M, Call).value().Rest), [&] {
-    bool Size = Call.Call->getType()->isIntegerType() && !Call.Call->getType()->isBooleanType() &&
-                !Call.Call->getType()->isEnumeralType();
     Value Answer =
-        Size || Name == "strides"
+        isCount(Call.Call->getType()) || Name == "strides"
             ? M.Objects.unknown(Reason::OpaqueCall, "the result of '" + Name + "' has no model")
             : M.Objects.anyInput();
     Answer.Rest->Name = M.Terms.save(M.Scope.nameFor(Call.Call));
