@@ -215,6 +215,12 @@ std::vector<Launch> Extraction::evaluateLaunches() {
       for (Launch &L : evaluate(Entry, isExported(Entry) ? Reason::None : Reason::TooComplex))
         if (!Reached.contains(L.Site))
           Launches.push_back(std::move(L));
+
+  Reached = sitesOf(Launches);
+  for (const FunctionDecl *Template : Index.templatesBeyond(Reached))
+    for (Launch &L : evaluate(Template))
+      if (!Reached.contains(L.Site))
+        Launches.push_back(std::move(L));
   return Launches;
 }
 

@@ -90,6 +90,8 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
       Kernel->isTemplateInstantiation() && Kernel->hasSkippedBody() && !isSystem(Kernel);
   const FunctionDecl *Definition = File.definitionOf(Kernel, /*LookElsewhere=*/!IsLeftOut);
   const FunctionDecl *Pattern = Definition ? nullptr : patternOfFailedKernel(Kernel);
+  if (Kernel->isTemplated() && !Kernel->isInvalidDecl() && !isSystem(Kernel))
+    Pattern = Kernel->getDefinition();
   const FunctionDecl *Local =
       Definition && &Definition->getASTContext() == &File.context() ? Definition : Kernel;
   Summary.Declared = encode(Local->getLocation());
@@ -108,8 +110,11 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
   if (Pattern) {
     Definition = Pattern;
     Summary.IsOfTemplate = true;
-    Device.Instance = Kernel->getTemplateSpecializationArgs()->asArray();
-    Summary.HiddenReads = {Reason::Unparsed, KernelFailedToParse.str(), Summary.Declared};
+    Summary.HiddenReads = {Reason::NotInstantiated, DependsOnArguments.str(), Summary.Declared};
+    if (const TemplateArgumentList *Arguments = Kernel->getTemplateSpecializationArgs()) {
+      Device.Instance = Arguments->asArray();
+      Summary.HiddenReads = {Reason::Unparsed, KernelFailedToParse.str(), Summary.Declared};
+    }
   }
   run(Device, Definition);
   if (!(Summary.Reads & OnThread) && !Summary.HiddenReads &&

@@ -57,7 +57,12 @@ static Value clusterOf(Machine &M, const Value &Config) {
 static Operands evaluateLaunch(Machine &M, const CallExpr *Call) {
   Operands Result;
   LaunchForm Form = launchForm(Call);
-  Result.Kernel = read(M, kernelOperand(Call));
+  if (Call->isTypeDependent()) {
+    Result.Kernel = M.Objects.temporary({});
+    Result.Kernel.Target->Function = onlyCandidateOf(Call);
+  } else {
+    Result.Kernel = read(M, kernelOperand(Call));
+  }
   ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
   if (Form == LaunchForm::Chevrons) {
     if (ArrayRef<const Expr *> Config = configurationOf(Call); !Config.empty()) {

@@ -70,6 +70,9 @@ void SourceIndex::scanVariable(const DeclaratorDecl *D, const Expr *Init) {
 
 void SourceIndex::scanFunction(const FunctionDecl *Function) {
   Current = Function;
+  if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+      Pattern && !Function->isInvalidDecl())
+    Instantiated.insert(Pattern);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
       if (Initializer->isWritten() && Initializer->getAnyMember() &&
@@ -134,6 +137,11 @@ void SourceIndex::visit(const Stmt *S, bool OnlyRead) {
     return;
   }
   Commas.visit(S);
+  if (const auto *Overloads = dyn_cast<OverloadExpr>(S))
+    for (const NamedDecl *Candidate : Overloads->decls())
+      if (const FunctionDecl *Function = Candidate->getUnderlyingDecl()->getAsFunction();
+          Function && Function->isTemplated() && !Function->hasAttr<CUDAGlobalAttr>())
+        noteCall(Function);
   if (const auto *Member = dyn_cast<MemberExpr>(S)) {
     noteUse(Member->getMemberDecl(), OnlyRead);
   } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
@@ -176,7 +184,10 @@ void SourceIndex::visitCall(const CallExpr *Call) {
   Reason Why = Dependent ? Reason::NotInstantiated : Reason::NotReached;
   Why = Call->containsErrors() ? Reason::Unparsed : Why;
   noteSite(Call->getBeginLoc(), textOf(written(kernelOperand(Call)), Context), Why);
-  if (Current && !Dependent) {
+  if (Dependent) {
+    Launching.insert(Current);
+    Templates.emplace_back(encode(Call->getBeginLoc()), Current);
+  } else if (Current) {
     Launching.insert(Current);
     Holders.emplace_back(encode(Call->getBeginLoc()), Current);
     Sites[encode(Call->getBeginLoc())].Why = doubtAt(Call->getBeginLoc(), Why);
@@ -215,7 +226,9 @@ void SourceIndex::noteCall(const FunctionDecl *Callee) {
   if (!Definition || Definition == Current || isSystem(Definition))
     return;
   Functions.insert(Definition);
-  if (Current && !Current->isDependentContext())
+  // A template that has no instance makes no call, and so other files may be the only callers.
+  if (Current && (!Current->isDependentContext() || Definition->isDependentContext() ||
+                  Definition->getTemplateSpecializationKind() == TSK_ImplicitInstantiation))
     Callers[Definition].push_back(Current);
 }
 
@@ -236,6 +249,22 @@ SourceIndex::launchersBeyond(const llvm::DenseSet<Location> &Reached) const {
   return {Result.begin(), Result.end()};
 }
 
+std::vector<const FunctionDecl *>
+SourceIndex::templatesBeyond(const llvm::DenseSet<Location> &Reached) const {
+  llvm::DenseSet<const FunctionDecl *> Leading;
+  for (auto [Site, Function] : llvm::concat<const Holder>(Holders, Templates))
+    if (!Reached.contains(Site))
+      Leading.insert(Function);
+  addCallers(Leading);
+  std::vector<const FunctionDecl *> Result;
+  llvm::copy_if(Functions, std::back_inserter(Result), [&](const FunctionDecl *Function) {
+    return Leading.contains(Function) && Function->isDependentContext() &&
+           !Callers.contains(Function) && !Instantiated.contains(Function) &&
+           !Function->isReferenced() && !Function->hasAttr<CUDAGlobalAttr>();
+  });
+  return Result;
+}
+
 bool SourceIndex::mayRaiseSharedLimit(const FunctionDecl *Kernel) const {
   return Limits.mayRaise(Kernel, [&](const FunctionDecl *F) { return leadsToLaunch(F); });
 }
@@ -244,7 +273,7 @@ std::vector<const FunctionDecl *> SourceIndex::entryPoints() const {
   std::vector<const FunctionDecl *> Entries;
   for (const FunctionDecl *Function : Functions) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-    if (Launching.contains(Function) &&
+    if (Launching.contains(Function) && !Function->isDependentContext() &&
         (!Callers.contains(Function) || (Method && Method->isVirtual())))
       Entries.push_back(Function);
   }

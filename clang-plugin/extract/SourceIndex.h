@@ -24,6 +24,9 @@ public:
   /// The functions that hold a launch outside \p Reached, although visible code calls them.
   std::vector<const clang::FunctionDecl *>
   launchersBeyond(const llvm::DenseSet<Location> &Reached) const;
+  /// The templates that nothing uses, and that lead to a launch outside \p Reached.
+  std::vector<const clang::FunctionDecl *>
+  templatesBeyond(const llvm::DenseSet<Location> &Reached) const;
   bool leadsToLaunch(const clang::FunctionDecl *Definition) const {
     return Launching.contains(Definition);
   }
@@ -67,7 +70,11 @@ private:
   Uploads Uploaded;
   llvm::DenseMap<const clang::VarDecl *, unsigned> References;
   llvm::MapVector<Location, LostLaunch> Sites;
-  std::vector<std::pair<Location, const clang::FunctionDecl *>> Holders;
+  /// A launch and the function that holds it, which for Templates is one without its arguments.
+  using Holder = std::pair<Location, const clang::FunctionDecl *>;
+  std::vector<Holder> Holders, Templates;
+  /// The templates that have an instance which compiles.
+  llvm::DenseSet<const clang::FunctionDecl *> Instantiated;
 };
 
 /// The variables that \p Root names other than to read them.

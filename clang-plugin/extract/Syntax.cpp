@@ -121,6 +121,20 @@ const FunctionDecl *patternOfFailedKernel(const Decl *D) {
              : nullptr;
 }
 
+const FunctionDecl *onlyCandidateOf(const CallExpr *Call) {
+  const auto *Named = dyn_cast<UnresolvedLookupExpr>(Call->getCallee()->IgnoreParenImpCasts());
+  const FunctionDecl *Only = Call->getDirectCallee();
+  if (Named && Named->getNumDecls() == 1)
+    Only = (*Named->decls_begin())->getUnderlyingDecl()->getAsFunction();
+  return Only && Call->getNumArgs() >= Only->getMinRequiredArguments() &&
+                 Call->getNumArgs() <= Only->getNumParams() &&
+                 llvm::none_of(Only->parameters(),
+                               [](const ParmVarDecl *P) { return P->isParameterPack(); }) &&
+                 llvm::none_of(Call->arguments(), llvm::IsaPred<PackExpansionExpr>)
+             ? Only
+             : nullptr;
+}
+
 CharSourceRange fileRange(const Expr *E, const ASTContext &Context) {
   return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(E->getSourceRange()),
                                   Context.getSourceManager(), Context.getLangOpts());

@@ -114,7 +114,7 @@ struct KernelSummary {
   bool MaxThreadsMayVary = false;
   /// Its assembly sets shared memory aside, which its `extern` arrays may be there to reach.
   bool DeclaresSharedInAssembly = false;
-  /// The instance failed to compile, so this has only what its template does for any types.
+  /// There is no instance that compiles, so this has only what its template does for any types.
   bool IsOfTemplate = false;
   Location Declared = 0;
   /// Why the kernel may read more registers than Reads has.

@@ -119,8 +119,8 @@ public:
       : Analysis(Analysis), Context(Analysis.Context), Loc(Function.getLocation()),
         Function(const_cast<FunctionDecl &>(Function)) {}
 
-  /// Tries the elements as float, and then as int.
-  void run() {
+  /// Tries the elements as float, and then as int. False if neither will do.
+  bool run() {
     for (QualType Element : {Context.FloatTy, Context.IntTy}) {
       DiagnosticErrorTrap Trap(Analysis.getDiagnostics());
       FunctionDecl *Instance = declare(Element);
@@ -128,10 +128,11 @@ public:
         continue;
       Analysis.InstantiateFunctionDefinition(Loc, Instance, /*Recursive=*/true);
       if (!Trap.hasErrorOccurred())
-        return;
+        return true;
       Instance->setBody(nullptr);
       Instance->setInvalidDecl();
     }
+    return false;
   }
 
 private:
@@ -257,8 +258,14 @@ void instantiateUnusedLaunchers(Sema &Analysis, ArrayRef<const FunctionDecl *> A
         Reached.insert_range(Found->second.Named);
       }
     }
-    if (Launches && !ShapeDepends)
-      Instantiator(Analysis, *Root).run();
+    if (!Launches || (!ShapeDepends && Instantiator(Analysis, *Root).run()))
+      continue;
+    // The template itself is evaluated. What it calls with arguments of its own choice needs a
+    // body.
+    for (const FunctionDecl *Callee : Reached)
+      if (Callee->isImplicitlyInstantiable() && !Callee->isDefined())
+        Analysis.InstantiateFunctionDefinition(
+            Root->getLocation(), const_cast<FunctionDecl *>(Callee), /*Recursive=*/true);
   }
 }
 

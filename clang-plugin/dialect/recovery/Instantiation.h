@@ -11,8 +11,9 @@ class Sema;
 namespace dimcheck::dialect {
 
 /// Instantiates the templates among \p Functions that lead to launches and that nothing uses, with
-/// plausible arguments. One is left alone if a launch's shape could depend on the choice. Call it
-/// at the end of the file. Any errors are those of the guess, not the user's.
+/// plausible arguments. If there are none, or a launch's shape could depend on the choice, only
+/// what it calls is instantiated. Call it at the end of the file. Any errors are those of the
+/// guess, not the user's.
 void instantiateUnusedLaunchers(clang::Sema &Analysis,
                                 llvm::ArrayRef<const clang::FunctionDecl *> Functions);
 

@@ -33,10 +33,12 @@ static Value applyUnknown(Machine &M, const Expr *E, ArrayRef<Value> Operands) {
     M.Flow.mayFail(M.At.here());
   if (M.Kernel && From && isa<RecoveryExpr>(E) && M.Scope.discards(E))
     mayReturn(M, Reason::Unparsed, FailedToParse, From);
-  return M.Objects.unknown(Reason::Unparsed, FailedToParse, From);
+  return M.Host && !E->containsErrors() && M.Scope.frame().Function->isDependentContext()
+             ? M.Objects.unknown(Reason::NotInstantiated, DependsOnArguments, From)
+             : M.Objects.unknown(Reason::Unparsed, FailedToParse, From);
 }
 
-/// An expression of a kernel's template that depends on a type, or that failed to parse.
+/// An expression of a template that depends on a type, or that failed to parse.
 static Value evaluateInTemplate(Machine &M, const Expr *E) {
   SmallVector<Value> Operands, Changed;
   for (const Expr *Operand : operandsOf(E)) {
@@ -46,6 +48,10 @@ static Value evaluateInTemplate(Machine &M, const Expr *E) {
     if (mayChange(E, Operand))
       Changed.push_back(V);
   }
+  if (Term From = M.Host && isa<CallExpr>(E) ? M.Objects.summaryOf(Operands) : nullptr;
+      From && From->uses(OnInput) && M.Scope.discards(E))
+    M.Flow.assume(M.Objects.unknownCondition(Reason::NotInstantiated, DependsOnArguments, From),
+                  M.At.locationOf(E));
   Value Result = applyUnknown(M, E, Operands);
   for (const Value &Place : Changed)
     M.Objects.forgetPointees(Place, Result);
@@ -71,7 +77,10 @@ static Value evaluateUnparsed(Machine &M, const Expr *E) {
 }
 
 Value evaluateBroken(Machine &M, const Expr *E) {
-  bool InTemplate = !M.Instance.empty();
+  bool InTemplate = M.Scope.frame().Function->isDependentContext();
+  if (const auto *Call = InTemplate && M.Host ? dyn_cast<CallExpr>(E->IgnoreParens()) : nullptr)
+    if (std::optional<Value> Result = callInTemplate(M, Call))
+      return *Result;
   // A template's variable has its place, whatever its type.
   if (const auto *Ref = InTemplate ? dyn_cast<DeclRefExpr>(E->IgnoreParens()) : nullptr)
     if (Value Place = M.Scope.find(Ref->getDecl()); Place.isPointer())

@@ -120,11 +120,16 @@ void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
   auto Inside = M.Scope.push(Outermost);
   Invocation Call;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Entry); Method && Method->isInstance()) {
-    Call.This = Lost == Reason::None
-                    ? entryObject(M, Method)
-                    : M.Objects.temporary(M.Objects.unknown(Lost, "a caller was not followed"));
-    if (Lost == Reason::None && !isa<CXXConstructorDecl>(Method) && M.File.indexOf(Method))
-      applySetters(M, Method, Call.This);
+    if (Lost != Reason::None) {
+      Call.This = M.Objects.temporary(M.Objects.unknown(Lost, "a caller was not followed"));
+    } else if (Method->getParent()->isDependentContext()) {
+      Call.This =
+          M.Objects.temporary(M.Objects.unknown(Reason::NotInstantiated, DependsOnArguments));
+    } else {
+      Call.This = entryObject(M, Method);
+      if (!isa<CXXConstructorDecl>(Method) && M.File.indexOf(Method))
+        applySetters(M, Method, Call.This);
+    }
   }
   for (const ParmVarDecl *Parameter : Entry->parameters())
     Call.Arguments.push_back(entryParameter(M, Parameter, Call.Arguments.size(), Lost));

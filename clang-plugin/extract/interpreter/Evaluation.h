@@ -34,6 +34,13 @@ Value evaluateBroken(Machine &M, const clang::Expr *E);
 inline constexpr llvm::StringLiteral FailedToParse = "some of the code failed to parse";
 inline constexpr llvm::StringLiteral KernelFailedToParse = "part of the kernel failed to parse";
 
+// Templates.cpp
+
+/// A host call that depends on a template's arguments. Empty if it is not known what it runs.
+std::optional<Value> callInTemplate(Machine &M, const clang::CallExpr *Call);
+inline constexpr llvm::StringLiteral DependsOnArguments =
+    "it depends on the arguments of a template that is not instantiated in this file";
+
 // Operators.cpp
 
 Value evaluateUnary(Machine &M, const clang::UnaryOperator *E);

@@ -103,6 +103,8 @@ Value variable(Machine &M, const ValueDecl *D, const Expr *At) {
                  Value::number(M.Terms.constant(
                      M.Instance[Parameter->getIndex()].getAsIntegral().getExtValue())),
                  At->getType());
+  if (isa<NonTypeTemplateParmDecl>(D) && M.Instance.empty())
+    return resultOf(M, At, M.Objects.unknown(Reason::NotInstantiated, DependsOnArguments));
   if (isa<EnumConstantDecl>(D))
     if (std::optional<Integer> Constant = constantValue(At, M.At.context()))
       return resultOf(M, At, Value::number(M.Terms.constant(*Constant)));
