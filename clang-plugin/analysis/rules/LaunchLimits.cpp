@@ -81,6 +81,14 @@ static std::optional<LimitFinding> findSharedRefusal(Facts &F) {
   return std::nullopt;
 }
 
+/// A launch that is made when a count reaches an unknown number is empty only if that can be 0.
+static Doubt doubtAboutCount(const Facts &F) {
+  for (Term Condition : F.Bound.L.Conditions)
+    if (anyNode(Condition, [](Term T) { return T->Kind == Op::Equal && T->uses(OnUnknown); }))
+      return doubtOf(Condition, "a condition on the way to the launch", F.Bound.L.Site);
+  return {};
+}
+
 Outcome judgeLaunchLimits(Facts &F) {
   const BoundLaunch &Bound = F.Bound;
   std::optional<LimitFinding> Shared = findSharedRefusal(F);
@@ -117,6 +125,8 @@ Outcome judgeLaunchLimits(Facts &F) {
                    });
     bool Oversized = !IsEmpty && !S.Wrapped && !Clamped;
     Doubt Why = F.Roles.doubtAbout(Blamed);
+    if (IsEmpty && !Why)
+      Why = doubtAboutCount(F);
     bool HasOtherBranch = IsEmpty && llvm::any_of(Blamed, [](Term T) {
                             return anyNode(T, [](Term Part) { return Part->Kind == Op::Select; });
                           });

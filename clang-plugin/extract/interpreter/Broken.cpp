@@ -16,6 +16,10 @@ static bool mayChange(const Expr *E, const Expr *Operand) {
   return !isa<ArraySubscriptExpr>(E);
 }
 
+static bool isWritableThrough(QualType Type) {
+  return Type->isPointerType() && !Type->getPointeeType().isConstQualified();
+}
+
 static SmallVector<const Expr *> operandsOf(const Expr *E) {
   SmallVector<const Expr *> Operands;
   for (const Stmt *Child : E->children())
@@ -47,6 +51,8 @@ static Value evaluateInTemplate(Machine &M, const Expr *E) {
     Operands.push_back(IsVariable ? M.Objects.read(V.Target) : V);
     if (mayChange(E, Operand))
       Changed.push_back(V);
+    else if (isa<CallExpr>(E) && isWritableThrough(Operand->getType()))
+      Changed.push_back(Operands.back());
   }
   if (Term From = M.Host && isa<CallExpr>(E) ? M.Objects.summaryOf(Operands) : nullptr;
       From && From->uses(OnInput) && M.Scope.discards(E))
@@ -55,6 +61,10 @@ static Value evaluateInTemplate(Machine &M, const Expr *E) {
   Value Result = applyUnknown(M, E, Operands);
   for (const Value &Place : Changed)
     M.Objects.forgetPointees(Place, Result);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+    llvm::DenseSet<const Decl *> Exposed = variablesExposedIn(Lambda->getBody());
+    forgetVariables(M, Result, [&](const VarDecl *D) { return Exposed.contains(D); });
+  }
   return Result;
 }
 
