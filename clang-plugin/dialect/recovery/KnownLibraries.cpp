@@ -1,4 +1,5 @@
 #include "dialect/recovery/KnownLibraries.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -76,14 +77,39 @@ std::string defineKnownName(StringRef Name, const std::set<std::string> &Missing
   return "";
 }
 
+bool isCommonStandardHeader(StringRef Header) {
+  constexpr StringLiteral StandardHeaders[] = {
+      "algorithm",  "array",   "atomic",        "chrono",        "complex",   "deque",
+      "filesystem", "fstream", "functional",    "future",        "iomanip",   "iostream",
+      "list",       "map",     "memory",        "mutex",         "numeric",   "queue",
+      "random",     "regex",   "set",           "sstream",       "stdexcept", "string",
+      "thread",     "tuple",   "unordered_map", "unordered_set", "vector"};
+  return is_contained(StandardHeaders, Header);
+}
+
+StringRef standardHeaderOf(StringRef Name) {
+  using namespace clang::tooling::stdlib;
+  if (Name == "chrono" || Name == "filesystem" || Name == "ranges") // Namespaces.
+    return Name;
+  if (Name == "get" || Name == "move" || Name == "swap") // Of several headers.
+    return "tuple";
+  std::optional<Symbol> Known = Symbol::named("std::", Name);
+  std::optional<Header> Home = Known ? Known->header() : std::nullopt;
+  return Home ? Home->name().trim("<>") : "";
+}
+
 std::vector<std::string> likelyHeaders(StringRef Scope, StringRef Name) {
   auto Begins = [&](StringRef Prefixes) {
     return any_of(split(Prefixes, ' '), [&](StringRef Prefix) { return Name.starts_with(Prefix); });
   };
+  if (StringRef Header = Scope == "std" ? standardHeaderOf(Name) : ""; !Header.empty())
+    return {Header.str()};
   if (Scope == "std" || is_contained({"vector", "string", "cout", "cerr", "endl"}, Name))
     return {"algorithm", "array",    "cfloat",        "chrono", "cstdint", "functional",
             "iomanip",   "iostream", "limits",        "map",    "memory",  "numeric",
             "sstream",   "string",   "unordered_map", "vector"};
+  if (Scope == "cuda" && is_contained({"ceil_div", "round_up", "round_down"}, Name))
+    return {"../nvcc/dimcheck_cmath.h"}; // From either folder of built-in headers.
   if (Scope == "cub" && Begins("Block Warp"))
     return {(Begins("Block") ? "cub/block/" : "cub/warp/") + convertToSnakeFromCamelCase(Name) +
             ".cuh"};

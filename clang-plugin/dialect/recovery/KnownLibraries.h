@@ -12,6 +12,12 @@ namespace dimcheck::dialect {
 /// integer type of a library to which one of \p MissingHeaders belongs. Otherwise empty.
 std::string defineKnownName(llvm::StringRef Name, const std::set<std::string> &MissingHeaders);
 
+/// Whether \p Header is one of C++17's that keep to their namespace, and so may be given to a file
+/// that does not include it.
+bool isCommonStandardHeader(llvm::StringRef Header);
+/// The header that declares std::\p Name. Empty if there is none, or no single one.
+llvm::StringRef standardHeaderOf(llvm::StringRef Name);
+
 /// The headers that may declare \p Name, which the user relied on an absent header to include.
 /// \p Scope is its outermost qualifier, or empty.
 std::vector<std::string> likelyHeaders(llvm::StringRef Scope, llvm::StringRef Name);

@@ -28,6 +28,8 @@ public:
   /// Otherwise a file that cannot launch a kernel is not worth another parse.
   bool WantsEveryFunction = false;
 
+  /// Has each later parse read \p More first.
+  void include(const std::set<std::string> &More) { Headers.insert(More.begin(), More.end()); }
   void prepare(clang::Preprocessor &PP);
   void noteError(const clang::Diagnostic &Info, const clang::Sema &Analysis);
   void noteMissingHeader(llvm::StringRef Name) { MissingHeaders.insert(Name.str()); }

@@ -1,5 +1,6 @@
 #include "tool/project/FlagInference.h"
 #include "dialect/Installation.h"
+#include "dialect/recovery/KnownLibraries.h"
 #include "tool/Files.h"
 #include "tool/project/FolderWalk.h"
 #include "tool/project/Libraries.h"
@@ -26,6 +27,14 @@ bool hasBuildFile(StringRef Dir) {
 bool mentions(ArrayRef<std::string> MacroFlags, StringRef Macro) {
   return any_of(MacroFlags,
                 [&](StringRef Flag) { return Flag.substr(2).split('=').first == Macro; });
+}
+
+void implyStandardHeaders(Unit &Source, const std::set<StringRef> &Names) {
+  for (StringRef Name : Names)
+    if (StringRef Header = dialect::standardHeaderOf(Name);
+        dialect::isCommonStandardHeader(Header) &&
+        Source.LibraryHeaders.insert(Header.str()).second)
+      Source.ImpliedHeaders.insert(Header.str());
 }
 
 } // namespace
@@ -179,7 +188,7 @@ void FlagInference::complete(Unit &Source) {
   append_range(Reached, Flags.ForcedIncludes);
   StringSet<> Seen, Defined;
   const std::vector<std::string> &Needed = outlineOf(Source.File).LaunchSwitches;
-  std::set<StringRef> Switches(Needed.begin(), Needed.end()), LibraryNames;
+  std::set<StringRef> Switches(Needed.begin(), Needed.end()), LibraryNames, StandardNames;
   unsigned Architecture = 0;
   bool SpecificFeatures = false, LacksOne = false, NeedsCpp20 = false;
   Source.UsesMuchOfStd = false;
@@ -192,6 +201,7 @@ void FlagInference::complete(Unit &Source) {
     NeedsCpp20 |= File.NeedsCpp20;
     Source.UsesMuchOfStd |= File.UsesMuchOfStd;
     LibraryNames.insert(File.LibraryNames.begin(), File.LibraryNames.end());
+    StandardNames.insert(File.StandardNames.begin(), File.StandardNames.end());
     Switches.insert(File.CudaSwitches.begin(), File.CudaSwitches.end());
     for (const Outline::Include &Header : File.Includes) {
       StringRef Path = Resolve(Header, Reached[I]);
@@ -211,8 +221,13 @@ void FlagInference::complete(Unit &Source) {
   completeForTorch(Source, SupportDir);
   preferBuiltInLibraries(Source, LibraryNames, SupportDir);
   // Such a file must read the libraries itself, after its own definitions.
-  if (!all_of(Source.LibrarySettings, configuresCudaLibraries))
+  if (!all_of(Source.LibrarySettings, configuresCudaLibraries)) {
     Source.LibraryHeaders.clear();
+    Source.UsesMuchOfStd = true;
+  } else if (LacksOne || !Source.Toolkit || Source.Flags.BuiltInLibraries ||
+             any_of(Source.LibraryHeaders, isTorchHeader)) {
+    implyStandardHeaders(Source, StandardNames);
+  }
   if (Source.FromDatabase)
     return;
 

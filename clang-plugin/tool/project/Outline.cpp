@@ -70,19 +70,6 @@ void noteArchitectures(StringRef Condition, Outline &Result) {
   }
 }
 
-/// Whether std::\p Name is among the numbers, traits, strings, streams and simplest containers.
-bool isBasicStandardName(StringRef Name) {
-  constexpr llvm::StringLiteral Basic =
-      "abs accumulate aligned_storage alignment_of array ceil cerr conditional copy cos cout "
-      "decay declval enable_if endl exp fabs false_type fill floor forward get initializer_list "
-      "integral_constant invalid_argument isfinite isinf isnan log log1p log2 make_pair "
-      "make_tuple max max_element memcmp memcpy memset min min_element move nullopt "
-      "numeric_limits optional pair pow printf round runtime_error sin sort sqrt string swap tanh "
-      "tie to_string true_type tuple tuple_size vector";
-  return Name.starts_with("is_") || Name.ends_with("_t") ||
-         llvm::is_contained(llvm::split(Basic, ' '), Name);
-}
-
 void noteLibraryNames(StringRef Code, Outline &Result) {
   Result.UsesMuchOfStd |= Code.contains("namespace std") || Code.contains("mutex");
   for (size_t At = Code.find("::"); At != StringRef::npos; At = Code.find("::", At + 1)) {
@@ -95,8 +82,8 @@ void noteLibraryNames(StringRef Code, Outline &Result) {
     if (Name.empty() ||
         (Outer.consume_back("::") && !Outer.empty() && isAsciiIdentifierContinue(Outer.back())))
       continue;
-    if (Scope == "std" && !Result.UsesMuchOfStd)
-      Result.UsesMuchOfStd = !isBasicStandardName(Name);
+    if (Scope == "std")
+      Result.StandardNames.insert(Name.str());
     if (llvm::is_contained({"cub", "thrust", "cooperative_groups", "cg", "cuda"}, Scope))
       Result.LibraryNames.insert(Scope == "cuda" ? "cuda::" : Name.str());
   }

@@ -23,7 +23,9 @@ struct Outline {
   /// The names that its text takes from CUB, Thrust or cooperative groups, and "cuda::" for any of
   /// libcu++'s.
   std::set<std::string> LibraryNames;
-  /// Whether it may use a part of the standard library that not every file needs, such as std::map.
+  /// The names that its text has after `std::`.
+  std::set<std::string> StandardNames;
+  /// Whether it may use more of the standard library than those, as after `using namespace std`.
   bool UsesMuchOfStd = false;
   /// It has a concept, a constraint or a header of C++20, under no condition.
   bool NeedsCpp20 = false;

@@ -1,4 +1,5 @@
 #include "tool/run/HeaderPlan.h"
+#include "dialect/recovery/KnownLibraries.h"
 #include "tool/project/FlagInference.h"
 #include "tool/project/Libraries.h"
 #include "tool/project/Project.h"
@@ -25,17 +26,11 @@ enum Tier { Prelude, Standard, CudaLibrary, Thrust };
 /// The tier of a header that keeps to its namespace, and so may be given to a unit that does not
 /// include it.
 std::optional<Tier> tierOf(StringRef Header) {
-  constexpr StringLiteral StandardHeaders[] = {
-      "algorithm",  "array",   "atomic",        "chrono",        "complex",   "deque",
-      "filesystem", "fstream", "functional",    "future",        "iomanip",   "iostream",
-      "list",       "map",     "memory",        "mutex",         "numeric",   "queue",
-      "random",     "regex",   "set",           "sstream",       "stdexcept", "string",
-      "thread",     "tuple",   "unordered_map", "unordered_set", "vector"};
   if (Header.starts_with("thrust/") || Header.starts_with("cub/"))
     return Thrust;
   if (Header.starts_with("cuda/") || Header.starts_with("cooperative_groups"))
     return CudaLibrary;
-  if (is_contained(StandardHeaders, Header))
+  if (dialect::isCommonStandardHeader(Header))
     return Standard;
   return std::nullopt;
 }
@@ -107,6 +102,7 @@ void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Leve
       return;
     HeaderLayer Layer{Plan.LayerOfUnit[Members.front()], sharedPart(Units[Group.front()]), {}};
     Layer.Source.LibrarySettings = Settings;
+    Layer.Source.UsesMuchOfStd = any_of(Members, [&](size_t I) { return Units[I].UsesMuchOfStd; });
     if (Level == Prelude && usesBuiltInTorch(Units[Group.front()]))
       Layer.Headers.emplace_back(TorchHeader);
     for (const auto &[Header, Count] : Uses)

@@ -160,6 +160,15 @@ void collectFunctions(const Decl *Declaration, std::vector<const FunctionDecl *>
   }
 }
 
+/// Whether \p Message is about a name that CUB, Thrust or their kin should have.
+bool lacksLibraryName(StringRef Message) {
+  constexpr llvm::StringLiteral Marks[] = {"cub'",   "cub::",   "'thrust", "'cooperative_groups",
+                                           "'cuda'", "'cuda::", "'CUB_",   "'THRUST_"};
+  // Where the name was looked for, or else the name.
+  StringRef Subject = Message.substr(Message.drop_back().rfind('\''));
+  return llvm::any_of(Marks, [&](StringRef Mark) { return Subject.contains(Mark); });
+}
+
 } // namespace
 
 Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
@@ -167,6 +176,8 @@ Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
     : Repairs(Repairs),
       LibrariesDir(Source.Flags.BuiltInLibraries ? SupportDir.str() + "/libraries/" : ""),
       Skipped(Source) {
+  if (Repairs)
+    Repairs->include(Source.ImpliedHeaders);
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);
   std::vector<const char *> Command = {dialect::clangPath().c_str(),
                                        "-resource-dir",
@@ -270,6 +281,8 @@ void Parse::restoreHiddenErrors() {
   Errors.insert(Errors.begin(), Restored.begin(), Restored.end());
   Errors.resize(std::min(Errors.size(), MaxErrorsKept));
   ErrorCount += Repairs->hiddenErrors().size();
+  for (const auto &Hidden : Repairs->hiddenErrors())
+    MayBlameLibraries |= !LibrariesDir.empty() && lacksLibraryName(Hidden.Message);
 }
 
 bool Parse::mayBlameTorch() const {
@@ -324,11 +337,7 @@ bool Parse::concernsBuiltInLibraries(const Diagnostic &Info) const {
     return false;
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  constexpr llvm::StringLiteral Marks[] = {"cub'",   "cub::",   "'thrust", "'cooperative_groups",
-                                           "'cuda'", "'cuda::", "'CUB_",   "'THRUST_"};
-  // Where the name was looked for, or else the name.
-  StringRef Subject = Message.str().substr(Message.str().drop_back().rfind('\''));
-  return llvm::any_of(Marks, [&](StringRef Mark) { return Subject.contains(Mark); });
+  return lacksLibraryName(Message);
 }
 
 void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {

@@ -230,7 +230,6 @@ struct Reading {
       // error may come of the headers.
       MayBlameHeaders &=
           parse().MayBlameHeaders || (!Source.LibrarySettings.empty() && parse().ErrorCount > 0);
-      ErrorsNameLibraries |= parse().MayBlameLibraries;
     } while (!(Source.IsIncluded && parse().MissingHeaders.empty()) && parse().couldImprove());
   }
 
@@ -239,8 +238,9 @@ struct Reading {
   /// The real libraries also include many other headers, on which code comes to rely.
   bool mayBlameLibraries() {
     return Source.Flags.BuiltInLibraries &&
-           (ErrorsNameLibraries || (parse().ErrorCount > 0 && parse().MissingHeaders.empty() &&
-                                    !parse().mayBlameTorch() && !Source.IsIncluded));
+           (parse().MayBlameLibraries ||
+            (parse().ErrorCount > 0 && parse().MissingHeaders.empty() && !parse().mayBlameTorch() &&
+             !Source.IsIncluded));
   }
 
   Unit Source;
@@ -250,8 +250,6 @@ struct Reading {
   /// Precompiled headers come first and may be more than the file includes. This holds if it does
   /// of every parse: a clash that only later ones have comes of the stand-ins.
   bool MayBlameHeaders;
-  /// In any parse, since a stand-in hides the error from the next.
-  bool ErrorsNameLibraries = false;
 };
 
 /// Reads \p Source in one way after another, until its errors cannot be of dimcheck's own making.
