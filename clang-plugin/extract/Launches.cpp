@@ -315,7 +315,8 @@ static void recordKernels(Machine &M, Operands Given, const Region *Target, Laun
   M.Steps.disownTerms();
   L.Kernel = Kernel.Summary;
   L.MayRaiseSharedLimit = !Target->Function || M.File.index().mayRaiseSharedLimit(Target->Function);
-  L.HasUnparsedCode = hadErrors(M.At.context());
+  L.MayRaiseUnparsed =
+      !L.MayRaiseSharedLimit && M.File.index().mayRaiseSharedLimitUnparsed(Target->Function);
   Given.Cluster = applyAttributes(M, Kernel, Given.Cluster, L);
   bindArguments(M, Given, Kernel, L);
   if (!M.Host->tensors().empty())

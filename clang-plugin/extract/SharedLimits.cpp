@@ -1,8 +1,11 @@
 #include "extract/SharedLimits.h"
+#include "extract/ParseGaps.h"
 #include "extract/SourceIndex.h"
 #include "extract/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -20,6 +23,29 @@ static bool raisesLimit(const CallExpr *Call) {
   const auto *Attribute = dyn_cast<DeclRefExpr>(written(Call->getArg(1)));
   return !Attribute || !isa<EnumConstantDecl>(Attribute->getDecl()) ||
          nameOf(Attribute->getDecl()).contains_insensitive("dynamic");
+}
+
+static bool mayBeKernel(const Expr *E) {
+  E = withoutAddress(E);
+  auto IsKernel = [](const NamedDecl *D) {
+    return D->getAsFunction() && D->getAsFunction()->hasAttr<CUDAGlobalAttr>();
+  };
+  if (const auto *Overloads = dyn_cast<OverloadExpr>(E))
+    return llvm::any_of(Overloads->decls(), IsKernel);
+  const auto *Ref = dyn_cast<DeclRefExpr>(E);
+  return Ref && (IsKernel(Ref->getDecl()) || Ref->getDecl()->isInvalidDecl() ||
+                 Ref->getType()->isFunctionPointerType() || Ref->getType()->isVoidPointerType());
+}
+
+/// Whether any of the user's files speaks of setting a kernel's attribute.
+static bool namesSetter(const SourceManager &Sources) {
+  return llvm::any_of(llvm::seq(Sources.local_sloc_entry_size()), [&](unsigned Index) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+    if (!Entry.isFile() || SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      return false;
+    StringRef Text = Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+    return Text.contains("FuncSetAttribute") || Text.contains("KernelSetAttribute");
+  });
 }
 
 void SharedLimits::visitCall(const CallExpr *Call) {
@@ -53,9 +79,19 @@ void SharedLimits::visitCall(const CallExpr *Call) {
   }
 }
 
+void SharedLimits::noteGaps(const CompoundStmt *Block, const ASTContext &Context) {
+  for (unsigned Index = 0; hadErrors(Context) && Index <= Block->size(); ++Index)
+    if (std::optional<ParseGap> Gap = gapBefore(Block, Index, Context))
+      LostNames.insert(Gap->Names.begin(), Gap->Names.end());
+}
+
 void SharedLimits::visit(const Stmt *S, const FunctionDecl *Function) {
   if (const auto *Call = dyn_cast<CallExpr>(S))
     visitCall(Call);
+  else if (const auto *Block = dyn_cast<CompoundStmt>(S); Block && Function)
+    noteGaps(Block, Function->getASTContext());
+  else if (const auto *Broken = dyn_cast<RecoveryExpr>(S))
+    MayHaveLost |= llvm::any_of(Broken->subExpressions(), mayBeKernel);
   else if (const auto *Ref = dyn_cast<DeclRefExpr>(S); Ref && Ref != Launched &&
                                                        isa<FunctionDecl>(Ref->getDecl()) &&
                                                        Ref->getDecl()->hasAttr<CUDAGlobalAttr>())
@@ -68,6 +104,13 @@ bool SharedLimits::mayRaise(const FunctionDecl *Kernel,
          llvm::any_of(Takers.lookup(Kernel->getCanonicalDecl()), [&](const FunctionDecl *Taker) {
            return RaisesIndirectly || !Launches(Taker);
          });
+}
+
+bool SharedLimits::mayBeRaisedUnparsed(const FunctionDecl *Kernel) const {
+  const ASTContext &Context = Kernel->getASTContext();
+  if (!NamesSetter && hadErrors(Context))
+    NamesSetter = namesSetter(Context.getSourceManager());
+  return MayHaveLost || LostNames.contains(nameOf(Kernel)) || NamesSetter.value_or(false);
 }
 
 } // namespace dimcheck

@@ -14,9 +14,12 @@ public:
   /// \p Launches tells whether a function goes on to launch, and so has a use for an address.
   bool mayRaise(const clang::FunctionDecl *Kernel,
                 llvm::function_ref<bool(const clang::FunctionDecl *)> Launches) const;
+  /// Whether code that failed to parse could raise the limit of \p Kernel.
+  bool mayBeRaisedUnparsed(const clang::FunctionDecl *Kernel) const;
 
 private:
   void visitCall(const clang::CallExpr *Call);
+  void noteGaps(const clang::CompoundStmt *Block, const clang::ASTContext &Context);
 
   llvm::DenseSet<const clang::Decl *> Raised;
   /// The functions that take each kernel's address, other than to launch it on the spot.
@@ -24,6 +27,11 @@ private:
   const clang::Expr *Launched = nullptr;
   /// Some kernel is raised, or handed to code out of sight, through a pointer.
   bool RaisesIndirectly = false;
+  /// An expression that failed to parse was given what may be a kernel.
+  bool MayHaveLost = false;
+  /// The names in statements that the parser dropped.
+  llvm::DenseSet<llvm::StringRef> LostNames;
+  mutable std::optional<bool> NamesSetter;
 };
 
 } // namespace dimcheck

@@ -37,6 +37,9 @@ public:
   const Writes &writes() const { return Written; }
   const Uploads &uploads() const { return Uploaded; }
   bool mayRaiseSharedLimit(const clang::FunctionDecl *Kernel) const;
+  bool mayRaiseSharedLimitUnparsed(const clang::FunctionDecl *Kernel) const {
+    return Limits.mayBeRaisedUnparsed(Kernel);
+  }
   unsigned references(const clang::VarDecl *Local) const { return References.lookup(Local); }
 
   /// Every launch, with the reason that applies if no evaluation reaches it.

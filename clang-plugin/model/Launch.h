@@ -85,7 +85,7 @@ struct Launch {
   /// The kernel may have been allowed more than the default of dynamic shared memory.
   bool MayRaiseSharedLimit = true;
   /// Some of the file failed to parse, and may have done so too.
-  bool HasUnparsedCode = false;
+  bool MayRaiseUnparsed = false;
   /// The blocks that form a cluster, of which the grid must be a multiple.
   std::array<Integer, NumAxes> Cluster{1, 1, 1};
   /// The comma operators that the grid and block came through.

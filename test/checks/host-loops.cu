@@ -75,3 +75,25 @@ void throughCopy(float *out) {
   clear<<<1, threads>>>(out, 1024);
   // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'clear': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
 }
+
+// A loop that wants each file to be long enough says nothing against a size.
+long lengthOf(FILE *file);
+void eachFileSuffices(float *out, int n, FILE **files, int count) {
+  for (int i = 0; i < count; ++i)
+    if (lengthOf(files[i]) < n + 1)
+      exit(1);
+  clear<<<n / 256, 256>>>(out, n);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clear' is too small in x; with n = 257,
+}
+
+// An option's text is an input, whether it is given or left at its default.
+void textOption(float *out, int n, int count, char **words) {
+  const char *mode = "all";
+  for (int i = 1; i + 1 < count; i += 2)
+    if (words[i][1] == 'm')
+      mode = words[i + 1];
+  if (mode[0] != 'a' && n > 100)
+    return;
+  clear<<<n / 256, 256>>>(out, n);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clear' is too small in x; with n = 257,
+}

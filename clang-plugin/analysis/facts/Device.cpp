@@ -52,7 +52,7 @@ llvm::SmallVector<Term, 3> culprits(const Shape &Grid, const Shape &Block, const
 }
 
 Doubt doubtAboutSharedLimit(const Launch &L) {
-  if (!L.HasUnparsedCode)
+  if (!L.MayRaiseUnparsed)
     return {};
   return {Reason::Unparsed, "code that failed to parse may raise the limit of shared memory",
           L.Site};

@@ -125,6 +125,12 @@ bool Samples::addFirst() {
     WorkLimit = Values.work() + StepsForSamples;
     add(Found);
   }
+  if (Taken.empty() && !Unreachable) {
+    Space.giveUpBacktracking();
+    WorkLimit = Values.work() + 2 * StepsForSamples;
+    if (!add(Space.uniform(256)))
+      add(Space.uniform(1));
+  }
   return !Taken.empty();
 }
 

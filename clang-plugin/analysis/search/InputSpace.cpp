@@ -1,4 +1,5 @@
 #include "analysis/search/InputSpace.h"
+#include "analysis/search/LocalSearch.h"
 #include "model/Arithmetic.h"
 
 namespace dimcheck {
@@ -168,6 +169,8 @@ std::optional<Assignment> InputSpace::repair(Assignment Wanted, Term First) {
   apply(Wanted);
   if (isMet())
     return Wanted;
+  if (IsTangled)
+    return searchLocally(*this, Values, std::move(Wanted), First);
   llvm::SmallVector<size_t> Order;
   // An input that must equal a formula of others is chosen after them.
   llvm::SmallVector<size_t> Followers;

@@ -26,8 +26,12 @@ public:
   /// An assignment near \p Wanted at which the conditions are met. Input \p First, if
   /// given, moves only if the others cannot make up for it.
   std::optional<Assignment> repair(Assignment Wanted, Term First = nullptr);
+  /// Has repair() search locally from now on, for conditions that backtracking fails to meet.
+  void giveUpBacktracking() { IsTangled = true; }
   void apply(const Assignment &Chosen);
-  /// Whether each condition holds at the current values, or may hold if part of it is not known.
+  /// Whether \p Condition holds at the current values, or may hold if part of it is not known.
+  bool allows(Term Condition);
+  /// Whether each condition is allowed.
   bool isMet();
 
   /// Searches all values up to \p Highest for one at which the known conditions and \p More hold.
@@ -40,7 +44,6 @@ public:
   TermSet neighbours(const TermSet &Of) const;
 
 private:
-  bool allows(Term Condition);
   /// On failure, \p Blamed gains the inputs of the conditions that failed.
   bool assign(llvm::ArrayRef<size_t> Order, Assignment &Chosen, unsigned &Tries,
               llvm::SmallBitVector &Blamed);
@@ -52,6 +55,7 @@ private:
 
   Valuation &Values;
   unsigned SolvesLeft = 0; ///< In the repair in progress.
+  bool IsTangled = false;
   TermSet Inputs;
   llvm::SmallVector<Term> Conditions;
   /// The conditions that mention each input.

@@ -116,7 +116,7 @@ std::vector<std::string> likelyHeaders(StringRef Scope, StringRef Name) {
   if (Scope == "cooperative_groups" || Name == "cooperative_groups")
     return {"cooperative_groups.h"};
   if (is_contained({"at", "c10", "torch"}, Scope) ||
-      Begins("TORCH_CHECK AT_DISPATCH_ THCCeilDiv THCudaCheck"))
+      Begins("TORCH_CHECK AT_DISPATCH_ THArgCheck THAssert THError THCCeilDiv THCudaCheck"))
     return {"THC/THC.h", "THC/THCDeviceUtils.cuh"}; // These lead to all the built-in declarations.
   if (Begins("cublas CUBLAS_"))
     return {"cublas_v2.h"};

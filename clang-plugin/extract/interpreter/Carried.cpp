@@ -35,7 +35,7 @@ static bool takesInput(Term Next, Term Previous, unsigned FirstId) {
   return Takes;
 }
 
-static bool offersInput(const Source *S, unsigned Depth = 0) {
+bool offersInput(const Source *S, unsigned Depth) {
   if (S->Kind != Op::Select || Depth > 8)
     return S->Kind == Op::Input;
   return offersInput(S->Choices[0], Depth + 1) || offersInput(S->Choices[1], Depth + 1);

@@ -30,6 +30,8 @@ void classify(TermPool &Terms, Carried &C, unsigned FirstId, Substitution &Uncha
 /// Gives a step of zero to the pointers that only change places with others at the same offset.
 void findRotations(TermPool &Terms, llvm::MutableArrayRef<Carried> Changes);
 
+/// Whether \p S is an input, or may be one.
+bool offersInput(const Source *S, unsigned Depth = 0);
 /// Whether an iteration may replace \p C by an input from \p FirstId on, and none computes it.
 bool takesInput(const Carried &C, unsigned FirstId);
 

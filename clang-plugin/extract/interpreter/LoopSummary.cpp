@@ -37,6 +37,11 @@ bool LoopSummary::addChanged(ControlFlow::Point Start) {
   return Changes.size() > Known;
 }
 
+static bool leadsToInput(Machine &M, const Value &Pointer) {
+  Value Contents = M.Objects.read(Pointer.Target);
+  return !Pointer.Target->Bytes && Contents.isLazy() && offersInput(Contents.Rest);
+}
+
 void LoopSummary::assign(const Carried &C, Term Number) {
   Value V = C.Entry;
   if (!C.Placeholder && !M.Kernel && Classified &&
@@ -54,8 +59,13 @@ void LoopSummary::assign(const Carried &C, Term Number) {
     M.Objects.write(C.Place, Lost);
     return;
   }
-  if (V.isPointer() && C.Next.isPointer() && C.Next.Target != V.Target)
-    V = M.Objects.choose(lost(C.Place, BoolType), V, C.Next);
+  if (V.isPointer() && C.Next.isPointer() && C.Next.Target != V.Target) {
+    // Either way it leads to input of no known size, as an option's text and its default do.
+    bool IsFree = M.Host && Classified && leadsToInput(M, V) && leadsToInput(M, C.Next);
+    V = M.Objects.choose(IsFree ? Terms.input(BoolType, C.Place->Name, InputKind::Pointer, 1)
+                                : lost(C.Place, BoolType),
+                         V, C.Next);
+  }
   V.Number = Number;
   V.From = {};
   V.Subscripts = nullptr;
@@ -294,7 +304,11 @@ void LoopSummary::assumeChecksPassed() {
       return true;
     bool Bounds = (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
                   IsElement(withoutCasts(T->lhs())) && T->rhs()->Newest < FirstTerm;
-    Tested.push_back(Bounds ? T->lhs() : T);
+    // So is a least value for something that each iteration reads, such as a file's length.
+    bool Suffices = (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
+                    withoutCasts(T->rhs())->isSize() && withoutCasts(T->rhs())->Id >= FirstTerm &&
+                    T->lhs()->Newest < FirstTerm;
+    Tested.push_back(Bounds ? T->lhs() : Suffices ? T->rhs() : T);
     return false;
   });
   for (Term Leaf : leavesOf(Tested, OnInput | OnUnknown)) {

@@ -39,4 +39,9 @@ bool Scopes::discards(const Expr *Call) const {
          (Current->Discarding && Current->Discarding->IgnoreImplicit()->IgnoreParenCasts() == Call);
 }
 
+bool Scopes::startsStatement(const Expr *Call) const {
+  return Current->Discarding &&
+         Current->Discarding->IgnoreParenCasts()->getBeginLoc() == Call->getBeginLoc();
+}
+
 } // namespace dimcheck

@@ -65,6 +65,8 @@ public:
   /// that only passes it on.
   std::string nameFor(const clang::Expr *Call) const;
   bool discards(const clang::Expr *Call) const;
+  /// As the call in `CHECK(n > 0) << "empty"` does.
+  bool startsStatement(const clang::Expr *Call) const;
 
 private:
   Frame *Current = nullptr;

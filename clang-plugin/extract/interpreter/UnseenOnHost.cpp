@@ -143,8 +143,8 @@ static bool hasOutputs(const Invocation &Call) {
 /// arguments. Any function may be there to end the program.
 static void noteChecks(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
   bool Discarded = M.Scope.discards(Call.Call);
-  if (isStandard(Call) ||
-      !(Discarded || mayBeMacro(Call) || isa<CXXTemporaryObjectExpr>(Call.Call)))
+  bool MayBeStatement = mayBeMacro(Call) && M.Scope.startsStatement(Call.Call);
+  if (isStandard(Call) || !(Discarded || MayBeStatement || isa<CXXTemporaryObjectExpr>(Call.Call)))
     return;
   M.Flow.mayFail(M.At.here());
   if (Call.Callee && isSystem(Call.Callee))

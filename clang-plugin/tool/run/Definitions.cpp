@@ -96,9 +96,15 @@ std::vector<std::vector<const Unit *>> DefinitionIndex::candidates(StringRef Nam
   return {Groups.begin(), Groups.end()};
 }
 
-/// The functions in \p File whose bodies seem to call one of \p Names.
-static llvm::StringSet<> functionsCalling(StringRef File, const llvm::StringSet<> &Names) {
-  llvm::StringSet<> Found;
+namespace {
+struct Calls {
+  llvm::StringSet<> Callers, Callees;
+};
+} // namespace
+
+/// The functions in \p File whose bodies seem to call one of \p Names, and those that they call.
+static Calls findCalls(StringRef File, const llvm::StringSet<> &Names) {
+  Calls Found;
   observeFile(File);
   auto Buffer = llvm::expectedToOptional(readFile(File));
   // Searching for a few names is much quicker than lexing.
@@ -109,8 +115,10 @@ static llvm::StringSet<> functionsCalling(StringRef File, const llvm::StringSet<
   StringRef Previous, Called, Defined;
   unsigned Parentheses = 0, Braces = 0;
   dialect::forEachRawToken((*Buffer)->getBuffer(), [&](const Token &Tok, size_t) {
-    if (Tok.is(tok::raw_identifier) && Braces > 0 && Names.contains(Tok.getRawIdentifier()))
-      Found.insert(Defined);
+    if (Tok.is(tok::raw_identifier) && Braces > 0 && Names.contains(Tok.getRawIdentifier())) {
+      Found.Callers.insert(Defined);
+      Found.Callees.insert(Tok.getRawIdentifier());
+    }
     if (Tok.is(tok::l_paren) && Parentheses++ == 0)
       Called = Previous.empty() ? "operator" : Previous;
     Parentheses -= Tok.is(tok::r_paren) && Parentheses > 0;
@@ -151,20 +159,32 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
   for (auto Entry = Files->dir_begin(llvm::sys::path::parent_path(User.File), Failure);
        !Failure && Entry != llvm::vfs::directory_iterator(); Entry.increment(Failure))
     if (isHeader(Entry->path()))
-      for (const auto &Wrapper : functionsCalling(Entry->path(), Names))
-        Wrappers.insert(Wrapper.getKey());
+      Wrappers.insert_range(findCalls(Entry->path(), Names).Callers.keys());
   for (const auto &Wrapper : Wrappers)
     Names.insert(Wrapper.getKey());
-  llvm::erase_if(Near, [&](const Unit *Source) {
-    if (functionsCalling(Source->File, Names).empty())
-      return true;
-    llvm::StringSet<> Bound;
-    for (StringRef Name : Names.keys())
+  std::vector<std::pair<const Unit *, std::vector<StringRef>>> Calling;
+  for (const Unit *Source : Near) {
+    std::vector<StringRef> Bound;
+    Calls Found = findCalls(Source->File, Names);
+    for (StringRef Name : Found.Callees.keys())
       if (!hasNearerDefinition(Name, *Source, User))
-        Bound.insert(Name);
-    return Bound.size() < Names.size() && functionsCalling(Source->File, Bound).empty();
-  });
-  return Near;
+        Bound.push_back(Names.find(Name)->getKey());
+    if (!Bound.empty())
+      Calling.emplace_back(Source, std::move(Bound));
+  }
+
+  // Only some can be parsed, so those come first that call the most of what none before them does.
+  std::vector<const Unit *> Chosen;
+  while (!Calling.empty() && Chosen.size() < MaxFilesParsed) {
+    auto Best = llvm::max_element(
+        Calling, [](const auto &A, const auto &B) { return A.second.size() < B.second.size(); });
+    Chosen.push_back(Best->first);
+    std::vector<StringRef> Called = std::move(Best->second);
+    Calling.erase(Best);
+    for (std::vector<StringRef> &New : llvm::make_second_range(Calling))
+      llvm::erase_if(New, [&](StringRef Name) { return llvm::is_contained(Called, Name); });
+  }
+  return Chosen;
 }
 
 std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Recovery &Repairs) {
@@ -209,7 +229,7 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
   dialect::Recovery Repairs;
   bool HasLearnt = false;
   llvm::SaveAndRestore Apart(BytesParsed, size_t(0));
-  for (const Unit *Source : ArrayRef(Sources).take_front(MaxFilesParsed)) {
+  for (const Unit *Source : Sources) {
     if (BytesParsed > MaxBytesParsed)
       break;
     std::unique_ptr<Parse> Ast = parse(*Source, Repairs);
