@@ -97,3 +97,28 @@ void textOption(float *out, int n, int count, char **words) {
   clear<<<n / 256, 256>>>(out, n);
   // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clear' is too small in x; with n = 257,
 }
+
+// A loop with too much in it to summarise still has a first iteration.
+struct Model {
+  int size, total;
+};
+#define TIMES_8(step) step step step step step step step step
+static void accumulate(Model *model, float *out) {
+  TIMES_8(TIMES_8(TIMES_8(model->total = model->total * 3 + 1;)))
+  clear<<<1, 32>>>(out, 32);
+}
+void costlyLoop(Model *model, float *out, int steps) {
+  for (int step = 0; step < steps; ++step) {
+    clear<<<model->size / 256, 256>>>(out, model->size);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' is too small in x; with model->size = 257,
+    TIMES_8(accumulate(model, out); accumulate(model, out); accumulate(model, out);)
+  }
+}
+
+// Either of two tables of inputs is a table of inputs.
+void chosenTable(float *out, int *fine, int *coarse, int count, bool isFine) {
+  int *sizes = isFine ? fine : coarse;
+  for (int i = 0; i < count; ++i)
+    clear<<<sizes[i] / 256, 256>>>(out, sizes[i]);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' is too small in x;
+}

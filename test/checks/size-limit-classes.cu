@@ -225,7 +225,7 @@ void emptyDifference(float *d, int begin, int end) {
   if (begin < 0 || end < begin || end > 100000)
     return;
   work<<<(end - begin + 255) / 256, 256>>>(d); // size-limit: finding
-  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'work' fails for small or empty input; with begin = 0 and end = 0, the grid's x extent is 0 [dimcheck-size-limit]
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'work' fails for small or empty input; with begin = 256 and end = 256, the grid's x extent is 0 [dimcheck-size-limit]
   // CHECK: :[[@LINE-2]]:10: note: the grid is (0, 1, 1) here
 }
 

@@ -421,14 +421,14 @@ std::optional<SizeLimit> SizeSearch::findLargest(LimitClass Class, const Assignm
 }
 
 std::optional<SizeLimit> SizeSearch::findEmpty(const Assignment &From) {
-  std::vector<Sample> Small;
+  // Data that is only small says more than no data at all does, so it is tried first.
+  std::vector<Sample> Small(F.Tried.usual());
   for (Term Input : Sizes) {
     Assignment Wanted = From;
     Wanted[F.Roles.space().indexOf(Input)] = 0;
     if (std::optional<Sample> S = F.Tried.near(Wanted, Input))
       Small.push_back(std::move(*S));
   }
-  llvm::append_range(Small, F.Tried.usual());
   for (const Sample &S : Small) {
     if (!S.Refused || (S.Refused->Why != Refusal::Kind::Empty && !S.Wrapped))
       continue;

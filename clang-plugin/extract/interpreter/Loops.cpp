@@ -10,9 +10,9 @@ namespace dimcheck {
 
 static constexpr uint64_t HostSteps = 1000000;
 
-/// Whether one of \p Launches depends on a value that a loop has no formula for, among
+/// Whether one of \p Launches depends on a value that a loop has left unknown for \p Why, among
 /// those from \p FirstTerm on.
-static bool needsLostValue(ArrayRef<Launch> Launches, unsigned FirstTerm) {
+static bool needsLostValue(ArrayRef<Launch> Launches, unsigned FirstTerm, Reason Why) {
   SmallVector<Term> Roots;
   for (const Launch &L : Launches) {
     llvm::append_range(Roots, L.Grid.sizes());
@@ -22,7 +22,7 @@ static bool needsLostValue(ArrayRef<Launch> Launches, unsigned FirstTerm) {
   bool Lost = false;
   walk(Roots, [&](Term T) {
     bool Own = T->uses(OnUnknown) && T->Newest >= FirstTerm;
-    Lost |= Own && T->isLeaf() && T->Why == Reason::LoopValue;
+    Lost |= Own && T->isLeaf() && T->Why == Why;
     return Own && !Lost && !T->isLeaf();
   });
   return Lost;
@@ -52,14 +52,15 @@ static bool summarise(Machine &M, LoopParts &Parts) {
         Parts.runBody();
       return true;
     }
-    if (needsLostValue(Launches, FirstTerm))
+    if (needsLostValue(Launches, FirstTerm, Reason::LoopValue))
       runFirstIteration(M, Parts);
   }
   Summary.leave();
   return true;
 }
 
-/// Runs one iteration with all that the loop may change unknown, and leaves that unknown.
+/// Runs one iteration with all that the loop may change unknown, and the first as it is if that
+/// hides something from a launch. It leaves those values unknown.
 static void runBlind(Machine &M, LoopParts &Parts) {
   M.File.noteTooCostly(nullptr);
   llvm::DenseSet<const Decl *> Exposed = variablesExposedIn(Parts.statement());
@@ -72,10 +73,19 @@ static void runBlind(Machine &M, LoopParts &Parts) {
                                                    : M.File.isModified(D));
                     });
   };
-  Forget();
-  if (M.Flow.recording() && M.Host) {
+  auto Run = [&] {
     auto Limit = M.Steps.allow(HostSteps);
     runFirstIteration(M, Parts);
+  };
+  if (M.Flow.recording() && M.Host) {
+    ControlFlow::Point Start = M.Flow.here();
+    unsigned FirstTerm = M.Terms.size();
+    size_t Before = M.Host->launches().size();
+    Forget();
+    Run();
+    M.Flow.rewind(Start);
+    if (needsLostValue(M.Host->launches().drop_front(Before), FirstTerm, Reason::TooComplex))
+      Run();
   }
   Forget();
 }

@@ -1,12 +1,25 @@
 // The part of Memory that reads and writes a host array at a computed index.
 
 #include "extract/interpreter/Memory.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace dimcheck {
 
-bool Memory::holdsInputs(const Value &Table) {
-  return Table.isLazy() && Table.Rest->Kind == Op::Input;
+/// Whether \p S is an input on each of the branches that meet in it.
+static bool isAlwaysInput(const Source *S) {
+  llvm::SmallSetVector<const Source *, 8> Seen;
+  Seen.insert(S);
+  for (size_t Next = 0; Next != Seen.size(); ++Next) {
+    const Source *Part = Seen[Next];
+    if (Part->Kind == Op::Select)
+      Seen.insert(Part->Choices.begin(), Part->Choices.end());
+    else if (Part->Kind != Op::Input)
+      return false;
+  }
+  return true;
 }
+
+bool Memory::holdsInputs(const Value &Table) { return Table.isLazy() && isAlwaysInput(Table.Rest); }
 
 Value Memory::lookUp(const Value &Table, Term Index) {
   static constexpr size_t MaxEntries = 32;
@@ -21,7 +34,9 @@ Value Memory::lookUp(const Value &Table, Term Index) {
 }
 
 Value Memory::elementOf(const Value &Table, const Region *Element) {
-  if (holdsInputs(Table) || Table.has(Element->Key))
+  // What made the whole table unknown is the better reason.
+  bool IsUnknown = Table.isLazy() && Table.Rest->Why == Reason::TooComplex;
+  if (holdsInputs(Table) || IsUnknown || Table.has(Element->Key))
     return field(Table, Element->Key);
   decltype(Elements)::key_type Key{Element, Table.Fields.get(), Table.Rest};
   if (auto Known = Elements.find(Key); Known != Elements.end())
