@@ -450,7 +450,7 @@ void blockFailsFirst(float *d, int cols) {
 void negativeCount(float *d, int first, int end) {
   if (end <= 100000)
     clear<<<(end - first + 255) / 256, 256>>>(d + first, end - first); // size-limit: finding
-    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' fails for small or empty input; with first = 3 and end = 0, the grid's x extent is 0 [dimcheck-size-limit]
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' fails for small or empty input; with first = 256 and end = 256, the grid's x extent is 0 [dimcheck-size-limit]
     // CHECK: :[[@LINE-2]]:13: note: the grid is (0, 1, 1) here
 }
 
