@@ -57,12 +57,10 @@ static Value clusterOf(Machine &M, const Value &Config) {
 static Operands evaluateLaunch(Machine &M, const CallExpr *Call) {
   Operands Result;
   LaunchForm Form = launchForm(Call);
-  if (Call->isTypeDependent()) {
-    Result.Kernel = M.Objects.temporary({});
-    Result.Kernel.Target->Function = onlyCandidateOf(Call);
-  } else {
-    Result.Kernel = read(M, kernelOperand(Call));
-  }
+  Result.Kernel = read(M, kernelOperand(Call));
+  // A pack leaves it open which argument is which.
+  if (llvm::any_of(Call->arguments(), llvm::IsaPred<PackExpansionExpr>))
+    Result.Kernel = {};
   ArrayRef<const Expr *> Written(Call->getArgs(), Call->getNumArgs());
   if (Form == LaunchForm::Chevrons) {
     if (ArrayRef<const Expr *> Config = configurationOf(Call); !Config.empty()) {

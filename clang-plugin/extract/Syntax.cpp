@@ -121,11 +121,16 @@ const FunctionDecl *patternOfFailedKernel(const Decl *D) {
              : nullptr;
 }
 
+const FunctionDecl *onlyFunctionNamedBy(const Expr *E) {
+  const auto *Named = dyn_cast<UnresolvedLookupExpr>(E->IgnoreParenImpCasts());
+  return Named && Named->getNumDecls() == 1
+             ? (*Named->decls_begin())->getUnderlyingDecl()->getAsFunction()
+             : nullptr;
+}
+
 const FunctionDecl *onlyCandidateOf(const CallExpr *Call) {
-  const auto *Named = dyn_cast<UnresolvedLookupExpr>(Call->getCallee()->IgnoreParenImpCasts());
-  const FunctionDecl *Only = Call->getDirectCallee();
-  if (Named && Named->getNumDecls() == 1)
-    Only = (*Named->decls_begin())->getUnderlyingDecl()->getAsFunction();
+  const FunctionDecl *Only =
+      Call->getDirectCallee() ? Call->getDirectCallee() : onlyFunctionNamedBy(Call->getCallee());
   return Only && Call->getNumArgs() >= Only->getMinRequiredArguments() &&
                  Call->getNumArgs() <= Only->getNumParams() &&
                  llvm::none_of(Only->parameters(),

@@ -54,8 +54,10 @@ std::optional<Integer> constantValue(const clang::Expr *E, const clang::ASTConte
 /// is its template, in which whatever depends on no type can still be evaluated. Otherwise null.
 const clang::FunctionDecl *patternOfFailedKernel(const clang::Decl *D);
 
-/// The function, or the template's own, that a call within a template names. Null if there are
-/// several, or if arguments cannot be matched to parameters.
+/// The function, or the template's own, that \p E names within a template. Null unless there is
+/// one.
+const clang::FunctionDecl *onlyFunctionNamedBy(const clang::Expr *E);
+/// The same for what \p Call calls, if its arguments can be matched to the parameters.
 const clang::FunctionDecl *onlyCandidateOf(const clang::CallExpr *Call);
 
 /// The characters of \p E in a file. Invalid if it is only part of a macro's expansion.

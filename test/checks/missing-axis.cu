@@ -295,3 +295,16 @@ void oneStrip(float *image, int columns, int height) {
   // CHECK: :[[@LINE-2]]:16: note: the grid is (8, 1, 1) here
   // CHECK: :[[@LINE-9]]:8: note: the row comes from 'blockIdx.y' here
 }
+
+// The host has a launch for an image, and another for a volume.
+__global__ void scaleCorner(float *data, int width, int plane, int size) {
+  int at = threadIdx.z * plane + threadIdx.y * width + threadIdx.x;
+  data[at] *= data[size - at - 1];
+}
+void imageOrVolume(float *data, int width, int height, int depth, int radius) {
+  int plane = width * height;
+  if (depth == 1)
+    scaleCorner<<<1, dim3(radius, radius, 1)>>>(data, width, plane, plane * depth);
+  else
+    scaleCorner<<<1, dim3(radius, radius, radius)>>>(data, width, plane, plane * depth);
+}

@@ -112,3 +112,23 @@ __global__ void optional(float *out, int *debug) {
     *debug = 1;
 }
 void switchedOff(float *out) { optional<<<4, dim3(32, 8)>>>(out, nullptr); }
+
+// The second axis takes what the device's longest grid cannot hold, and that may be any length.
+struct Limits {
+  int longestGrid;
+};
+__global__ void clearSpilled(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 0;
+}
+void spilled(float *out, int rows, int columns, const Limits &limits) {
+  int n = rows * columns;
+  int blocks = (n + 255) / 256;
+  dim3 grid(blocks);
+  if (blocks > limits.longestGrid) {
+    grid.y = (blocks + limits.longestGrid - 1) / limits.longestGrid;
+    grid.x = (blocks + grid.y - 1) / grid.y;
+  }
+  clearSpilled<<<grid, 256>>>(out, n);
+}

@@ -25,6 +25,23 @@ static bool isChosenForFlatData(const Facts &F, const Dimension &D) {
   });
 }
 
+/// Whether the extent only takes what exceeds a limit that nothing is known of, such as a copy of
+/// the device's longest grid.
+static bool spillsOverLimit(const Facts &F, const Sample &S, const Dimension &D) {
+  TermSet Others = inputsOf(F.Bound.Block.sizes());
+  for (const BoundAccess &A : F.Bound.Accesses)
+    Others.set_union(inputsOf(A.terms()));
+  return llvm::any_of(inputsOf(D.Size), [&](Term Input) {
+    if (!Input->isSize() || Input->Type.Bits < 32 || Others.contains(Input) ||
+        !F.Roles.space().has(Input) || !inputsOf(F.Bound.Grid[0]).contains(Input))
+      return false;
+    F.Values.set(Input, Integer(1) << 30);
+    bool Vanishes = F.Values.range(D.Size).is(1);
+    F.Tried.enter(S);
+    return Vanishes;
+  });
+}
+
 static const BoundAccess *repeatedStore(const Facts &F, const Sample &S, Repeats Counted) {
   for (const BoundAccess &A : F.Bound.Accesses) {
     // Threads that draw their work from a counter or from each other need no index.
@@ -59,7 +76,7 @@ static void searchAxis(Facts &F, Register R, unsigned Axis, Repeats Counted,
     F.Tried.enter(S);
     Doubt Why =
         F.Bound.Kernel.HiddenReads ? F.Bound.Kernel.HiddenReads : F.Roles.doubtAbout(D.Size);
-    if (!Why && isChosenForFlatData(F, D))
+    if (!Why && (isChosenForFlatData(F, D) || (Axis > 0 && spillsOverLimit(F, S, D))))
       Why = unrelated(F.Bound.L.Site);
     Result.doubt(Why);
     if (const BoundAccess *Store = Why ? nullptr : repeatedStore(F, S, Counted)) {

@@ -83,8 +83,10 @@ static std::optional<LimitFinding> findSharedRefusal(Facts &F) {
 
 /// A launch that is made when a count reaches an unknown number is empty only if that can be 0.
 static Doubt doubtAboutCount(const Facts &F) {
+  // That is no tensor's number of axes, of which every launch has tests.
+  auto IsCount = [](Term T) { return T->Kind == Op::Unknown && T->Why != Reason::UnrelatedInputs; };
   for (Term Condition : F.Bound.L.Conditions)
-    if (anyNode(Condition, [](Term T) { return T->Kind == Op::Equal && T->uses(OnUnknown); }))
+    if (anyNode(Condition, [&](Term T) { return T->Kind == Op::Equal && anyNode(T, IsCount); }))
       return doubtOf(Condition, "a condition on the way to the launch", F.Bound.L.Site);
   return {};
 }

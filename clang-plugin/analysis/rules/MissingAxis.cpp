@@ -131,6 +131,14 @@ static Doubt doubtAboutFlat(Facts &F, Register R, unsigned Axis) {
   return {};
 }
 
+/// Whether the host makes this launch only where one of the data's sizes is 1.
+static bool isChosenForOneLayer(const Facts &F) {
+  return llvm::any_of(F.Roles.space().conditions(), [](Term Condition) {
+    return Condition->Kind == Op::Equal && Condition->rhs()->is(1) &&
+           withoutCasts(Condition->lhs())->isSize() && Condition->lhs()->Type != BoolType;
+  });
+}
+
 static Outcome judgeAxis(Facts &F, unsigned Axis) {
   const BoundLaunch &Bound = F.Bound;
   // At other proportions a row can look unreached merely because the data has one row.
@@ -154,6 +162,8 @@ static Outcome judgeAxis(Facts &F, unsigned Axis) {
       return Outcome::undecided(Why);
     if (const Doubt &Why = F.axes().asksIfFlat(Axis))
       return Outcome::undecided(Why);
+    if (isChosenForOneLayer(F))
+      return Outcome::undecided(unrelated(Bound.L.Site));
     return Outcome::finding(*Found);
   }
   for (Register R : {Register::BlockIdx, Register::ThreadIdx})

@@ -91,6 +91,11 @@ Value evaluateBroken(Machine &M, const Expr *E) {
   if (const auto *Call = InTemplate && M.Host ? dyn_cast<CallExpr>(E->IgnoreParens()) : nullptr)
     if (std::optional<Value> Result = callInTemplate(M, Call))
       return *Result;
+  if (const FunctionDecl *Named = InTemplate && M.Host ? onlyFunctionNamedBy(E) : nullptr) {
+    Value Pointer = M.Objects.temporary({});
+    Pointer.Target->Function = Named;
+    return E->isGLValue() ? M.Objects.temporary(Pointer) : Pointer;
+  }
   // A template's variable has its place, whatever its type.
   if (const auto *Ref = InTemplate ? dyn_cast<DeclRefExpr>(E->IgnoreParens()) : nullptr)
     if (Value Place = M.Scope.find(Ref->getDecl()); Place.isPointer())

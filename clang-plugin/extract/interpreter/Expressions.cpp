@@ -177,7 +177,7 @@ static Value evaluateLambda(Machine &M, const LambdaExpr *Lambda) {
 }
 
 static Value dispatch(Machine &M, const Expr *E) {
-  if (E->isTypeDependent() || E->getType().isNull() || isa<RecoveryExpr>(E))
+  if (E->isTypeDependent() || E->getType().isNull() || isa<RecoveryExpr, UnresolvedLookupExpr>(E))
     return evaluateBroken(M, E);
   if (const auto *Cast = dyn_cast<CastExpr>(E))
     return evaluateCast(M, Cast);

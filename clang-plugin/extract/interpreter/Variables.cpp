@@ -181,7 +181,9 @@ void declare(Machine &M, const VarDecl *D) {
   if (!D->hasLocalStorage() || isShared(D))
     return;
   llvm::SaveAndRestore Naming(M.Scope.frame().Declaring, D);
-  Value V = evaluate(M, D->getInit());
+  // A template has no conversion from a place to what it holds.
+  bool IsUnconverted = D->getType()->isDependentType() && !D->getType()->isReferenceType();
+  Value V = IsUnconverted ? read(M, D->getInit()) : evaluate(M, D->getInit());
   if (D->isInvalidDecl() || D->getType()->containsErrors()) {
     if (M.Kernel)
       M.Kernel->unseenCode(Reason::Unparsed, KernelFailedToParse);
