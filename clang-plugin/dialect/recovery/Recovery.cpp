@@ -121,13 +121,34 @@ Index macroAround(const TokenLog &Tokens, Index At) {
   return -1;
 }
 
+/// Whether the code has a comma in parentheses that are no call's.
+bool mayHaveCommaOperator(const TokenLog &Tokens) {
+  SmallVector<bool> IsGrouping;
+  for (Index At = 0; At < Tokens.size(); ++At) {
+    if (Tokens[At].isOneOf(tok::l_paren, tok::l_brace, tok::l_square))
+      IsGrouping.push_back(Tokens[At].is(tok::l_paren) &&
+                           Tokens[At - 1].isOneOf(tok::equal, tok::l_paren, tok::comma,
+                                                  tok::l_brace, tok::kw_return, tok::question,
+                                                  tok::colon));
+    else if (Tokens[At].isOneOf(tok::r_paren, tok::r_brace, tok::r_square) && !IsGrouping.empty())
+      IsGrouping.pop_back();
+    else if (Tokens[At].is(tok::comma) && !IsGrouping.empty() && IsGrouping.back())
+      return true;
+  }
+  return false;
+}
+
 /// Whether the code has anything for a check to look at.
 bool mayLaunch(const TokenLog &Tokens) {
-  return llvm::any_of(llvm::seq(Tokens.size()), [&](Index At) {
+  bool HasShape = false;
+  for (Index At = 0; At < Tokens.size(); ++At) {
     StringRef Name = Tokens.nameAt(At);
-    return Tokens[At].is(tok::lesslessless) || Name == "dim3" ||
-           (Name.starts_with("cu") && (Name.contains("Launch") || Name.contains("KernelNode")));
-  });
+    if (Tokens[At].is(tok::lesslessless) ||
+        (Name.starts_with("cu") && (Name.contains("Launch") || Name.contains("KernelNode"))))
+      return true;
+    HasShape |= Name == "dim3";
+  }
+  return HasShape && mayHaveCommaOperator(Tokens);
 }
 
 } // namespace

@@ -227,6 +227,7 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
   std::vector<const Unit *> Sources = Index.callers(Names, User);
   // The callers mostly lack the same headers, so only the first to lack one is parsed again.
   dialect::Recovery Repairs;
+  Repairs.WantsEveryFunction = true;
   bool HasLearnt = false;
   llvm::SaveAndRestore Apart(BytesParsed, size_t(0));
   for (const Unit *Source : Sources) {

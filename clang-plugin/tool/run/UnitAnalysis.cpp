@@ -227,9 +227,10 @@ struct Reading {
       Attempt.reset();
       Attempt = std::make_unique<Session>(Source, SupportDir, Precompiled, Repairs);
       // A library's settings are precompiled whatever conditions they are under, so with those any
-      // error may come of the headers.
+      // error may come of the headers, unless an absent one explains it.
       MayBlameHeaders &=
-          parse().MayBlameHeaders || (!Source.LibrarySettings.empty() && parse().ErrorCount > 0);
+          parse().MayBlameHeaders || (!Source.LibrarySettings.empty() && parse().ErrorCount > 0 &&
+                                      parse().MissingHeaders.empty());
     } while (!(Source.IsIncluded && parse().MissingHeaders.empty()) && parse().couldImprove());
   }
 
