@@ -217,3 +217,21 @@ void pitchedBuffer() {
   // CHECK: :[[@LINE-4]]:3: note: the buffer gets its size here
   // CHECK: :[[@LINE-4]]:10: note: the grid is (4, 1, 1) here
 }
+
+// Silent: the caller must not ask for more terms than each point has.
+__global__ void evaluateSeries(float *terms, int count, int degree, int used) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= count)
+    return;
+  float *own = terms + i * degree;
+  own[0] = 0;
+  if (used > 8)
+    own[8] = 0;
+}
+void series(int count, int degree, int used) {
+  float *terms;
+  if (degree < 1 || degree > 16)
+    return;
+  cudaMalloc(&terms, count * degree * sizeof(float));
+  evaluateSeries<<<(count + 255) / 256, 256>>>(terms, count, degree, used);
+}

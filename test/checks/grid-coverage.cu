@@ -299,3 +299,14 @@ void unknownIndicesExchanged(int *cloth, const int *starts, int width, int heigh
   // CHECK: :[[@LINE-2]]:11: note: the grid is (2, 4, 1) here
   // CHECK: :[[@LINE-15]]:3: note: this guard admits values up to 192
 }
+
+// Silent: the grid counts on no one size of block, so the caller's may be what makes it enough.
+__global__ void clearAtMost(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 0;
+}
+void blockHandedIn(float *out, int n, int threads) {
+  if (n < 65535 * 1024)
+    clearAtMost<<<65535, threads>>>(out, n);
+}

@@ -287,3 +287,13 @@ __global__ void clearPlanes(float *planes, int width) {
 void fixedPlane(float *planes, int width, int rows, int count) {
   clearPlanes<<<dim3((width + 31) / 32, rows, count), 32>>>(planes, width);
 }
+
+// Silent: a block takes a particle, and its threads take the later ones.
+__global__ void pairForces(float *force, const float *place, int count) {
+  for (int i = blockIdx.x; i < count; i += gridDim.x)
+    for (int j = i + 1 + threadIdx.x; j < count; j += blockDim.x)
+      atomicAdd(&force[j], place[j] - place[i]);
+}
+void allPairs(float *force, const float *place, int count) {
+  pairForces<<<108, 32>>>(force, place, count);
+}

@@ -132,3 +132,11 @@ void spilled(float *out, int rows, int columns, const Limits &limits) {
   }
   clearSpilled<<<grid, 256>>>(out, n);
 }
+
+// The whole shape is handed in, one number at a time.
+__global__ void clearImage(float *out, int width) {
+  out[(blockIdx.y * blockDim.y + threadIdx.y) * width + blockIdx.x * blockDim.x + threadIdx.x] = 0;
+}
+void handedIn(float *out, int width, int gx, int gy, int gz, int bx, int by, int bz) {
+  clearImage<<<dim3(gx, gy, gz), dim3(bx, by, bz)>>>(out, width);
+}

@@ -48,6 +48,16 @@ static bool sizedTogether(Facts &F, const BoundAccess &A, llvm::ArrayRef<Term> G
   TermSet Threads = sizesAmong(F, inputsOf(extentsFor(F, A.Offset, Register::ThreadIdx)));
   if (!llvm::all_of(Allocated, [&](Term I) { return Reaching.contains(I) || Threads.contains(I); }))
     return false;
+  // A level of detail that reaches further into each item may owe the buffer a bound, unstated.
+  if (!A.Extents.empty() && llvm::any_of(Guards, [&](Term G) {
+        return !G->uses(~OnInput) && anyNode(G, [&](Term T) {
+          return (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
+                 llvm::any_of(sizesAmong(F, inputsOf(T)), [&](Term I) {
+                   return !Allocated.contains(I) && !Reaching.contains(I);
+                 });
+        });
+      }))
+    return false;
   // A size that is a whole axis of the grid is meant to be more than one.
   auto IsLeastCount = [&](Term I) {
     return !Allocated.empty() && F.Values.range(I).High <= 3 &&

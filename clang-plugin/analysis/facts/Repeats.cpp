@@ -6,8 +6,11 @@ namespace dimcheck {
 /// Whether the program evidently asks for more than one on this axis.
 static bool isDeliberate(const Facts &F, const Dimension &D, unsigned Axis) {
   Term Size = withoutCasts(D.Size);
-  // A bare count of blocks or threads may always be one.
-  return Axis > 0 || Size->Kind != Op::Input ||
+  // A bare count of blocks or threads may always be one, and so may any of six that are handed in.
+  bool AreAllBare = llvm::all_of(
+      llvm::concat<const Dimension>(F.Bound.Grid.Axes, F.Bound.Block.Axes),
+      [](const Dimension &Each) { return withoutCasts(Each.Size)->Kind == Op::Input; });
+  return (Axis > 0 && !AreAllBare) || Size->Kind != Op::Input ||
          llvm::any_of(F.Bound.L.Arguments,
                       [&](const auto &Argument) { return withoutCasts(Argument.second) == Size; });
 }

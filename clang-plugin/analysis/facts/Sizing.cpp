@@ -84,6 +84,13 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
       return false;
   TermSet Sizing = inputsOf(Sized.Size);
   TermSet Threads = inputsOf(F.Bound.Block[Axis]);
+  // A block that is handed in may be what makes the grid suffice, unless that counts on a fixed
+  // one.
+  if (Term Handed = withoutCasts(F.Bound.Block[Axis]);
+      R == Register::BlockIdx && C->uses(on(Register::BlockDim, Axis)) && Handed->isSize() &&
+      !Guarded.contains(Handed) && !inputsOf(F.Bound.Grid.sizes()).contains(Handed) &&
+      !(Sized.Divisor && Sized.Divisor->isConstant()))
+    return false;
   if (C->uses(on(Register::BlockDim, Axis))) {
     // What sizes the block only tunes the launch, unless it is also the count that is divided.
     TermSet Counted = dividedInputs(F, Sized.Size, F.Bound.Block[Axis]);
