@@ -165,3 +165,21 @@ void tableFilledByLoop(float *out) {
   // CHECK: :[[@LINE-1]]:3: warning: the driver refuses this launch of 'clearAll': the block has 2048 threads, and the limit is 1024 [dimcheck-launch-limits]
   // CHECK: :[[@LINE-3]]:5: note: the block is (2048, 1, 1) here
 }
+
+// A copy has the sizes of its original, even if it is made out of sight.
+struct Volume {
+  Volume(const Volume &);
+  float *data;
+  int cells;
+};
+__global__ void clearVolume(Volume volume) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < volume.cells)
+    volume.data[i] = 0;
+}
+void copiedUnseen(const Volume &volume) {
+  clearVolume<<<volume.cells / 256, 256>>>(volume);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clearVolume' is too small in x; with volume.cells = 257,
+  // CHECK: :[[@LINE-2]]:17: note: the grid is (1, 1, 1) here
+  // CHECK: note: this guard admits values up to 256
+}

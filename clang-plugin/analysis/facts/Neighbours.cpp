@@ -67,7 +67,9 @@ public:
              if (Passed.Object != Object || Passed.Offset == Offset)
                return false;
              Integer Distance = lowest(Offset) - lowest(Passed.Offset);
-             return Distance > 0 && ((Target == Left.Access->Target && Distance == Left.Offset) ||
+             // An element that all threads share, such as a flag, is no place to go on from.
+             bool IsOwn = Target == Left.Access->Target && Left.Access->Offset->uses(OnThread);
+             return Distance > 0 && ((IsOwn && Distance == Left.Offset) ||
                                      Distance == Left.Missed * Target->ElementBytes);
            });
   }

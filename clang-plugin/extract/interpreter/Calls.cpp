@@ -286,8 +286,10 @@ static Value constructDim3(Machine &M, const CXXConstructExpr *E) {
 
 Value construct(Machine &M, const CXXConstructExpr *E) {
   const CXXConstructorDecl *Constructor = E->getConstructor();
+  // A copy that is made out of sight is like its original too.
   if (Constructor->isCopyOrMoveConstructor() &&
-      (Constructor->isDefaulted() || isSystem(Constructor) || isStandIn(Constructor)))
+      (Constructor->isDefaulted() || isSystem(Constructor) || isStandIn(Constructor) ||
+       !Constructor->hasBody()))
     return read(M, E->getArg(0));
   // One stand-in converts to another as a view of the same thing.
   if (isStandIn(Constructor) && E->getNumArgs() == 1 && isStandIn(E->getArg(0)->getType()) &&
