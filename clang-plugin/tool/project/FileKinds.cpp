@@ -52,6 +52,24 @@ bool hasCudaChevrons(StringRef File) {
   return Found;
 }
 
+bool callsLaunchApi(StringRef File) {
+  auto Buffer = expectedToOptional(readFile(File));
+  StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
+  if (!Text.contains("cudaLaunch") || Text.take_front(4096).contains('\0'))
+    return false;
+  // A name before it is a type, as where a library declares the function or stands in for it.
+  bool Found = false, FollowsName = false;
+  dialect::forEachRawToken(Text, [&](const clang::Token &Tok, size_t End) {
+    StringRef Name = Tok.is(clang::tok::raw_identifier) ? Tok.getRawIdentifier() : "";
+    Found |= !FollowsName && Text.substr(End).ltrim().starts_with("(") &&
+             is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel", "cudaLaunchKernelEx",
+                           "cudaLaunchKernelExC"},
+                          Name);
+    FollowsName = !Name.empty() && Name != "return" && Name != "else";
+  });
+  return Found;
+}
+
 bool hasCuda(StringRef File) {
   return hasLaunch(File) || hasAny(File, {"__global__", "__device__", "dim3", "cuLaunch"});
 }

@@ -16,6 +16,8 @@ bool hasLaunch(llvm::StringRef File);
 bool hasCuda(llvm::StringRef File);
 /// Whether its code, and not just a comment, has a `<<<` launch, and is not written for HIP alone.
 bool hasCudaChevrons(llvm::StringRef File);
+/// Whether its code calls cudaLaunchKernel or its kin.
+bool callsLaunchApi(llvm::StringRef File);
 
 } // namespace dimcheck::tool
 

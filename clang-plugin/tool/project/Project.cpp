@@ -26,7 +26,8 @@ Error addFlags(Unit &Source, ArrayRef<std::string> Command, StringRef Directory)
 }
 
 bool isCudaSource(StringRef File) {
-  return sys::path::extension(File) == ".cu" || (isHostSource(File) && hasCudaChevrons(File));
+  return sys::path::extension(File) == ".cu" ||
+         (isHostSource(File) && (hasCudaChevrons(File) || callsLaunchApi(File)));
 }
 
 Unit unitFor(StringRef File, bool IsCuda = true) {
@@ -210,6 +211,7 @@ private:
       Source.Failure = toString(addFlags(Source, Entry.Command, Entry.Directory));
       Source.IsCuda = Source.Flags.ForcesCuda || sys::path::extension(Entry.File) == ".cu" ||
                       (!Source.Failure.empty() && dialect::isNvccCommand(Entry.Command));
+      Source.IsCuda |= isHostSource(Entry.File) && callsLaunchApi(Entry.File);
       if (!Source.IsCuda)
         Result.HostEntries.push_back(Entry);
       bool IsWanted = Opts.Inputs.empty() ||

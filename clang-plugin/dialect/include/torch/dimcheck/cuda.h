@@ -98,6 +98,7 @@ T *get_generator_or_default(const std::optional<Generator> &gen, const Generator
 namespace cuda {
 using namespace c10::cuda;
 
+bool check_device(ArrayRef<Tensor> ts);
 cudaDeviceProp *getCurrentDeviceProperties();
 cudaDeviceProp *getDeviceProperties(DeviceIndex device);
 cublasHandle_t getCurrentCUDABlasHandle();
