@@ -308,3 +308,29 @@ void imageOrVolume(float *data, int width, int height, int depth, int radius) {
   else
     scaleCorner<<<1, dim3(radius, radius, radius)>>>(data, width, plane, plane * depth);
 }
+
+// In this mode a thread walks down its column, and its row is only tested.
+template <bool ByColumn> __global__ void sweep(float *image, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height)
+    return;
+  if (ByColumn)
+    for (int row = 1; row < height; ++row)
+      image[row * width + x] += image[(row - 1) * width + x];
+  else
+    image[y * width + x] = 0;
+}
+void columns(float *image, int width, int height) {
+  sweep<true><<<(width + 63) / 64, 64>>>(image, width, height);
+}
+
+// The one row that is meant is the last.
+__global__ void bottomEdge(float *image, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y + height / 2;
+  if (x < width)
+    image[y * width + x] = 0;
+}
+void edge(float *image, int width, int height) {
+  bottomEdge<<<(width + 255) / 256, 256>>>(image, width, height);
+}

@@ -20,6 +20,7 @@ public:
 
 private:
   bool isOutsideLoop(const BoundAccess &A, const Extent &E) const;
+  bool isOnlyTested() const;
   void ask(const BoundAccess &A, const Doubt &Weakness);
   Doubt weaknessOfLoads() const;
   const BoundAccess *unguardedWrite() const;
@@ -56,6 +57,23 @@ bool AxisCoverage::isOutsideLoop(const BoundAccess &A, const Extent &E) const {
                  Steps.products()[0].Atoms.size() == 1;
     return !ByOne && Whole - Steps == Polynomial::of(E.Coordinate);
   });
+}
+
+/// Whether the index on this axis is compared with limits, and has no other effect. Further threads
+/// along it would only do the same again, as in one mode of a kernel that has several.
+bool AxisCoverage::isOnlyTested() const {
+  const KernelSummary &Kernel = F.Bound.Kernel;
+  return !Kernel.HiddenReads && !Kernel.Unmodelled &&
+         llvm::none_of(F.Bound.Accesses, [&](const BoundAccess &A) {
+           return A.How == Access::Kind::Atomic || A.Offset->reaches(Own) ||
+                  (A.Stored && A.Stored->reaches(Own)) ||
+                  llvm::any_of(A.Guards, [&](const Guard &G) {
+                    return G.Condition->reaches(Own) &&
+                           llvm::none_of(A.Extents, [&](const Extent &E) {
+                             return E.Condition == G.Condition && !E.Coordinate->uses(OnCounter);
+                           });
+                  });
+         });
 }
 
 void AxisCoverage::ask(const BoundAccess &A, const Doubt &Weakness) {
@@ -138,6 +156,8 @@ Doubt AxisCoverage::unknownLimit() const {
 
 void AxisCoverage::run() {
   const BoundLaunch &Bound = F.Bound;
+  if (Axis > 0 && Bound.dimension(R, Axis).Size->is(1) && isOnlyTested())
+    return;
   Standing Before = std::exchange(static_cast<Standing &>(Result.Tail), {});
   for (const BoundAccess &A : Bound.Accesses)
     if (A.writesGlobal())

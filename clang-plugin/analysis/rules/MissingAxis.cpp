@@ -1,5 +1,6 @@
 // A kernel that shows, by a guard or by its indexing, that it needs an axis which the launch lacks.
 
+#include "analysis/facts/IndexForm.h"
 #include "analysis/facts/Room.h"
 #include "analysis/rules/Rules.h"
 
@@ -70,6 +71,19 @@ static bool isGuardedOn(const Facts &F, unsigned Axis) {
   });
 }
 
+/// Whether the rows of \p A are counted from one that the sizes choose, as at an image's far edge.
+static bool startsAtLaterRow(const Facts &F, const BoundAccess &A, unsigned Axis) {
+  IndexForm Form(A.Offset);
+  const Polynomial *Stride = Form.strideOf(F.Terms.special(Register::ThreadIdx, Axis));
+  if (!Stride || Stride->products().size() != 1 || Stride->products()[0].Atoms.empty())
+    return false;
+  llvm::ArrayRef<Term> Row = Stride->products()[0].Atoms;
+  return llvm::any_of(Form.Base.products(), [&](const Polynomial::Product &Part) {
+    return Part.Atoms.size() == Row.size() + 1 &&
+           llvm::all_of(Row, [&](Term Atom) { return llvm::is_contained(Part.Atoms, Atom); });
+  });
+}
+
 /// For a row that comes from threadIdx, which a launch of one row has no use for.
 static std::optional<MissingAxisFinding> findRowOfThreads(Facts &F, const Sample &S,
                                                           unsigned Axis) {
@@ -83,6 +97,7 @@ static std::optional<MissingAxisFinding> findRowOfThreads(Facts &F, const Sample
     const Subscript *Row = FlatBlock ? tileRow(A, Axis) : nullptr;
     bool Indexes = A.stores() && A.Offset->uses(on(Register::ThreadIdx, Axis)) &&
                    !linearises(A.Offset, Axis) && !F.axes().standsForOther(Axis) &&
+                   !startsAtLaterRow(F, A, Axis) &&
                    (FlatBlock || (OneDeep && usesWholeRow(A, Axis)));
     if ((Row || Indexes) &&
         needsSecondRow(F, S, A, FlatBlock ? Register::ThreadIdx : Register::BlockIdx, Axis))
