@@ -30,7 +30,8 @@ enum cudaDeviceAttr {
 };
 
 enum cudaFuncAttribute {
-  cudaFuncAttributeMaxDynamicSharedMemorySize, cudaFuncAttributePreferredSharedMemoryCarveout
+  cudaFuncAttributeMaxDynamicSharedMemorySize, cudaFuncAttributePreferredSharedMemoryCarveout,
+  cudaFuncAttributeNonPortableClusterSizeAllowed
 };
 
 enum cudaFuncCache {
@@ -85,6 +86,36 @@ struct cudaDeviceProp {
       clockRate, memoryClockRate, memoryBusWidth, l2CacheSize, cooperativeLaunch, managedMemory;
 };
 
+typedef enum cudaLaunchAttributeID {
+  cudaLaunchAttributeIgnore, cudaLaunchAttributeCooperative, cudaLaunchAttributeClusterDimension,
+  cudaLaunchAttributeProgrammaticStreamSerialization, cudaLaunchAttributePriority
+} cudaLaunchAttributeID;
+
+typedef union cudaLaunchAttributeValue {
+  int cooperative, programmaticStreamSerializationAllowed, priority;
+  struct { unsigned x, y, z; } clusterDim;
+} cudaLaunchAttributeValue;
+
+typedef struct cudaLaunchAttribute_st {
+  cudaLaunchAttributeID id;
+  cudaLaunchAttributeValue val;
+} cudaLaunchAttribute;
+
+typedef struct CUgraph_st *cudaGraph_t;
+typedef struct CUgraphExec_st *cudaGraphExec_t;
+typedef struct CUgraphNode_st *cudaGraphNode_t;
+
+enum cudaStreamCaptureMode {
+  cudaStreamCaptureModeGlobal, cudaStreamCaptureModeThreadLocal, cudaStreamCaptureModeRelaxed
+};
+
+struct cudaKernelNodeParams {
+  void *func;
+  dim3 gridDim, blockDim;
+  unsigned sharedMemBytes;
+  void **kernelParams, **extra;
+};
+
 typedef struct cudaLaunchConfig_st {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;
@@ -104,6 +135,11 @@ DIMCHECK_API cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, voi
 DIMCHECK_API cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                                          size_t sharedMem = 0, cudaStream_t stream = 0);
 DIMCHECK_API cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args);
+DIMCHECK_API cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                    const cudaGraphNode_t *dependencies, size_t count,
+                                    const cudaKernelNodeParams *parameters);
+DIMCHECK_API cudaGraphExecKernelNodeSetParams(cudaGraphExec_t graph, cudaGraphNode_t node,
+                                              const cudaKernelNodeParams *parameters);
 DIMCHECK_API cudaMalloc(void **devPtr, size_t size);
 DIMCHECK_API cudaMallocAsync(void **devPtr, size_t size, cudaStream_t stream);
 DIMCHECK_API cudaMallocManaged(void **devPtr, size_t size, unsigned flags = 0);
@@ -172,6 +208,10 @@ DIMCHECK_ANY(cudaStreamDestroy) DIMCHECK_ANY(cudaStreamQuery) DIMCHECK_ANY(cudaS
 DIMCHECK_ANY(cudaStreamWaitEvent) DIMCHECK_ANY(cudaThreadExit) DIMCHECK_ANY(cudaThreadSynchronize)
 DIMCHECK_ANY(cudaCreateTextureObject) DIMCHECK_ANY(cudaDestroyTextureObject)
 DIMCHECK_ANY(cudaMallocArray) DIMCHECK_ANY(cudaFreeArray) DIMCHECK_ANY(cudaMemcpy2DToArray)
+DIMCHECK_ANY(cudaGraphCreate) DIMCHECK_ANY(cudaGraphDestroy) DIMCHECK_ANY(cudaGraphExecDestroy)
+DIMCHECK_ANY(cudaGraphInstantiate) DIMCHECK_ANY(cudaGraphLaunch)
+DIMCHECK_ANY(cudaStreamBeginCapture) DIMCHECK_ANY(cudaStreamEndCapture)
+DIMCHECK_ANY(cudaOccupancyMaxActiveClusters) DIMCHECK_ANY(cudaOccupancyMaxPotentialClusterSize)
 #undef DIMCHECK_ANY
 }
 #undef DIMCHECK_API

@@ -56,6 +56,9 @@ DIMCHECK_SHUFFLE(__shfl_xor)
 #undef DIMCHECK_SHUFFLE
 
 __device__ void __syncwarp(unsigned mask = ~0U);
+__device__ void __nanosleep(unsigned nanoseconds);
+__device__ void cudaGridDependencySynchronize();
+__device__ void cudaTriggerProgrammaticLaunchCompletion();
 __device__ unsigned __activemask();
 __device__ unsigned __ballot_sync(unsigned mask, int predicate);
 __device__ int __all_sync(unsigned mask, int predicate);
