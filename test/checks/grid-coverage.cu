@@ -310,3 +310,15 @@ void blockHandedIn(float *out, int n, int threads) {
   if (n < 65535 * 1024)
     clearAtMost<<<65535, threads>>>(out, n);
 }
+
+// The same, where the blocks are numbered through two axes.
+__global__ void clearFolded(float *out, int width, int depth) {
+  int i = (gridDim.x * blockIdx.y + blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < width * depth)
+    out[i] = 0;
+}
+void foldedGrid(float *out, int width, int depth, int threads) {
+  int columns = (65535 + depth - 1) / depth;
+  if (width * depth < 65535 * 1024)
+    clearFolded<<<dim3(columns, (65535 + columns - 1) / columns), threads>>>(out, width, depth);
+}

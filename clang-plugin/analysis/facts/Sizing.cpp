@@ -1,6 +1,7 @@
 #include "analysis/facts/Sizing.h"
 #include "analysis/facts/Facts.h"
 #include "analysis/facts/IndexForm.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace dimcheck {
 
@@ -52,6 +53,17 @@ static bool isPickedForOtherSize(const Facts &F, Term Threads, const TermSet &Ow
          });
 }
 
+/// Whether \p Coordinate grows with a block that is handed in, and the grid counts on no size of
+/// it. The caller's block may then be what makes the grid suffice.
+static bool leavesItToBlock(const Facts &F, Term Coordinate, const TermSet &Guarded) {
+  return llvm::any_of(llvm::seq(NumAxes), [&](unsigned Axis) {
+    Term Threads = withoutCasts(F.Bound.Block[Axis]), Divisor = F.Bound.Grid.Axes[Axis].Divisor;
+    return Coordinate->uses(on(Register::BlockDim, Axis)) && Threads->isSize() &&
+           !Guarded.contains(Threads) && !inputsOf(F.Bound.Grid.sizes()).contains(Threads) &&
+           !(Divisor && Divisor->isConstant());
+  });
+}
+
 bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
                 unsigned Axis) {
   const Dimension &Sized = F.Bound.dimension(R, Axis);
@@ -84,12 +96,7 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
       return false;
   TermSet Sizing = inputsOf(Sized.Size);
   TermSet Threads = inputsOf(F.Bound.Block[Axis]);
-  // A block that is handed in may be what makes the grid suffice, unless that counts on a fixed
-  // one.
-  if (Term Handed = withoutCasts(F.Bound.Block[Axis]);
-      R == Register::BlockIdx && C->uses(on(Register::BlockDim, Axis)) && Handed->isSize() &&
-      !Guarded.contains(Handed) && !inputsOf(F.Bound.Grid.sizes()).contains(Handed) &&
-      !(Sized.Divisor && Sized.Divisor->isConstant()))
+  if (R == Register::BlockIdx && leavesItToBlock(F, C, Guarded))
     return false;
   if (C->uses(on(Register::BlockDim, Axis))) {
     // What sizes the block only tunes the launch, unless it is also the count that is divided.
