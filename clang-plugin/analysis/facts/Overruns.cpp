@@ -49,14 +49,13 @@ static bool sizedTogether(Facts &F, const BoundAccess &A, llvm::ArrayRef<Term> G
   if (!llvm::all_of(Allocated, [&](Term I) { return Reaching.contains(I) || Threads.contains(I); }))
     return false;
   // A level of detail that reaches further into each item may owe the buffer a bound, unstated.
-  if (!A.Extents.empty() && llvm::any_of(Guards, [&](Term G) {
-        return !G->uses(~OnInput) && anyNode(G, [&](Term T) {
-          return (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
-                 llvm::any_of(sizesAmong(F, inputsOf(T)), [&](Term I) {
-                   return !Allocated.contains(I) && !Reaching.contains(I);
-                 });
-        });
-      }))
+  auto IsOtherSize = [&](Term I) { return !Allocated.contains(I) && !Reaching.contains(I); };
+  auto OrdersOtherSize = [&](Term T) {
+    return (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
+           llvm::any_of(sizesAmong(F, inputsOf(T)), IsOtherSize);
+  };
+  auto TestsLevel = [&](Term G) { return !G->uses(~OnInput) && anyNode(G, OrdersOtherSize); };
+  if (!A.Extents.empty() && llvm::any_of(Guards, TestsLevel))
     return false;
   // A size that is a whole axis of the grid is meant to be more than one.
   auto IsLeastCount = [&](Term I) {

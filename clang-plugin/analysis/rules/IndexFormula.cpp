@@ -52,11 +52,13 @@ static std::optional<Numbering> coordinateNumbering(Facts &F, const BoundAccess 
   if (Term Counter = dealtCounter(A, E))
     N.Varied.insert(Counter);
   // In a loop over pairs, as in `j = i + 1 + threadIdx.x`, each `i` has its own run of `j`.
-  for (const Extent &Outer : A.Extents)
-    if (TermSet Own = leavesOf(Outer.Coordinate, OnThread);
-        !Plain && Own.size() < leavesOf(E.Coordinate, OnThread).size() && A.loopEndedBy(E) &&
-        A.loopEndedBy(E) != A.loopEndedBy(Outer))
-      N.Varied.remove_if([&](Term Leaf) { return Own.contains(Leaf); });
+  if (const auto *Inner = Plain ? nullptr : A.loopEndedBy(E)) {
+    size_t InnerLeaves = leavesOf(E.Coordinate, OnThread).size();
+    for (const Extent &Outer : A.Extents)
+      if (TermSet Own = leavesOf(Outer.Coordinate, OnThread);
+          Own.size() < InnerLeaves && Inner != A.loopEndedBy(Outer))
+        N.Varied.remove_if([&](Term Leaf) { return Own.contains(Leaf); });
+  }
 
   Substitution Without{{E.Coordinate, F.Terms.constant(0, E.Coordinate->Type)}};
   TermSet Others = leavesOf(F.Terms.substitute(A.Offset, Without), OnVarying);

@@ -302,12 +302,11 @@ void LoopSummary::assumeChecksPassed() {
   walk(Checks, [&](Term T) {
     if (T->Kind == Op::And || T->Kind == Op::Or || T->Kind == Op::Not)
       return true;
-    bool Bounds = (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
-                  IsElement(withoutCasts(T->lhs())) && T->rhs()->Newest < FirstTerm;
+    bool Orders = T->Kind == Op::Less || T->Kind == Op::LessEqual;
+    bool Bounds = Orders && IsElement(withoutCasts(T->lhs())) && T->rhs()->Newest < FirstTerm;
     // So is a least value for something that each iteration reads, such as a file's length.
-    bool Suffices = (T->Kind == Op::Less || T->Kind == Op::LessEqual) &&
-                    withoutCasts(T->rhs())->isSize() && withoutCasts(T->rhs())->Id >= FirstTerm &&
-                    T->lhs()->Newest < FirstTerm;
+    bool Suffices = Orders && withoutCasts(T->rhs())->isSize() &&
+                    withoutCasts(T->rhs())->Id >= FirstTerm && T->lhs()->Newest < FirstTerm;
     Tested.push_back(Bounds ? T->lhs() : Suffices ? T->rhs() : T);
     return false;
   });
