@@ -142,6 +142,8 @@ static Doubt doubtAboutFlat(Facts &F, Register R, unsigned Axis) {
       return doubtOf(A.Offset, "a store's index", A.Loc);
     if (A.Offset->uses(Own) && R == Register::BlockIdx)
       return compareWithRoom(F, R, Axis).Why;
+    if (R == Register::ThreadIdx && startsAtLaterRow(F, A, Axis))
+      return unrelated(A.Loc);
   }
   return {};
 }
