@@ -333,7 +333,7 @@ __global__ void bottomEdge(float *image, int width, int height) {
 }
 void edge(float *image, int width, int height) {
   bottomEdge<<<(width + 255) / 256, 256>>>(image, width, height);
-  // RUN: not %dimcheck --launches %s 2>&1 | FileCheck %s --check-prefix=VERDICT
+  // RUN: %if dimcheck %{ not %dimcheck --launches %s 2>&1 | FileCheck %s --check-prefix=VERDICT %}
   // VERDICT: launch of 'bottomEdge'
   // VERDICT-NOT: launch of
   // VERDICT: missing-axis {{ *}}undecided
