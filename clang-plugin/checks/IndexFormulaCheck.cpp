@@ -17,10 +17,11 @@ static void wordCollision(LaunchCheck &Check, const Launch &L, const Collision &
 }
 
 static void wordHole(LaunchCheck &Check, const Launch &L, const Gap &F) {
-  Check.warn(L.Reported, "the index of " + quoted(L.Kernel->Name) + " has gaps in this launch; " +
-                             withInputs(F.At) + launchOf(F.At) +
-                             (volume(F.At.Grid) == 1 ? " skips " : " skip ") +
-                             indexValue(F.Index, F.Missed));
+  Check.warn(L.Reported,
+             "the index of " + quoted(L.Kernel->Name) + " has gaps in this launch; " +
+                 withInputs(F.At) + launchOf(F.At) +
+                 (volume(F.At.Grid) == 1 ? " skips " : " skip ") +
+                 (F.Target ? elementOf(F.Missed, *F.Target) : indexValue(F.Index, F.Missed)));
   Check.noteIndex(F.Index);
   Check.noteShape(L, F.At, F.NeedsThreads, F.Axis);
 }

@@ -297,3 +297,22 @@ __global__ void pairForces(float *force, const float *place, int count) {
 void allPairs(float *force, const float *place, int count) {
   pairForces<<<108, 32>>>(force, place, count);
 }
+
+// Each row has its own run of columns, so another row's threads do not make up for a long stride.
+__global__ void upperHalf(float *matrix, int n, int) {
+  for (int i = blockIdx.x; i < n; i += gridDim.x)
+    for (int j = i + 1 + threadIdx.x; j < n; j += 2 * blockDim.x)
+      matrix[i * n + j] = 1;
+}
+__global__ void upperHalf(float *matrix, int n) {
+  for (int i = blockIdx.x; i < n; i += gridDim.x)
+    for (int j = i + 1 + threadIdx.x; j < n; j += blockDim.x)
+      matrix[i * n + j] = 1;
+}
+void triangles(float *matrix, int n) {
+  upperHalf<<<108, 32>>>(matrix, n, 0);
+  // CHECK: :[[@LINE-1]]:3: warning: the index of 'upperHalf' has gaps in this launch; with n = 34, 108 blocks of 32 threads skip element 33 of 'matrix'
+  // CHECK: note: 'j' is computed here
+  // CHECK: note: the block is (32, 1, 1) here
+  upperHalf<<<108, 32>>>(matrix, n);
+}

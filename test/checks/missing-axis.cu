@@ -338,3 +338,14 @@ void edge(float *image, int width, int height) {
   // VERDICT-NOT: launch of
   // VERDICT: missing-axis {{ *}}undecided
 }
+
+// More rows would not mend this kernel, but it is not right either.
+__global__ void forgetsRow(float *image, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height)
+    image[x] = 1;
+}
+void forgotten(float *image, int width, int height) {
+  forgetsRow<<<(width + 255) / 256, 256>>>(image, width, height);
+  // VERDICT: launch of 'forgetsRow': undecided: the kernel tests a row that its stores do not depend on
+}

@@ -97,6 +97,18 @@ const Loop *BoundAccess::loopEndedBy(const Extent &E) const {
   return nullptr;
 }
 
+TermSet BoundAccess::startOf(const Extent &E) const {
+  TermSet Start;
+  const Loop *Inner = loopEndedBy(E);
+  size_t InnerLeaves = leavesOf(E.Coordinate, OnThread).size();
+  for (const Extent &Outer : Extents)
+    if (TermSet Own = leavesOf(Outer.Coordinate, OnThread);
+        Inner && Own.size() < InnerLeaves && Inner != loopEndedBy(Outer))
+      Start.set_union(Own);
+  Start.remove_if([&](Term Leaf) { return !E.Coordinate->reaches(Leaf->Direct); });
+  return Start;
+}
+
 bool BoundAccess::isPartition(const Extent &E) const {
   return E.Coordinate->uses(on(Register::BlockIdx)) &&
          E.Coordinate->uses(on(Register::ThreadIdx)) && stridesBy(E.Coordinate, OnShape) &&

@@ -66,6 +66,9 @@ struct BoundAccess : Access {
   bool hasExtentOn(Dependencies Registers) const;
   /// The loop that \p E ends. Null if it is a guard of another kind.
   const Loop *loopEndedBy(const Extent &E) const;
+  /// The indices of the outer coordinates that \p E starts from, as `j = i + 1 + threadIdx.x` does
+  /// from `i`. Each value of those has its own run of it.
+  TermSet startOf(const Extent &E) const;
   /// Whether \p E is the condition of a loop that deals a range out to all threads of the grid.
   bool isPartition(const Extent &E) const;
 };

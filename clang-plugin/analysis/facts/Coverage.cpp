@@ -156,8 +156,13 @@ Doubt AxisCoverage::unknownLimit() const {
 
 void AxisCoverage::run() {
   const BoundLaunch &Bound = F.Bound;
-  if (Axis > 0 && Bound.dimension(R, Axis).Size->is(1) && isOnlyTested())
+  if (Axis > 0 && Bound.dimension(R, Axis).Size->is(1) && isOnlyTested()) {
+    for (const BoundAccess &A : Bound.Accesses)
+      if (A.writesGlobal() && A.hasExtentOn(Own))
+        Result.Axes.doubt(
+            {Reason::SharedWork, "the kernel tests a row that its stores do not depend on", A.Loc});
     return;
+  }
   Standing Before = std::exchange(static_cast<Standing &>(Result.Tail), {});
   for (const BoundAccess &A : Bound.Accesses)
     if (A.writesGlobal())

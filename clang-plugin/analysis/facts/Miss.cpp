@@ -91,6 +91,12 @@ Answer MissFinder::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
       return Answer::None;
     Reached = Answer::None;
   }
+  // In a loop over pairs, another run has that coordinate too, and for another element.
+  if (Reached == Answer::Found && R == Register::ThreadIdx && Locates && A.stores()) {
+    TermSet Start = A.startOf(E);
+    M.ByElement = !Start.empty() && !Start.contains(Extra);
+    Reached = M.ByElement ? F.Search.touches(S, A, *M.Offset) : Reached;
+  }
   if (Reached == Answer::Found && R == Register::BlockIdx && A.writesGlobal() && !Guards.Unknown) {
     llvm::SmallVector<Term, 8> Active = Guards.Modelled;
     Active.push_back(F.Terms.binary(Op::Equal, F.Search.probe(M.Missed), C));
@@ -153,7 +159,7 @@ Answer MissFinder::examine(const Sample &S, Miss &M) {
       Missed.Low > Limit.Low || (isNumbering(C, on(R, Axis)) && Values.range(C).Low >= Missed.Low))
     return Answer::None;
   Answer New = isNew(S, M, OnlyLimit);
-  M.IsHole = New == Answer::Found && !M.ByElement && !M.InHalo &&
+  M.IsHole = New == Answer::Found && !(M.ByElement && R == Register::BlockIdx) && !M.InHalo &&
              takes(S, Op::Less, M.Missed) == Answer::Found;
   return New;
 }

@@ -51,14 +51,8 @@ static std::optional<Numbering> coordinateNumbering(Facts &F, const BoundAccess 
               std::move(Guards.Modelled)};
   if (Term Counter = dealtCounter(A, E))
     N.Varied.insert(Counter);
-  // In a loop over pairs, as in `j = i + 1 + threadIdx.x`, each `i` has its own run of `j`.
-  if (const auto *Inner = Plain ? nullptr : A.loopEndedBy(E)) {
-    size_t InnerLeaves = leavesOf(E.Coordinate, OnThread).size();
-    for (const Extent &Outer : A.Extents)
-      if (TermSet Own = leavesOf(Outer.Coordinate, OnThread);
-          Own.size() < InnerLeaves && Inner != A.loopEndedBy(Outer))
-        N.Varied.remove_if([&](Term Leaf) { return Own.contains(Leaf); });
-  }
+  if (!Plain)
+    N.Varied.set_subtract(A.startOf(E));
 
   Substitution Without{{E.Coordinate, F.Terms.constant(0, E.Coordinate->Type)}};
   TermSet Others = leavesOf(F.Terms.substitute(A.Offset, Without), OnVarying);
