@@ -320,3 +320,47 @@ void guardsOnData(int *to, float *x, const int *sums, int n, int m, int most) {
   compact<<<n / 256, 256>>>(to, sums, n);              // grid-coverage: finding
   upToCount<<<n / 512, 256>>>(x, sums, n);             // grid-coverage: undecided
 }
+
+// A neighbour adds to the same elements, but that is its own work, and not this item's.
+__global__ void spread(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < 1 || i >= n - 1)
+    return;
+  for (int j = -1; j <= 1; ++j)
+    atomicAdd(&x[i + j], 1);
+}
+
+void stencilInKnownBuffer(int n) {
+  float *x, *y;
+  cudaMalloc(&x, n * sizeof(float));
+  cudaMalloc(&y, n * sizeof(float));
+  spread<<<n / 256, 256>>>(x, n);         // grid-coverage: finding
+  spread<<<(n + 255) / 256, 256>>>(y, n); // grid-coverage: clean
+}
+
+// The guard starts again with each row, so it does not say how many rows there are.
+__global__ void piecesOfRows(float *x, int width, int perBlock, int pieces) {
+  int own = threadIdx.x / width, row = blockIdx.x * perBlock / pieces + own;
+  int column = threadIdx.x - own * width + blockIdx.x % pieces * blockDim.x;
+  if (column < width)
+    x[row * width + column] = 1;
+}
+
+void periodicGuard(float *x, int rows, int width, int perBlock, int pieces) {
+  int blocks = rows / perBlock * pieces - 1, threads = width * perBlock / pieces;
+  piecesOfRows<<<blocks, threads>>>(x, width, perBlock, pieces); // grid-coverage: undecided
+}
+
+// Each turn of the host's loop takes one image, which ends where the next begins.
+__global__ void clearPlane(float *x, int image, int planes, int area) {
+  for (int i = threadIdx.x; i < area; i += blockDim.x)
+    x[(image * planes + blockIdx.x) * area + i] = 0;
+}
+
+void imageByImage(float *x, float *y, int images, int planes, int area) {
+  int fewer = planes > 1 ? planes - 1 : planes;
+  for (int image = 0; image < images; ++image) {
+    clearPlane<<<fewer, 256>>>(x, image, planes, area);  // grid-coverage: finding
+    clearPlane<<<planes, 256>>>(y, image, planes, area); // grid-coverage: clean
+  }
+}

@@ -157,6 +157,16 @@ void GapSearch::report(const Sample &S, const Miss &First, bool Systematic, Cove
       .Found = std::move(Found);
 }
 
+/// Whether \p Coordinate has the registers \p Own only in remainders, and so starts again for ever.
+static bool isPeriodic(Term Coordinate, Dependencies Own) {
+  bool Grows = false;
+  walk(Coordinate, [&](Term T) {
+    Grows |= T->isLeaf() && T->uses(Own);
+    return !T->isLeaf() && (T->Kind != Op::Rem || T->rhs()->uses(OnVarying));
+  });
+  return !Grows;
+}
+
 void GapSearch::run(Coverage &Result) {
   bool Tails = boundsTail(Asked);
   bool Strides = stridesBy(C, on(Register::GridDim));
@@ -171,6 +181,7 @@ void GapSearch::run(Coverage &Result) {
   bool Excused = false;
   bool HadSeveral = false;
   bool MayRepeat = R == Register::BlockIdx && !Strides && !isNumbering(C, on(R, Axis));
+  Endless = MayRepeat && isPeriodic(C, on(R, Axis));
   bool IsLoose = (E.OfOneMode || F.Bound.L.HasLooseLimit) && !followsLimit();
   // A hole is there at any size, so a few samples show it.
   for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {

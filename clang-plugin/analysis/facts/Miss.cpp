@@ -106,7 +106,7 @@ Answer MissFinder::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
   // A guard that lets one row run on into the next admits nothing new by that.
   bool MayRunOn = A.Capacity && Locates && isNumbering(A.Offset);
   if (Reached == Answer::None && M.Offset && (OnlyLimit || MayRunOn))
-    Reached = F.Search.touches(S, A, *M.Offset);
+    Reached = F.Search.touches(S, A, *M.Offset, [&](Box &Space) { Space.pin(M.Turns); });
   if (Reached == Answer::None)
     Reached = isTouchedAnyway(S, M);
   if (Reached == Answer::GaveUp)
@@ -144,6 +144,9 @@ Answer MissFinder::examine(const Sample &S, Miss &M) {
   M.Admitted = Limit.Low + E.Inclusive;
   if (A.isLocated())
     M.Offset = Values.range(A.Offset).Low;
+  for (const Loop &Around : A.Loops)
+    if (llvm::none_of(A.Extents, [&](const Extent &Own) { return A.loopEndedBy(Own) == &Around; }))
+      M.Turns.pin(Around.Counter, Values.range(Around.Counter).Low);
   // A guard that is looser than the buffer describes nothing that is there to reach.
   bool Sized = A.Capacity && M.Offset && isSubset(inputsOf(A.Capacity), inputsOf(A.terms()));
   if (Sized && !A.Inferred && *M.Offset >= Values.range(A.Capacity).High)

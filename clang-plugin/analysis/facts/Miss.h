@@ -16,6 +16,9 @@ struct Miss : Stop {
   bool ByElement = false;
   /// Real threads have the same coordinate, but fail another guard, as in the halo of a tile.
   bool InHalo = false;
+  /// The iteration of each loop within one item's work. In another, a neighbour may touch the same
+  /// element, as it does under a stencil, and that is still its own work.
+  Box Turns;
   Cause Why = Cause::None;
   /// Why the kernel or the host may not be at fault, even if the sample can occur.
   Doubt Excuse;

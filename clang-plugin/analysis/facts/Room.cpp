@@ -55,9 +55,15 @@ static std::optional<Room> roomOf(const Facts &F, const IndexForm &Form, Term Le
   Sizing.set_subtract(inputsOf(*Own));
   Sizing.set_subtract(inputsOf(F.Bound.Block.sizes()));
   llvm::SmallVector<Digit, 4> Strides = otherStrides(Form, Leaf);
-  // A fixed row, as in `a[n + i]`, starts where the one before it ends.
-  if (Form.Base.products().size() == 1 && intersect(inputsOf(Form.Base), Sizing))
-    Strides.push_back({nullptr, Form.Base});
+  // A fixed row, as in `a[n + i]`, starts where the one before it ends. So does each that a host
+  // loop picks.
+  if (Form.Base.products().size() == 1 && intersect(inputsOf(Form.Base), Sizing)) {
+    Polynomial::Product Row = Form.Base.products()[0];
+    llvm::erase_if(Row.Atoms, [&](Term T) {
+      return withoutCasts(T)->Origin == InputKind::Iteration && !Sizing.contains(withoutCasts(T));
+    });
+    Strides.push_back({nullptr, Polynomial(std::move(Row))});
+  }
   std::optional<Polynomial> Next;
   for (Digit &D : Strides) {
     Integer Stride = D.Stride.value(F.Values).value_or(0);
