@@ -1,14 +1,46 @@
 #include "model/Traversal.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include <vector>
 
 namespace dimcheck {
 
+namespace {
+
+/// A set of the terms of one pool. It borrows a table by Id, which is far quicker than hashing.
+class TermMarks {
+public:
+  TermMarks() {
+    if (!Spare.empty()) {
+      Own = std::move(Spare.back());
+      Spare.pop_back();
+    }
+    if (++Own.Mark == 0)
+      Own = {{}, 1};
+  }
+  ~TermMarks() { Spare.push_back(std::move(Own)); }
+
+  bool insert(Term T) {
+    if (T->Id >= Own.ById.size())
+      Own.ById.resize(T->Id + 1);
+    return std::exchange(Own.ById[T->Id], Own.Mark) != Own.Mark;
+  }
+
+private:
+  struct Table {
+    std::vector<unsigned> ById;
+    unsigned Mark = 0;
+  };
+  static inline thread_local std::vector<Table> Spare;
+  Table Own;
+};
+
+} // namespace
+
 void walk(llvm::ArrayRef<Term> Roots, llvm::function_ref<bool(Term)> Visit) {
-  llvm::SmallPtrSet<Term, 32> Seen;
+  TermMarks Seen;
   llvm::SmallVector<Term, 32> Pending(Roots.rbegin(), Roots.rend());
   while (!Pending.empty()) {
     Term T = Pending.pop_back_val();
-    if (T && Seen.insert(T).second && Visit(T))
+    if (T && Seen.insert(T) && Visit(T))
       Pending.append(T->Operands.rbegin(), T->Operands.rend());
   }
 }
