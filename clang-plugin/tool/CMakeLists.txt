@@ -35,6 +35,7 @@ add_library(dimcheck-tool STATIC
   run/Progress.cpp
   run/Run.cpp
   run/SkippedCode.cpp
+  run/TextDeclarations.cpp
   run/UnitAnalysis.cpp
   run/UnusedFunctions.cpp
   run/Wire.cpp

@@ -187,12 +187,14 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
   return Chosen;
 }
 
-std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Recovery &Repairs) {
+std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Recovery &Repairs,
+                                               const llvm::StringSet<> &Launchers) {
   Unit Completed = completed(Source, Inference);
+  SkippedCode Skipped(Completed, Launchers);
   observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
   // Precompiled headers come first and may be more than the file includes, which may not do.
   for (std::string Headers = Precompiled(Source, Completed);;) {
-    auto Ast = std::make_unique<Parse>(Completed, SupportDir, Headers, &Repairs);
+    auto Ast = std::make_unique<Parse>(Completed, Skipped, SupportDir, Headers, &Repairs);
     Ast->skipUnusedTemplates();
     if (!Ast->begin())
       return nullptr;
@@ -210,10 +212,10 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
 }
 
 void OtherDefinitions::parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source,
-                                  dialect::Recovery &Repairs) {
+                                  dialect::Recovery &Repairs, const llvm::StringSet<> &Launchers) {
   Ast->freeAtEnd();
   Ast.reset();
-  Ast = parse(Source, Repairs);
+  Ast = parse(Source, Repairs, Launchers);
 }
 
 void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
@@ -233,10 +235,10 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
   for (const Unit *Source : Sources) {
     if (BytesParsed > MaxBytesParsed)
       break;
-    std::unique_ptr<Parse> Ast = parse(*Source, Repairs);
+    std::unique_ptr<Parse> Ast = parse(*Source, Repairs, Names);
     if (Ast && !Ast->MissingHeaders.empty() && !HasLearnt && Ast->couldImprove()) {
       HasLearnt = true;
-      parseAgain(Ast, *Source, Repairs);
+      parseAgain(Ast, *Source, Repairs, Names);
     }
     if (!Ast)
       continue;

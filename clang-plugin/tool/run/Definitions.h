@@ -68,10 +68,12 @@ private:
   };
   /// A source is parsed once, or again with stand-ins if its function \p Name is refused.
   const Parsed &parsed(const Unit &Source, llvm::StringRef Name);
-  /// Null if clang refuses it.
-  std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery &Repairs);
+  /// Null if clang refuses it. \p Launchers are as for SkippedCode.
+  std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery &Repairs,
+                               const llvm::StringSet<> &Launchers = {});
   /// Frees \p Ast first, so that only one of the two is in memory.
-  void parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source, dialect::Recovery &Repairs);
+  void parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source, dialect::Recovery &Repairs,
+                  const llvm::StringSet<> &Launchers = {});
 
   const Unit &User;
   const DefinitionIndex &Index;

@@ -171,11 +171,11 @@ bool lacksLibraryName(StringRef Message) {
 
 } // namespace
 
-Parse::Parse(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
+Parse::Parse(const Unit &Source, SkippedCode Skipped, StringRef SupportDir, StringRef Precompiled,
              dialect::Recovery *Repairs)
     : Repairs(Repairs),
       LibrariesDir(Source.Flags.BuiltInLibraries ? SupportDir.str() + "/libraries/" : ""),
-      Skipped(Source) {
+      Skipped(std::move(Skipped)) {
   if (Repairs)
     Repairs->include(Source.ImpliedHeaders);
   std::vector<std::string> Flags = clangFlags(Source, SupportDir);

@@ -24,8 +24,8 @@ public:
 
   /// \p Precompiled, unless empty, is the path of headers precompiled for \p Source.
   /// \p Repairs, if given, has what earlier parses of it have shown, and is told this one's errors.
-  Parse(const Unit &Source, llvm::StringRef SupportDir, llvm::StringRef Precompiled = "",
-        dialect::Recovery *Repairs = nullptr);
+  Parse(const Unit &Source, SkippedCode Skipped, llvm::StringRef SupportDir,
+        llvm::StringRef Precompiled, dialect::Recovery *Repairs = nullptr);
   ~Parse() override;
 
   /// When the caller will parse again, given that couldImprove().

@@ -28,7 +28,7 @@ static std::string build(const HeaderLayer &Layer, const Twine &Name, StringRef 
     Text += "#undef " + Setting.substr(0, Setting.find(' ')) + "\n";
   Unit Source = Layer.Source;
   Source.File = (SupportDir + "/precompiled-" + Name + (Source.IsCuda ? ".cu" : ".cpp")).str();
-  auto Ast = std::make_unique<Parse>(Source, SupportDir, Parent);
+  auto Ast = std::make_unique<Parse>(Source, SkippedCode(Source), SupportDir, Parent);
   std::string Bytes = Ast->precompile(Text);
   if (EndsWorker)
     BuryPointer(std::move(Ast));

@@ -119,24 +119,33 @@ bool mayHaveToBeEmpty(const Decl &Function) {
   return isa<CXXDestructorDecl>(Function) || (Constructor && Constructor->isDefaultConstructor());
 }
 
+/// How findUnusedFunctions() calls \p Function.
+std::string keyOf(const FunctionDecl &Function) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  auto NameOf = [](const NamedDecl *D) { return D && D->getIdentifier() ? D->getName() : ""; };
+  return ((Class && !Class->getIdentifier() ? "?" : NameOf(Class)) + "::" + NameOf(&Function))
+      .str();
+}
+
 } // namespace
 
-SkippedCode::SkippedCode(const Unit &Source)
+SkippedCode::SkippedCode(const Unit &Source, const llvm::StringSet<> &Launchers)
     : ToolkitDir(Source.Toolkit ? Source.Toolkit->headerRoot() : "") {
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
   std::vector<StringRef> Uses(Source.Flags.Macros.begin(), Source.Flags.Macros.end()), Headers;
   for (const std::string &File : Source.Includes.Files)
     if (!errorToBool(readFile(File).moveInto(Buffers.emplace_back())))
-      (File == Source.File ? Uses : Headers).push_back(Buffers.back()->getBuffer());
-  if (!Headers.empty())
-    Unused = findUnusedFunctions(Uses, Headers);
+      (File == Source.File && Launchers.empty() ? Uses : Headers)
+          .push_back(Buffers.back()->getBuffer());
+  Unused = std::make_shared<llvm::StringSet<>>(
+      Headers.empty() ? llvm::StringSet<>() : findUnusedFunctions(Uses, Headers, Launchers));
 }
 
 SkippedCode::Origin SkippedCode::originOf(const Decl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
   SourceLocation Loc = Sources.getExpansionLoc(Function.getLocation());
   if (!Sources.isInSystemHeader(Loc))
-    return Sources.isWrittenInMainFile(Loc) ? Origin::Other : Origin::UserHeader;
+    return Origin::User;
   auto [Known, IsNew] = Origins.try_emplace(Sources.getFileID(Loc), Origin::Other);
   if (!IsNew)
     return Known->second;
@@ -156,12 +165,10 @@ SkippedCode::Origin SkippedCode::originOf(const Decl &Function) {
 
 bool SkippedCode::skipBody(const Decl &Function, Preprocessor &PP) {
   Origin From = originOf(Function);
-  if (From == Origin::UserHeader) {
-    // The user's macros may hold braces, so the parser finds the end.
-    const FunctionDecl *Free = Function.getAsFunction();
-    return Free && Free->getLexicalDeclContext()->getRedeclContext()->isFileContext() &&
-           !isa<CXXMethodDecl>(Free) && Free->getIdentifier() && Unused.contains(Free->getName());
-  }
+  // The user's macros may hold braces, so the parser finds the end.
+  if (From == Origin::User)
+    return !mayHaveToBeEmpty(Function) && !Function.getParentFunctionOrMethod() &&
+           Unused->contains(keyOf(*Function.getAsFunction()));
   if (From == Origin::Other || (From == Origin::Standard && Function.isTemplated()) ||
       mayHaveToBeEmpty(Function))
     return false;

@@ -14,7 +14,8 @@ namespace dimcheck::tool {
 /// all that instantiates the user's code. Clang never skips a constexpr body.
 class SkippedCode {
 public:
-  explicit SkippedCode(const Unit &Source);
+  /// If \p Launchers are given, only the code that leads to a call of those is wanted of \p Source.
+  explicit SkippedCode(const Unit &Source, const llvm::StringSet<> &Launchers = {});
 
   /// Whether the parser, which has just come to the body of \p Function, should skip it. If so,
   /// this may move the lexer to its end.
@@ -27,7 +28,7 @@ public:
 private:
   enum class Origin {
     Other,
-    UserHeader,
+    User,
     Toolkit,
     Standard,
     StandardLeaf ///< The parts of it that work on text and numbers.
@@ -36,7 +37,8 @@ private:
   bool isSurplusKernel(const clang::FunctionDecl &Function);
 
   std::string ToolkitDir;
-  llvm::StringSet<> Unused;
+  /// Shared by the copies that are made for each parse.
+  std::shared_ptr<const llvm::StringSet<>> Unused;
   llvm::DenseMap<clang::FileID, Origin> Origins;
   /// The instances of each kernel template that were first asked for at each place.
   llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>,

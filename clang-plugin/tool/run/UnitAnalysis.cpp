@@ -74,9 +74,9 @@ private:
 /// collects findings alone.
 class Session {
 public:
-  Session(const Unit &Source, StringRef SupportDir, StringRef Precompiled,
-          dialect::Recovery &Repairs)
-      : Source(Source), Repairs(Repairs), Ast(Source, SupportDir, Precompiled, &Repairs),
+  Session(const Unit &Source, const SkippedCode &Skipped, StringRef SupportDir,
+          StringRef Precompiled, dialect::Recovery &Repairs)
+      : Source(Source), Repairs(Repairs), Ast(Source, Skipped, SupportDir, Precompiled, &Repairs),
         Tidy(std::make_unique<DefaultOptionsProvider>(ClangTidyGlobalOptions(), Source.Tidy)),
         Collector(Tidy, nullptr, /*RemoveIncompatibleErrors=*/false),
         Engine(DiagnosticIDs::create(), EngineOptions, &Collector, /*ShouldOwnClient=*/false) {
@@ -223,9 +223,10 @@ struct Reading {
   Reading(Unit From, StringRef SupportDir, StringRef Precompiled, dialect::Recovery Learnt = {})
       : Source(std::move(From)), Repairs(std::move(Learnt)), HasPrecompiled(!Precompiled.empty()),
         MayBlameHeaders(HasPrecompiled) {
+    SkippedCode Skipped(Source);
     do {
       Attempt.reset();
-      Attempt = std::make_unique<Session>(Source, SupportDir, Precompiled, Repairs);
+      Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Repairs);
       // A library's settings are precompiled whatever conditions they are under, so with those any
       // error may come of the headers, unless an absent one explains it.
       MayBlameHeaders &=

@@ -1,6 +1,7 @@
 #include "tool/run/UnusedFunctions.h"
-#include "dialect/RawTokens.h"
-#include "llvm/ADT/DenseSet.h"
+#include "tool/run/TextDeclarations.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -8,175 +9,192 @@ using namespace llvm;
 namespace dimcheck::tool {
 namespace {
 
-/// Stands among the words for a launch, or for a comma that may be an operator.
-constexpr llvm::StringLiteral OfInterest = "<<<";
+using Names = DenseSet<StringRef>;
+using Declarations = SmallVector<const TextDeclaration *, 1>;
 
-struct Word {
-  tok::TokenKind Kind;
-  StringRef Text; ///< Of a name or a number, and OfInterest.
-};
+/// The language calls these without naming them.
+constexpr llvm::StringLiteral Implied[] = {"begin", "end", "get"};
 
-/// What the headers define, and what else they mention.
-struct Graph {
-  DenseMap<StringRef, std::vector<StringRef>> Mentions; ///< By each function and macro.
-  DenseSet<StringRef> Functions, Macros;
-  std::vector<StringRef> Roots;
-  /// Whether one is ever assigned matters to every launch that reads it.
-  std::vector<StringRef> Variables;
-  bool Pastes = false;
-};
-
-void addTexts(std::vector<StringRef> &To, ArrayRef<Word> Words) {
-  for (const Word &Each : Words)
-    if (!Each.Text.empty())
-      To.push_back(Each.Text);
+/// Those of \p All that have a word which passes \p Test, or that lead to one which has.
+SetVector<const TextDeclaration *> leadingTo(const TextDeclarations &Text,
+                                             ArrayRef<const TextDeclaration *> All,
+                                             function_ref<bool(const Word &)> Test) {
+  SetVector<const TextDeclaration *> Found;
+  Found.insert_range(
+      make_filter_range(All, [&](const TextDeclaration *D) { return any_of(D->Words, Test); }));
+  if (Found.empty())
+    return Found;
+  // Many classes have a method of one name, so its caller must name its class too, or be in it.
+  DenseMap<StringRef, DenseSet<const TextDeclaration *>> Users;
+  for (const TextDeclaration *D : All)
+    if (D->IsFunction || D->IsMacro)
+      for (const Word &Each : D->Words)
+        if (Each.Kind == tok::raw_identifier)
+          Users[Each.Text].insert(D);
+  for (size_t Next = 0; Next < Found.size(); ++Next) {
+    const TextDeclaration *D = Found[Next];
+    auto Take = [&](StringRef Name, StringRef Class) {
+      auto Own = Users.find(Name), OfClass = Users.find(Class);
+      if (Own == Users.end())
+        return;
+      for (const TextDeclaration *User : Own->second)
+        if (Class.empty() || User->Class == Class ||
+            (OfClass != Users.end() && OfClass->second.contains(User)))
+          Found.insert(User);
+      if (Class.empty())
+        Users.erase(Own);
+    };
+    Take(D->Name, D->Class);
+    // Making an object is all that instantiates its virtual methods.
+    if (D->Name.empty() || Text.VirtualMethods.contains(D->Name))
+      Take(D->Class, "");
+  }
+  return Found;
 }
 
-/// The words of \p Text outside directives. Those of directives go to \p Into.
-std::vector<Word> readWords(StringRef Text, Graph &Into) {
-  std::vector<Word> Code, Directive;
-  SmallVector<bool> IsCall; // For each open bracket: whether a comma in it only separates.
-  dialect::forEachRawToken(Text, [&](const Token &Tok, size_t End) {
-    if ((Tok.isAtStartOfLine() || Tok.is(tok::eof)) && !Directive.empty()) {
-      if (Directive.size() > 2 && Directive[1].Text == "define") {
-        Into.Macros.insert(Directive[2].Text);
-        addTexts(Into.Mentions[Directive[2].Text], ArrayRef(Directive).drop_front(3));
-      }
-      Directive.clear();
+/// Spreads from the declarations that are used to those that they name.
+class Usage {
+public:
+  Usage(const TextDeclarations &Text, ArrayRef<const TextDeclaration *> All) : Text(Text) {
+    auto Macros = filter_to_vector(All, [](const TextDeclaration *D) { return D->IsMacro; });
+    for (const TextDeclaration *D :
+         leadingTo(Text, Macros, [](const Word &Each) { return Each.Kind == tok::hashhash; }))
+      Pasting.insert(D->Name);
+    for (const TextDeclaration *D : Macros)
+      Expansions[D->Name].push_back(D);
+    for (const TextDeclaration *D : All)
+      for (StringRef Name : {D->Name, D->Class})
+        if (!Name.empty())
+          Waiting[Name].push_back(D);
+    for (StringRef Name : Implied)
+      name(Name);
+    for (const TextDeclaration *D : All)
+      if (isReady(*D))
+        use(D);
+  }
+
+  void use(const TextDeclaration *D) { Used.insert(D); }
+  bool isUsed(const TextDeclaration *D) const { return Used.contains(D); }
+  bool isNamed(StringRef Name) const { return Name.empty() || Named.contains(Name); }
+
+  void spread() {
+    while (Spread < Used.size()) {
+      for (; Spread < Used.size(); ++Spread)
+        read(*Used[Spread]);
+      for (StringRef Name : make_first_range(Waiting))
+        if (!isNamed(Name) && mayBePasted(Name))
+          name(Name);
     }
-    std::vector<Word> &To = Directive.empty() && Tok.isNot(tok::hash) ? Code : Directive;
-    Word Last = To.empty() ? Word{tok::eof, ""} : To.back();
-    Word Next{Tok.getKind(), ""};
-    if (Tok.isOneOf(tok::raw_identifier, tok::numeric_constant))
-      Next.Text = Text.slice(End - Tok.getLength(), End);
-    else if (Tok.is(tok::l_paren))
-      IsCall.push_back(
-          (Last.Kind == tok::raw_identifier && Last.Text != "return" &&
-           !(&To == &Directive && To.size() == 3 && Tok.hasLeadingSpace())) ||
-          is_contained({tok::r_paren, tok::r_square, tok::greater, tok::greatergreater},
-                       Last.Kind));
-    else if (Tok.is(tok::r_paren) && !IsCall.empty())
-      IsCall.pop_back();
-    else if ((Tok.is(tok::comma) && !IsCall.empty() && !IsCall.back()) ||
-             (Tok.is(tok::less) && Last.Kind == tok::lessless))
-      Next.Text = OfInterest;
-    Into.Pastes |= Tok.is(tok::hashhash);
-    To.push_back(Next);
-  });
-  return Code;
-}
+  }
 
-/// Sorts the declaration that \p Words starts with into \p Into, and returns its length.
-size_t readDeclaration(ArrayRef<Word> Words, Graph &Into) {
-  StringRef Function;
-  std::vector<StringRef> Declared;
-  bool IsOther = false, IsConstant = false;
-  int Depth = 0;
-  size_t End = 0;
-  for (; End + 1 < Words.size(); ++End) {
-    auto [Kind, Text] = Words[End];
-    if (Depth == 0 && Kind == tok::l_brace && End > 0 &&
-        (Words[End - 1].Kind == tok::string_literal ||
-         any_of(Words.take_front(End), [](Word Each) { return Each.Text == "namespace"; }))) {
-      IsOther = IsConstant = true;
-      break;
+private:
+  /// What an override computes is what a call may return, though nothing names its class.
+  bool isReady(const TextDeclaration &D) const {
+    return isNamed(D.Name) && (isNamed(D.Class) || Text.VirtualMethods.contains(D.Name));
+  }
+
+  void name(StringRef Name) {
+    if (auto Own = Waiting.find(Name); Own != Waiting.end() && Named.insert(Name).second)
+      for (const TextDeclaration *D : Own->second)
+        if (isReady(*D))
+          use(D);
+  }
+
+  void addPiece(StringRef Piece) {
+    for (SmallVector<StringRef> Pending{Piece}; !Pending.empty();)
+      if (StringRef Next = Pending.pop_back_val(); !Next.empty() && Pieces.insert(Next).second)
+        for (const TextDeclaration *Macro : Expansions.lookup(Next))
+          for (const Word &Each : Macro->Words)
+            Pending.push_back(Each.Text);
+  }
+
+  void read(const TextDeclaration &D) {
+    int Depth = 0; // Within the arguments of a macro that pastes.
+    bool AtMacro = false;
+    for (const Word &Each : D.Words) {
+      if (Depth > 0 || AtMacro)
+        Depth = std::max(0, Depth + (Each.Kind == tok::l_paren) - (Each.Kind == tok::r_paren));
+      AtMacro = Each.Kind == tok::raw_identifier && Pasting.contains(Each.Text);
+      if (AtMacro || Depth > 0)
+        addPiece(Each.Text);
+      if (Each.Kind == tok::raw_identifier)
+        name(Each.Text);
     }
-    Depth += (Kind == tok::l_brace || Kind == tok::l_paren) -
-             (Kind == tok::r_brace || Kind == tok::r_paren);
-    if (Depth > 0)
-      continue;
-    if (Depth < 0 || Kind == tok::semi || Kind == tok::r_brace)
-      break;
-    tok::TokenKind After = Words[End + 1].Kind;
-    IsOther |= Text == "operator" || (Kind == tok::equal && Words.front().Text != "template");
-    IsConstant |= is_contained({"constexpr", "template", "typedef", "using"}, Text);
-    if (Kind != tok::raw_identifier)
-      continue;
-    if (After == tok::l_paren && !Text.starts_with("__") &&
-        !is_contained({"decltype", "noexcept", "sizeof", "throw"}, Text))
-      Function = Text;
-    else if (is_contained({tok::equal, tok::semi, tok::l_square, tok::comma}, After))
-      Declared.push_back(Text);
   }
 
-  ArrayRef<Word> Own = Words.take_front(End + 1);
-  const Word *Body = find_if(Own, [](Word Each) { return Each.Kind == tok::l_brace; });
-  if (!IsOther && !Function.empty() && Body != Own.end() && Own.back().Kind == tok::r_brace &&
-      (Body[-1].Kind == tok::r_paren || Body[-1].Text == "noexcept")) {
-    Into.Functions.insert(Function);
-    addTexts(Into.Mentions[Function], Own);
-    for (const Word &Each : make_range(Own.begin(), Body))
-      if (!Each.Text.empty() && Each.Text != Function)
-        Into.Roots.push_back(Each.Text);
-  } else {
-    addTexts(Into.Roots, Own);
-    if (!IsConstant)
-      append_range(Into.Variables, Declared);
+  /// Whether `##` could make \p Name of words that start with one of the pieces and end with one.
+  bool mayBePasted(StringRef Name) const {
+    size_t Cut = 1;
+    while (Cut < Name.size() && !Pieces.contains(Name.take_front(Cut)))
+      ++Cut;
+    while (Cut < Name.size() && !Pieces.contains(Name.drop_front(Cut)))
+      ++Cut;
+    return Cut < Name.size();
   }
-  return Own.size();
-}
 
-/// Adds to \p Reached all that \p Edges leads to from \p Pending.
-void spread(std::vector<StringRef> Pending,
-            const DenseMap<StringRef, std::vector<StringRef>> &Edges,
-            DenseSet<StringRef> &Reached) {
-  while (!Pending.empty()) {
-    StringRef Name = Pending.back();
-    Pending.pop_back();
-    if (auto Next = Edges.find(Name); Reached.insert(Name).second && Next != Edges.end())
-      append_range(Pending, Next->second);
-  }
-}
-
-/// Whether `##` could make \p Name of pieces that start and end with some of \p Words.
-bool mayBePasted(StringRef Name, const DenseSet<StringRef> &Words) {
-  size_t Cut = 1;
-  while (Cut < Name.size() && !Words.contains(Name.take_front(Cut)))
-    ++Cut;
-  while (Cut < Name.size() && !Words.contains(Name.drop_front(Cut)))
-    ++Cut;
-  return Cut < Name.size();
-}
+  const TextDeclarations &Text;
+  DenseMap<StringRef, Declarations> Waiting, Expansions;
+  Names Named, Pasting, Pieces;
+  SetVector<const TextDeclaration *> Used;
+  size_t Spread = 0; ///< How many of those have been read.
+};
 
 } // namespace
 
-StringSet<> findUnusedFunctions(ArrayRef<StringRef> Uses, ArrayRef<StringRef> Headers) {
-  Graph All;
-  for (StringRef Text : Headers) {
-    std::vector<Word> Words = readWords(Text, All);
-    for (ArrayRef<Word> Rest = Words; !Rest.empty();)
-      Rest = Rest.drop_front(readDeclaration(Rest, All));
+StringSet<> findUnusedFunctions(ArrayRef<StringRef> Uses, ArrayRef<StringRef> Headers,
+                                const StringSet<> &Launchers) {
+  TextDeclarations Text(to_vector(concat<const StringRef>(Uses, Headers)));
+  std::vector<const TextDeclaration *> All;
+  size_t NumOwn = 0;
+  for (auto [Index, OfText] : enumerate(Text.Declared)) {
+    append_range(All, make_pointer_range(OfText));
+    NumOwn += Index < Uses.size() ? OfText.size() : 0;
   }
-  for (StringRef Text : Uses)
-    addTexts(All.Roots, readWords(Text, All));
+  auto Launches = [&](const Word &Each) {
+    return Each.Text == LaunchMark || Each.Text.contains("cudaLaunch") ||
+           Each.Text.contains("KernelNode") || Launchers.contains(Each.Text);
+  };
+  // A function that launches a kernel matters whoever calls it, and so do its callers, and the
+  // methods that may set up its object.
+  Usage Found(Text, All);
+  Names Launching;
+  for (const TextDeclaration *D : ArrayRef(All).take_front(NumOwn)) {
+    Found.use(D);
+    Launching.insert(D->Class);
+  }
+  for (const TextDeclaration *D : leadingTo(Text, ArrayRef(All).drop_front(NumOwn), Launches)) {
+    Found.use(D);
+    Launching.insert(D->Class);
+  }
+  for (const TextDeclaration *D : All)
+    if (!D->Class.empty() && !D->IsConst && Launching.contains(D->Class))
+      Found.use(D);
+  Found.spread();
 
-  // A function that launches a kernel matters whoever calls it, and so do its callers.
-  DenseMap<StringRef, std::vector<StringRef>> Users;
-  std::vector<StringRef> Marks = All.Variables;
-  for (const auto &[Owner, Names] : All.Mentions) {
-    for (StringRef Name : Names) {
-      Users[Name].push_back(Owner);
-      if (Name == OfInterest || Name == "dim3" || Name == "__global__" || Name.contains("Launch"))
-        Marks.push_back(Name);
-    }
-  }
-  DenseSet<StringRef> Marked, Used;
-  spread(std::move(Marks), Users, Marked);
-  append_range(All.Roots, Marked);
-  // What seemed to be a function's name may be a macro that defines one under another.
-  copy_if(All.Functions, std::back_inserter(All.Roots),
-          [&](StringRef Name) { return All.Macros.contains(Name); });
-  for (std::vector<StringRef> More = std::move(All.Roots); !More.empty();) {
-    spread(std::exchange(More, {}), All.Mentions, Used);
-    for (StringRef Name : All.Functions)
-      if (All.Pastes && !Used.contains(Name) && mayBePasted(Name, Used))
-        More.push_back(Name);
-  }
+  // These matter for what they do themselves, and not for what they call.
+  auto Counts = [&](const Word &Each) {
+    return Each.Text == CommaMark || Each.Text == "dim3" ||
+           Each.Text.ends_with("FuncSetAttribute") ||
+           (Each.Kind == tok::raw_identifier && Text.Variables.contains(Each.Text));
+  };
+  Names Counting;
+  for (const TextDeclaration *D :
+       leadingTo(Text, filter_to_vector(All, [](const TextDeclaration *D) { return D->IsMacro; }),
+                 Counts))
+    Counting.insert(D->Name);
+  auto IsNeeded = [&](const TextDeclaration &D) {
+    bool MaySetMembers = !D.Class.empty() && !D.IsConst && Found.isNamed(D.Class);
+    return Found.isUsed(&D) || MaySetMembers || any_of(D.Words, [&](const Word &Each) {
+             return Counts(Each) || (!Each.Text.empty() && Counting.contains(Each.Text));
+           });
+  };
 
-  StringSet<> Unused;
-  for (StringRef Name : All.Functions)
-    if (!Used.contains(Name))
-      Unused.insert(Name);
+  StringSet<> Unused, Needed;
+  for (const TextDeclaration *D : All)
+    if (D->IsFunction)
+      (IsNeeded(*D) ? Needed : Unused).insert((D->Class + "::" + D->Name).str());
+  for (StringRef Key : Needed.keys())
+    Unused.erase(Key);
   return Unused;
 }
 

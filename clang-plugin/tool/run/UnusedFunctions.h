@@ -6,11 +6,13 @@
 
 namespace dimcheck::tool {
 
-/// The names of the free functions in \p Headers that \p Uses cannot lead to, and that neither hold
-/// nor lead to anything that a check looks at. It reads tokens alone, and errs towards too few.
-/// A null must follow each text.
+/// The functions in \p Headers that \p Uses cannot lead to, and that neither hold nor lead to
+/// anything that a check looks at. It reads tokens alone, and errs towards too few. Each is given
+/// as `class::name`, with no class for a free function and no name for constructors and operators.
+/// A call of one of \p Launchers counts as a launch. A null must follow each text.
 llvm::StringSet<> findUnusedFunctions(llvm::ArrayRef<llvm::StringRef> Uses,
-                                      llvm::ArrayRef<llvm::StringRef> Headers);
+                                      llvm::ArrayRef<llvm::StringRef> Headers,
+                                      const llvm::StringSet<> &Launchers = {});
 
 } // namespace dimcheck::tool
 
