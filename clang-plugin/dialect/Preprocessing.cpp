@@ -1,6 +1,7 @@
 #include "dialect/Preprocessing.h"
 #include "dialect/Chevrons.h"
 #include "dialect/HostBranches.h"
+#include "dialect/RawTokens.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Lex/Preprocessor.h"
@@ -108,10 +109,31 @@ static std::optional<std::string> dropRestrictAfterNames(StringRef Source) {
   return Repaired;
 }
 
+/// nvcc accepts the operands of `asm` with no commas between them.
+static std::optional<std::string> separateAsmOperands(StringRef Source) {
+  std::optional<std::string> Repaired;
+  if (!Source.contains("asm"))
+    return Repaired;
+  bool InAsm = false, InOperands = false, AfterOperand = false;
+  int Depth = 0;
+  forEachRawToken(Source, [&](const Token &Tok, size_t End) {
+    size_t Start = End - Tok.getLength();
+    if (AfterOperand && Tok.is(tok::string_literal) && isHorizontalWhitespace(Source[Start - 1]))
+      (Repaired ? *Repaired : Repaired.emplace(Source))[Start - 1] = ',';
+    if (Tok.is(tok::raw_identifier) && Tok.getRawIdentifier().trim('_') == "asm")
+      std::tie(InAsm, Depth) = std::pair(true, 0);
+    Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren);
+    InAsm &= Depth > 0 || Tok.is(tok::raw_identifier);
+    InOperands = InAsm && (InOperands || (Depth == 1 && Tok.isOneOf(tok::colon, tok::coloncolon)));
+    AfterOperand = InOperands && Depth == 1 && Tok.is(tok::r_paren);
+  });
+  return Repaired;
+}
+
 std::optional<std::string> repairSource(StringRef Source) {
   std::optional<std::string> Repaired;
   for (auto *Repair : {repairLineEnds, repairChevrons, takeHostBranches, dropPragmasInMacros,
-                       dropRestrictAfterNames})
+                       dropRestrictAfterNames, separateAsmOperands})
     if (std::optional<std::string> Next = Repair(Repaired ? StringRef(*Repaired) : Source))
       Repaired = std::move(Next);
   return Repaired;
