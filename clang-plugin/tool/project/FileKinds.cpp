@@ -7,10 +7,15 @@ using namespace llvm;
 
 namespace dimcheck::tool {
 
-static bool hasAny(StringRef File, ArrayRef<StringRef> Marks) {
+/// Whether \p File is text that passes \p Test.
+static bool hasText(StringRef File, function_ref<bool(StringRef)> Test) {
   auto Buffer = expectedToOptional(readFile(File));
   return Buffer && !(*Buffer)->getBuffer().take_front(4096).contains('\0') &&
-         any_of(Marks, [&](StringRef Mark) { return (*Buffer)->getBuffer().contains(Mark); });
+         Test((*Buffer)->getBuffer());
+}
+
+static bool hasAny(StringRef Text, ArrayRef<StringRef> Marks) {
+  return any_of(Marks, [&](StringRef Mark) { return Text.contains(Mark); });
 }
 
 bool isHostSource(StringRef File) {
@@ -34,13 +39,10 @@ bool isOtherLanguage(StringRef File) {
          is_contained({"changelog", "cmakelists", "makefile", "readme"}, sys::path::stem(Name));
 }
 
-bool hasLaunch(StringRef File) { return hasAny(File, {"<<<", "<< <", "cudaLaunch"}); }
+static bool mentionsLaunch(StringRef Text) { return hasAny(Text, {"<<<", "<< <", "cudaLaunch"}); }
 
-bool hasCudaChevrons(StringRef File) {
-  auto Buffer = expectedToOptional(readFile(File));
-  StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
-  if (!Text.contains("<<<") || Text.take_front(4096).contains('\0') ||
-      (Text.contains("hip_runtime") && !Text.contains("cuda_runtime")))
+static bool codeHasChevrons(StringRef Text) {
+  if (!Text.contains("<<<") || (Text.contains("hip_runtime") && !Text.contains("cuda_runtime")))
     return false;
   bool Found = false;
   dialect::forEachRawToken(Text, [&](const clang::Token &Tok, size_t End) {
@@ -52,10 +54,8 @@ bool hasCudaChevrons(StringRef File) {
   return Found;
 }
 
-bool callsLaunchApi(StringRef File) {
-  auto Buffer = expectedToOptional(readFile(File));
-  StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
-  if (!Text.contains("cudaLaunch") || Text.take_front(4096).contains('\0'))
+static bool codeCallsLaunchApi(StringRef Text) {
+  if (!Text.contains("cudaLaunch"))
     return false;
   // A name before it is a type, as where a library declares the function or stands in for it.
   bool Found = false, FollowsName = false;
@@ -70,8 +70,23 @@ bool callsLaunchApi(StringRef File) {
   return Found;
 }
 
+bool hasLaunch(StringRef File) { return hasText(File, mentionsLaunch); }
+
 bool hasCuda(StringRef File) {
-  return hasLaunch(File) || hasAny(File, {"__global__", "__device__", "dim3", "cuLaunch"});
+  return hasText(File, [](StringRef Text) {
+    return mentionsLaunch(Text) || hasAny(Text, {"__global__", "__device__", "dim3", "cuLaunch"});
+  });
+}
+
+bool hasCudaChevrons(StringRef File) { return hasText(File, codeHasChevrons); }
+
+bool callsLaunchApi(StringRef File) { return hasText(File, codeCallsLaunchApi); }
+
+bool isCudaSource(StringRef File) {
+  return sys::path::extension(File) == ".cu" ||
+         (isHostSource(File) && hasText(File, [](StringRef Text) {
+            return codeHasChevrons(Text) || codeCallsLaunchApi(Text);
+          }));
 }
 
 } // namespace dimcheck::tool

@@ -18,6 +18,8 @@ bool hasCuda(llvm::StringRef File);
 bool hasCudaChevrons(llvm::StringRef File);
 /// Whether its code calls cudaLaunchKernel or its kin.
 bool callsLaunchApi(llvm::StringRef File);
+/// Whether it is a .cu file, or a C or C++ source whose code launches in either way.
+bool isCudaSource(llvm::StringRef File);
 
 } // namespace dimcheck::tool
 

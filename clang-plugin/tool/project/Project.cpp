@@ -25,11 +25,6 @@ Error addFlags(Unit &Source, ArrayRef<std::string> Command, StringRef Directory)
   return dialect::readBuildFlags(Command, Directory, *vfs::getRealFileSystem(), Source.Flags);
 }
 
-bool isCudaSource(StringRef File) {
-  return sys::path::extension(File) == ".cu" ||
-         (isHostSource(File) && (hasCudaChevrons(File) || callsLaunchApi(File)));
-}
-
 Unit unitFor(StringRef File, bool IsCuda = true) {
   Unit Source;
   Source.File = canonicalPath(File);
