@@ -117,6 +117,20 @@ static bool turnsOnUnknown(const Launch &L) {
 }
 
 std::vector<Launch> Extraction::evaluate(const FunctionDecl *Entry, Reason Lost) {
+  KeptValues Values(Entry, indexOf(Entry)->writes());
+  llvm::SaveAndRestore Inside(Kept, &Values);
+  std::vector<Launch> Launches = evaluateUntilSettled(Entry, Lost);
+  if (!Values.chooseFor(Launches))
+    return Launches;
+  // What one function sets may show a launch wrong. It is clean only if no other value can be set.
+  if (!Values.areOpen())
+    Launches.clear();
+  llvm::move(evaluateUntilSettled(Entry, Lost), std::back_inserter(Launches));
+  return Launches;
+}
+
+/// Starts again for as long as the launches show that more code is worth reading.
+std::vector<Launch> Extraction::evaluateUntilSettled(const FunctionDecl *Entry, Reason Lost) {
   SawGetter = SawSetter = false;
   Machine Host(*this, nullptr);
   if (!Entry->isInvalidDecl())
@@ -124,7 +138,7 @@ std::vector<Launch> Extraction::evaluate(const FunctionDecl *Entry, Reason Lost)
   std::vector<Launch> Launches = Host.Host->finish();
   if (SawSetter && !FollowSetters && Finder.Definition && llvm::any_of(Launches, turnsOnUnknown)) {
     llvm::SaveAndRestore Again(FollowSetters, true);
-    return evaluate(Entry, Lost);
+    return evaluateUntilSettled(Entry, Lost);
   }
   if (!SawGetter || FollowGetters || Caller || !Finder.Definition)
     return Launches;
@@ -137,7 +151,7 @@ std::vector<Launch> Extraction::evaluate(const FunctionDecl *Entry, Reason Lost)
     return Launches;
   }
   llvm::SaveAndRestore Again(FollowGetters, true);
-  return evaluate(Entry, Lost);
+  return evaluateUntilSettled(Entry, Lost);
 }
 
 static bool isExported(const FunctionDecl *Function) {

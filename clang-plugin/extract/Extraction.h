@@ -2,6 +2,7 @@
 #define DIMCHECK_EXTRACT_EXTRACTION_H
 
 #include "extract/CallingFile.h"
+#include "extract/KeptValues.h"
 #include "extract/KernelInterface.h"
 
 namespace dimcheck {
@@ -27,6 +28,8 @@ public:
   SourceIndex *indexOf(const clang::Decl *D);
   /// Null unless the evaluation starts in another file.
   const CallingFile *caller() const { return Caller; }
+  /// Of the host's evaluation in progress.
+  KeptValues &kept() const { return *Kept; }
   /// Evaluate as if each comma's fix were applied.
   bool repairsCommas() const { return RepairCommas; }
 
@@ -66,6 +69,7 @@ public:
 
 private:
   std::vector<Launch> evaluate(const clang::FunctionDecl *Entry, Reason Lost = Reason::None);
+  std::vector<Launch> evaluateUntilSettled(const clang::FunctionDecl *Entry, Reason Lost);
   std::vector<Launch> evaluateLaunches();
   std::vector<Launch> evaluateCallers(llvm::ArrayRef<const clang::FunctionDecl *> Wrappers);
 
@@ -74,6 +78,7 @@ private:
   FileModel &Model;
   SourceIndex Index;
   CallingFile *Caller = nullptr;
+  KeptValues *Kept = nullptr;
   bool RepairCommas = false;
   bool SawGetter = false;
   bool FollowGetters = false;

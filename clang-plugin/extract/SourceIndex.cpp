@@ -89,6 +89,8 @@ static bool onlyReadsChildren(const Stmt *S, bool OnlyRead) {
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
     return Cast->getCastKind() == CK_LValueToRValue || Cast->getType().isConstQualified() ||
            (OnlyRead && Cast->getCastKind() == CK_ArrayToPointerDecay);
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    return onlyMakesObject(Call->getDirectCallee());
   return OnlyRead && isa<ParenExpr, MemberExpr, ConditionalOperator, ArraySubscriptExpr>(S);
 }
 

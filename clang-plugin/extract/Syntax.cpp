@@ -46,6 +46,10 @@ bool alwaysReturns(const NamedDecl *D) {
                        Function->getExceptionSpecType() != EST_None));
 }
 
+bool onlyMakesObject(const FunctionDecl *Function) {
+  return Function && Function->isInStdNamespace() && nameOf(Function).starts_with("make_");
+}
+
 bool isOnDevice(const VarDecl *D) {
   return !D->getType().isConstQualified() &&
          (D->hasAttr<CUDAConstantAttr>() || D->hasAttr<CUDADeviceAttr>());

@@ -30,6 +30,8 @@ llvm::StringRef libraryOf(const clang::Decl *D);
 bool isSystem(const clang::Decl *D);
 /// Whether \p D belongs to C, C++ or CUDA, which mark the functions that do not return.
 bool alwaysReturns(const clang::NamedDecl *D);
+/// Whether \p Function takes references only to make an object of them, as std::make_shared does.
+bool onlyMakesObject(const clang::FunctionDecl *Function);
 /// Whether \p D is a variable in device memory.
 bool isOnDevice(const clang::VarDecl *D);
 /// Whether code that is given a pointer to \p Pointee could change a size through it.

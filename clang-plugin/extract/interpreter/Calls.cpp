@@ -17,6 +17,8 @@ namespace dimcheck {
 static constexpr uint64_t LauncherSteps = 2000000;
 /// For any other host function.
 static constexpr uint64_t HelperSteps = 4000;
+/// For a constructor or a setter that runs before the entry, with no call in the source.
+static constexpr uint64_t SetUpSteps = 40000;
 /// For a function of a library, which is only read if it is small.
 static constexpr uint64_t LibrarySteps = 3000;
 
@@ -80,7 +82,7 @@ std::optional<Value> inlineCall(Machine &M, const Invocation &Call,
     Recorded = M.Kernel->mark();
   ControlFlow::Join End = M.Flow.open();
   {
-    uint64_t Own = M.Kernel || Launcher ? LauncherSteps : HelperSteps;
+    uint64_t Own = M.Kernel || Launcher ? LauncherSteps : Call.Call ? HelperSteps : SetUpSteps;
     auto Limit = M.Steps.allow(Library ? LibrarySteps : Own);
     auto Unit = M.At.enter(Definition);
     Frame Callee;

@@ -45,7 +45,8 @@ static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
   SmallVector<const FieldDecl *> Fixed;
   for (const FieldDecl *Field : Class->fields())
     if (Field->getType().isConstQualified() ||
-        (AllVisible && Field->getAccess() == AS_private && !M.File.isModified(Field)))
+        (((AllVisible && Field->getAccess() == AS_private) || M.File.kept().needConstructor()) &&
+         !M.File.isModified(Field)))
       Fixed.push_back(Field);
 
   auto Quiet = M.Flow.rehearse();
@@ -80,34 +81,30 @@ static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
   return Object;
 }
 
-/// Members that one method computes, such as a grid that is kept, have what it gives them. Only a
-/// public one's arguments are free.
-static void applySetters(Machine &M, const CXXMethodDecl *Entry, const Value &Object) {
-  const Writes &Written = M.File.indexOf(Entry)->writes();
-  const CXXRecordDecl *Class = Entry->getParent();
-  llvm::SmallSetVector<const CXXMethodDecl *, 2> Setters;
-  for (const FieldDecl *Field : Class->fields())
-    if (const auto *Setter = dyn_cast_or_null<CXXMethodDecl>(Written.soleWriter(Field));
-        Setter && Setter->getParent() == Class && Setter != Entry && Setter->isInstance() &&
-        (Setter->getAccess() == AS_public || Setter->param_empty()) &&
-        Field->getAccess() != AS_public && Written.areConstrained(Field) &&
-        !M.File.leadsToLaunch(Setter))
-      Setters.insert(Setter);
-  if (Setters.size() != 1)
-    return;
+/// Runs \p Setter, as the program has before it came to the entry. A method runs on \p Object.
+static void applySetter(Machine &M, const FunctionDecl *Setter, const Value &Object) {
   auto Quiet = M.Flow.rehearse();
   ControlFlow::Point Start = M.Flow.here();
   Invocation Call;
-  Call.This = M.Scope.frame().This = Object;
-  for (const ParmVarDecl *Parameter : Setters[0]->parameters())
+  if (Setter->isCXXInstanceMember())
+    Call.This = M.Scope.frame().This = Object;
+  for (const ParmVarDecl *Parameter : Setter->parameters())
     Call.Arguments.push_back(entryParameter(M, Parameter, 0));
-  if (!inlineCall(M, Call, Setters[0]) || !M.Flow.reachable())
+  if (!inlineCall(M, Call, Setter) || !M.Flow.reachable())
     return M.Flow.rewind(Start);
   // Whatever other code changes may have changed since.
-  for (const FieldDecl *Field : Class->fields())
-    if (Written.hasWriterBesides(Field, Setters[0]))
-      M.Objects.write(M.Objects.child(Object.Target, keyOf(Field, M.Terms)),
-                      M.Objects.field(M.Objects.anyInput(), keyOf(Field, M.Terms)));
+  const Writes &Written = M.File.indexOf(Setter)->writes();
+  auto MayHaveChanged = [&](const ValueDecl *D) {
+    return Written.hasWriterBesides(D, Setter) && !M.File.kept().isKept(D);
+  };
+  if (Call.This.isPointer())
+    for (const FieldDecl *Field : cast<CXXMethodDecl>(Setter)->getParent()->fields())
+      if (MayHaveChanged(Field))
+        M.Objects.write(M.Objects.child(Object.Target, keyOf(Field, M.Terms)),
+                        M.Objects.field(M.Objects.anyInput(), keyOf(Field, M.Terms)));
+  for (const auto &[D, Place] : M.Scope.statics())
+    if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && MayHaveChanged(Variable))
+      M.Objects.write(Place.Target, initialContents(M, Variable));
 }
 
 void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
@@ -127,10 +124,11 @@ void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
           M.Objects.temporary(M.Objects.unknown(Reason::NotInstantiated, DependsOnArguments));
     } else {
       Call.This = entryObject(M, Method);
-      if (!isa<CXXConstructorDecl>(Method) && M.File.indexOf(Method))
-        applySetters(M, Method, Call.This);
     }
   }
+  if (M.Host && Lost == Reason::None)
+    for (const FunctionDecl *Setter : M.File.kept().setters())
+      applySetter(M, Setter, Call.This);
   for (const ParmVarDecl *Parameter : Entry->parameters())
     Call.Arguments.push_back(entryParameter(M, Parameter, Call.Arguments.size(), Lost));
   enter(M, Call);

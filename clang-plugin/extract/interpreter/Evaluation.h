@@ -68,6 +68,8 @@ Value decay(Machine &M, const clang::Expr *E);
 // Variables.cpp
 
 Value variable(Machine &M, const clang::ValueDecl *D, const clang::Expr *At);
+/// What a variable with static storage holds when the evaluation begins, if it may be anything.
+Value initialContents(Machine &M, const clang::VarDecl *D);
 void declare(Machine &M, const clang::VarDecl *D);
 /// Notes that the user calls \p V by \p Name.
 void noteDefinition(Machine &M, const Value &V, llvm::StringRef Name, clang::SourceLocation Loc);

@@ -177,7 +177,7 @@ static void doubtIfSetElsewhere(Machine &M, const Region *Place, const FieldDecl
     return;
   V.Rest->Kind = Op::Unknown;
   V.Rest->Why = Reason::SetElsewhere;
-  V.Rest->Text = M.Terms.save("another function sets '" + nameOf(Field) + "'");
+  V.Rest->Text = M.Terms.save(M.File.kept().noteRead(Field));
   V.Rest->Loc = M.At.here();
 }
 

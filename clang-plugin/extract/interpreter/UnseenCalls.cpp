@@ -12,7 +12,8 @@ bool isOutput(const Invocation &Call, unsigned Index) {
   const Expr *Argument = Call.Written[Index];
   QualType Type = Argument->getType();
   if (Argument->isGLValue())
-    return !Type.isConstQualified() && !isa<MaterializeTemporaryExpr>(Argument);
+    return !Type.isConstQualified() && !isa<MaterializeTemporaryExpr>(Argument) &&
+           !(onlyMakesObject(Call.Callee) && (Type->isArithmeticType() || isDim3(Type)));
   return Type->isPointerType() && !Type->getPointeeType().isConstQualified();
 }
 

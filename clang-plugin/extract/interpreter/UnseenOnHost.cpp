@@ -302,13 +302,12 @@ static void changeGlobals(Machine &M, const Invocation &Call) {
   for (const auto &[D, Place] : M.Scope.statics())
     if (const auto *Variable = dyn_cast<VarDecl>(D);
         Variable && !Variable->getType().isConstQualified() && M.File.isModified(Variable) &&
-        !isOnDevice(Variable) &&
+        !isOnDevice(Variable) && !M.File.kept().isKept(Variable) &&
         (Variable->isExternallyVisible() || !Call.Callee || Call.Callee->hasBody()))
-      M.Objects.forget(Place.Target,
-                       M.File.isConstrained(Variable)
-                           ? M.Objects.unknown(Reason::SetElsewhere,
-                                               "another function sets '" + nameOf(Variable) + "'")
-                           : M.Objects.anyInput());
+      M.Objects.forget(Place.Target, M.File.isConstrained(Variable)
+                                         ? M.Objects.unknown(Reason::SetElsewhere,
+                                                             M.File.kept().noteRead(Variable))
+                                         : M.Objects.anyInput());
 }
 
 /// With nothing to read a size from, a function of the user's tells of the device or the build.

@@ -44,16 +44,21 @@ static Value deviceVariable(Machine &M, const VarDecl *D) {
   return Place;
 }
 
-/// What a variable with static storage holds when the evaluation begins, if it may be anything.
-static Value initialContents(Machine &M, const VarDecl *D) {
+static Value anyContents(Machine &M, const VarDecl *D) {
   if (isStandIn(D))
     return M.Objects.unknown(Reason::Unparsed,
                              "'" + nameOf(D) + "' is declared in an absent header");
   if (D->getType().isConstQualified() && D->getType()->isIntegerType() && !D->getAnyInitializer())
     return M.Objects.unknown(Reason::SetElsewhere, "another file defines '" + nameOf(D) + "'");
   if (M.File.isConstrained(D))
-    return M.Objects.unknown(Reason::SetElsewhere, "another function sets '" + nameOf(D) + "'");
+    return M.Objects.unknown(Reason::SetElsewhere, M.File.kept().noteRead(D));
   return M.Objects.anyInput();
+}
+
+Value initialContents(Machine &M, const VarDecl *D) {
+  Value Contents = anyContents(M, D);
+  Contents.Rest->Name = nameOf(D);
+  return Contents;
 }
 
 static Value global(Machine &M, const VarDecl *D) {
@@ -62,7 +67,7 @@ static Value global(Machine &M, const VarDecl *D) {
   if (M.Kernel && !(Init && D->getType().isConstant(M.At.context())) && !isStandIn(D))
     return deviceVariable(M, D);
   Value Place = M.Objects.temporary(initialContents(M, D));
-  Place.Target->Name = Place.Target->Contents.Rest->Name = nameOf(D);
+  Place.Target->Name = nameOf(D);
   Place.Target->Preexisting = true;
   M.Scope.bindStatic(D, Place);
   if (Init && keepsInitialValue(Defined, M.File)) {

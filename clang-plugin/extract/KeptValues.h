@@ -1,0 +1,48 @@
+#ifndef DIMCHECK_EXTRACT_KEPTVALUES_H
+#define DIMCHECK_EXTRACT_KEPTVALUES_H
+
+#include "extract/Writes.h"
+#include "model/Launch.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace dimcheck {
+
+/// The members and globals that one function computes and another launches with, such as a grid
+/// that is set up once. A first evaluation shows which matter, and a second begins by setting them.
+class KeptValues {
+public:
+  /// \p Written is of the file that defines \p Entry.
+  KeptValues(const clang::FunctionDecl *Entry, const Writes &Written)
+      : Entry(Entry), Written(Written) {}
+
+  /// Notes that \p D is read before it is set. Returns the words for that unknown.
+  std::string noteRead(const clang::ValueDecl *D);
+  /// Chooses those that \p Launches depend on. False if there is none.
+  bool chooseFor(llvm::ArrayRef<Launch> Launches);
+  /// Whether another file could set some of the chosen ones too.
+  bool areOpen() const;
+  /// Whether the constructor alone sets one of them.
+  bool needConstructor() const {
+    return llvm::any_of(Chosen, [&](const clang::ValueDecl *D) { return !Written.isModified(D); });
+  }
+  /// The functions, other than constructors, that set the chosen ones, in the order of the file.
+  llvm::ArrayRef<const clang::FunctionDecl *> setters() const { return Setters; }
+  /// Whether only one of those changes \p D.
+  bool isKept(const clang::ValueDecl *D) const {
+    return !Setters.empty() && llvm::is_contained(Setters, Written.soleWriter(D));
+  }
+
+private:
+  bool canBeSet(const clang::ValueDecl *D) const;
+
+  const clang::FunctionDecl *Entry;
+  const Writes &Written;
+  llvm::StringMap<llvm::SmallSetVector<const clang::ValueDecl *, 1>> Read;
+  llvm::SmallSetVector<const clang::ValueDecl *, 4> Chosen;
+  llvm::SmallVector<const clang::FunctionDecl *, 2> Setters;
+};
+
+} // namespace dimcheck
+
+#endif

@@ -1,0 +1,76 @@
+// RUN: %outcomes %s
+
+// A shape that one function computes and keeps, and another launches with.
+
+#include "Inputs/clear.cuh"
+#include <memory>
+
+void logStep();
+
+namespace {
+int ownSize, ownDown, ownUp;
+} // namespace
+int size, down, up;
+
+void setUp(int n) {
+  ownSize = size = n;
+  ownDown = down = n / 256;
+  ownUp = up = (n + 255) / 256;
+}
+
+void ownStep(float *a, float *b) {
+  clear<<<ownDown, 256>>>(a, ownSize); // grid-coverage: finding
+  clear<<<ownUp, 256>>>(b, ownSize);   // grid-coverage: clean
+}
+
+void step(float *c, float *d) {
+  logStep();
+  clear<<<down, 256>>>(c, size); // grid-coverage: finding
+  // Another file could set this one.
+  clear<<<up, 256>>>(d, size); // grid-coverage: undecided set-elsewhere
+}
+
+// The size may have changed since the grid was made for it.
+static int length, blocks;
+void prepare(int n) { length = n, blocks = n / 256; }
+void trim() { length -= length % 256; }
+void afterTrimming(float *x) {
+  clear<<<blocks, 256>>>(x, length); // grid-coverage: undecided
+}
+
+// Only the callers in sight choose this one's argument.
+static int count, tiles;
+static void tile(int n) { count = n, tiles = n / 256; }
+void tileEvenly() { tile(1024); }
+void afterTiling(float *x) {
+  clear<<<tiles, 256>>>(x, count); // grid-coverage: undecided set-elsewhere
+}
+
+// Two methods each set a part.
+class Solver {
+public:
+  void setCells(int n) {
+    Cells = n, Blocks = n / 256;
+    Copy = std::make_unique<int>(Blocks);
+  }
+  void setEdges(int n) { Edges = n, EdgeBlocks = (n + 255) / 256; }
+  std::unique_ptr<int> copyOfBlocks() { return std::make_unique<int>(Blocks); }
+  void run(float *x, float *y) {
+    clear<<<Blocks, 256>>>(x, Cells);     // grid-coverage: finding
+    clear<<<EdgeBlocks, 256>>>(y, Edges); // grid-coverage: clean
+  }
+
+private:
+  int Cells, Blocks, Edges, EdgeBlocks;
+  std::unique_ptr<int> Copy;
+};
+
+struct Plan {
+  explicit Plan(int n) : Items(n), Down(n / Block.x), Up((n + Block.x - 1) / Block.x) {}
+  void run(float *x, float *y) {
+    clear<<<Down, Block>>>(x, Items); // grid-coverage: finding
+    clear<<<Up, Block>>>(y, Items);   // grid-coverage: undecided
+  }
+  dim3 Block = 256;
+  int Items, Down, Up;
+};
