@@ -74,3 +74,24 @@ struct Plan {
   dim3 Block = 256;
   int Items, Down, Up;
 };
+
+// What the setter tests holds at the launch.
+void validate(int n);
+__global__ void shift(float *x, int n, int by) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
+    x[i + by] = 0;
+}
+
+class Layer {
+public:
+  void create(int n) {
+    validate(n);
+    Rows = n, Margin = n % 7;
+  }
+  void run(float *x) {
+    shift<<<Rows / 256, 256>>>(x, Rows, Margin); // grid-coverage: undecided unseen-check
+  }
+
+private:
+  int Rows, Margin;
+};
