@@ -169,6 +169,14 @@ bool lacksLibraryName(StringRef Message) {
   return llvm::any_of(Marks, [&](StringRef Mark) { return Subject.contains(Mark); });
 }
 
+/// Whether \p Info points into precompiled headers, or into what one of their macros expands to.
+bool isPrecompiled(const Diagnostic &Info) {
+  if (Info.getLocation().isInvalid())
+    return false;
+  const SourceManager &Sources = Info.getSourceManager();
+  return Sources.isLoadedSourceLocation(Sources.getSpellingLoc(Info.getLocation()));
+}
+
 } // namespace
 
 Parse::Parse(const Unit &Source, SkippedCode Skipped, StringRef SupportDir, StringRef Precompiled,
@@ -344,8 +352,11 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   DiagnosticConsumer::HandleDiagnostic(Level, Info);
   // A note counts too: it names the overload that did not fit.
   MayBlameLibraries = MayBlameLibraries || (!IsGuessing && concernsBuiltInLibraries(Info));
+  if (Level == DiagnosticsEngine::Note)
+    MayBlameHeaders |= IsSuspect && isPrecompiled(Info);
   if (Level < DiagnosticsEngine::Error)
     return;
+  IsSuspect = false;
   if (Info.getID() == diag::err_pp_file_not_found) {
     const std::string &Name = Info.getArgStdStr(0);
     if (!llvm::is_contained(MissingHeaders, Name))
@@ -364,8 +375,9 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   // that.
   LacksNames |= !MissingHeaders.empty() ||
                 (llvm::is_contained(UnknownNames, Info.getID()) && !Info.getLocation().isMacroID());
-  MayBlameHeaders |= LacksNames ? llvm::is_contained(NameClashes, Info.getID())
-                                : !llvm::is_contained(DialectErrors, Info.getID());
+  IsSuspect = LacksNames ? llvm::is_contained(NameClashes, Info.getID())
+                         : !llvm::is_contained(DialectErrors, Info.getID());
+  MayBlameHeaders |= IsSuspect && isPrecompiled(Info);
   if (llvm::is_contained(DialectErrors, Info.getID()))
     Mismatch = Info.getLocation();
   if (++ErrorCount > MaxErrorsKept && Level != DiagnosticsEngine::Fatal)

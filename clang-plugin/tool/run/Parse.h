@@ -69,7 +69,8 @@ public:
 
   std::vector<Problem> Errors; ///< The first few, other than missing headers.
   unsigned ErrorCount = 0;
-  /// Whether some error could come of having extra library headers, or of having them first.
+  /// Whether some error could come of the precompiled headers, which may be more than the file
+  /// includes, and come first.
   bool MayBlameHeaders = false;
   /// Whether some error could come of what the built-in CUB, Thrust or cooperative groups lack.
   bool MayBlameLibraries = false;
@@ -89,6 +90,7 @@ private:
   std::string LibrariesDir; ///< Of the built-in ones, if they are read in place of a toolkit's.
   bool IsGuessing = false;  ///< Errors are those of a template's guessed arguments.
   bool LacksNames = false;
+  bool IsSuspect = false;         ///< The latest error is of a kind that other headers could cause.
   clang::SourceLocation Mismatch; ///< Of the latest error that may be one of dialect alone.
   bool HasAsked = false;    ///< Whether it could improve, before any template was instantiated.
   bool IsAbandoned = false; ///< It could, so none was.
