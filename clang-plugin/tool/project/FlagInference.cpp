@@ -225,7 +225,7 @@ void FlagInference::complete(Unit &Source) {
     Source.LibraryHeaders.clear();
     Source.UsesMuchOfStd = true;
   } else if (LacksOne || !Source.Toolkit || Source.Flags.BuiltInLibraries ||
-             any_of(Source.LibraryHeaders, isTorchHeader)) {
+             !LibraryNames.empty() || any_of(Source.LibraryHeaders, isTorchHeader)) {
     implyStandardHeaders(Source, StandardNames);
   }
   if (Source.FromDatabase)

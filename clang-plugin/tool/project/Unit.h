@@ -27,7 +27,7 @@ struct Unit {
   std::set<std::string> LibrarySettings;
   /// As in Outline, for any of that text.
   bool UsesMuchOfStd = true;
-  /// The standard headers that its text needs, and may leave to a built-in or an absent one.
+  /// The standard headers that its text needs, and may leave to a library or an absent one.
   std::set<std::string> ImpliedHeaders;
   /// What its includes lead to, whatever conditions they are under. Empty until it is completed.
   struct {
