@@ -6,6 +6,7 @@
 #include "tool/run/Workers.h"
 #include "gmock/gmock.h"
 #include <csignal>
+#include <random>
 
 namespace dimcheck::tool {
 namespace {
@@ -211,6 +212,21 @@ TEST(UnusedFunctions, OnlyTheWordsThatAMacroPastesMakeNames) {
     int getrows() { return 2; }
   )"});
   EXPECT_THAT(llvm::to_vector(Unused.keys()), testing::ElementsAre("::getrows"));
+}
+
+TEST(UnusedFunctions, NeverHoldOneThatIsCalledWhateverComesBefore) {
+  constexpr llvm::StringLiteral Pieces[] = {
+      "struct ", "using ", "typedef ", "namespace ", "template ", "operator ", "a ",        "b ",
+      "{",       "}",      "(",        ")",          "<",         ">",         ";",         ":",
+      "::",      "~",      "=",        ",",          "\n#if X\n", "\n#else\n", "\n#endif\n"};
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  for (int Round = 0; Round < 3000; ++Round) {
+    std::string Text;
+    for (unsigned Length = Random() % 12; Length > 0; --Length)
+      Text += Pieces[Random() % std::size(Pieces)];
+    Text += "; void called() {}";
+    EXPECT_FALSE(findUnusedFunctions({"int n = called();"}, {Text}).contains("::called")) << Text;
+  }
 }
 
 TEST(Progress, GivesALogALineEveryTenSeconds) {
