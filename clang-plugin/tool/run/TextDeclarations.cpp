@@ -58,6 +58,21 @@ bool opensNamespace(ArrayRef<Word> Head) {
          any_of(Head, [](const Word &Each) { return Each.Text == "namespace"; });
 }
 
+/// The one name that \p Words only gives to something else, or declares ahead. Empty if none.
+StringRef aliasIn(ArrayRef<Word> Words, ArrayRef<size_t> Outer, bool HasCall) {
+  if (Outer.size() < 3)
+    return "";
+  StringRef First = Words.front().Text, Name = Words[Outer.end()[-2]].Text;
+  tok::TokenKind End = Words[Outer.back()].Kind;
+  if (First == "using")
+    return Words[1].Text == "namespace" ? "" : Name;
+  if (End != tok::semi || HasCall)
+    return "";
+  if (First == "typedef")
+    return any_of(Outer, [&](size_t At) { return Words[At].Kind == tok::comma; }) ? "" : Name;
+  return is_contained({"struct", "class"}, Words[Outer.end()[-3]].Text) ? Name : "";
+}
+
 /// Where each branch of an `#if` opens the same bracket, only the first may count.
 class Branches {
 public:
@@ -187,15 +202,8 @@ void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
   if (Last.Text == "operator")
     Named = &Outer.back();
 
-  if (Outer.size() == 3 && Words.front().Text == "using" && Last.Kind == tok::equal) {
-    Whole.Name = Words[1].Text;
-  } else if (Words.front().Text == "using" && Last.Kind == tok::semi && !Says("namespace")) {
-    Whole.Name = Words[Outer.end()[-2]].Text;
-  } else if (Outer.size() > 2 && Last.Kind == tok::semi && !Named &&
-             (Says("typedef")
-                  ? none_of(Outer, [&](size_t At) { return Words[At].Kind == tok::comma; })
-                  : is_contained({"struct", "class"}, Words[Outer.end()[-3]].Text))) {
-    Whole.Name = Words[Outer.end()[-2]].Text;
+  if (StringRef Alias = aliasIn(Words, Outer, /*HasCall=*/Named != nullptr); !Alias.empty()) {
+    Whole.Name = Alias;
   } else if (Named && !Says("typedef") && (Named != Outer.begin() || !Class.empty())) {
     const size_t *Scope = Named - (Named != Outer.begin() && Words[Named[-1]].Kind == tok::tilde);
     if (Scope - Outer.begin() > 1 && Words[Scope[-1]].Kind == tok::coloncolon)

@@ -15,6 +15,8 @@ using Declarations = SmallVector<const TextDeclaration *, 1>;
 /// The language calls these without naming them.
 constexpr llvm::StringLiteral Implied[] = {"begin", "end", "get"};
 
+bool isMacro(const TextDeclaration *D) { return D->IsMacro; }
+
 /// Those of \p All that have a word which passes \p Test, or that lead to one which has.
 SetVector<const TextDeclaration *> leadingTo(const TextDeclarations &Text,
                                              ArrayRef<const TextDeclaration *> All,
@@ -56,7 +58,7 @@ SetVector<const TextDeclaration *> leadingTo(const TextDeclarations &Text,
 class Usage {
 public:
   Usage(const TextDeclarations &Text, ArrayRef<const TextDeclaration *> All) : Text(Text) {
-    auto Macros = filter_to_vector(All, [](const TextDeclaration *D) { return D->IsMacro; });
+    auto Macros = filter_to_vector(All, isMacro);
     for (const TextDeclaration *D :
          leadingTo(Text, Macros, [](const Word &Each) { return Each.Kind == tok::hashhash; }))
       Pasting.insert(D->Name);
@@ -158,11 +160,12 @@ StringSet<> findUnusedFunctions(ArrayRef<StringRef> Uses, ArrayRef<StringRef> He
   // methods that may set up its object.
   Usage Found(Text, All);
   Names Launching;
-  for (const TextDeclaration *D : ArrayRef(All).take_front(NumOwn)) {
-    Found.use(D);
-    Launching.insert(D->Class);
-  }
-  for (const TextDeclaration *D : leadingTo(Text, ArrayRef(All).drop_front(NumOwn), Launches)) {
+  ArrayRef<const TextDeclaration *> Own = ArrayRef(All).take_front(NumOwn);
+  auto Included = filter_to_vector(Own, isMacro);
+  append_range(Included, ArrayRef(All).drop_front(NumOwn));
+  SetVector<const TextDeclaration *> Wanted = leadingTo(Text, Included, Launches);
+  Wanted.insert_range(Own);
+  for (const TextDeclaration *D : Wanted) {
     Found.use(D);
     Launching.insert(D->Class);
   }
@@ -178,9 +181,7 @@ StringSet<> findUnusedFunctions(ArrayRef<StringRef> Uses, ArrayRef<StringRef> He
            (Each.Kind == tok::raw_identifier && Text.Variables.contains(Each.Text));
   };
   Names Counting;
-  for (const TextDeclaration *D :
-       leadingTo(Text, filter_to_vector(All, [](const TextDeclaration *D) { return D->IsMacro; }),
-                 Counts))
+  for (const TextDeclaration *D : leadingTo(Text, filter_to_vector(All, isMacro), Counts))
     Counting.insert(D->Name);
   auto IsNeeded = [&](const TextDeclaration &D) {
     bool MaySetMembers = !D.Class.empty() && !D.IsConst && Found.isNamed(D.Class);

@@ -181,6 +181,10 @@ TEST(UnusedFunctions, AMethodIsUsedOnceItAndItsClassAreNamed) {
                                             "Other::", "Other::size", "Other::set", "::forOther"));
 }
 
+TEST(UnusedFunctions, DoNotLaunchThroughAMacroOfTheIncluder) {
+  EXPECT_TRUE(findUnusedFunctions({"#define RUN k<<<1, 1>>>()\n"}, {"void f() { RUN; }"}).empty());
+}
+
 TEST(UnusedFunctions, OfACallerAreThoseThatLeadToNoLauncher) {
   llvm::StringSet<> Unused = findUnusedFunctions({}, {R"(
     template <class T> struct Matrix { virtual void scale() const { launchScale(blocks()); } };
