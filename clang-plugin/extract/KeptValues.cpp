@@ -1,6 +1,7 @@
 #include "extract/KeptValues.h"
 #include "extract/Syntax.h"
 #include "model/Traversal.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -22,6 +23,8 @@ bool KeptValues::canBeSet(const ValueDecl *D) const {
     return D->getDeclContext() == Class;
   const FunctionDecl *Setter = Written.soleWriter(D);
   if (!Setter || Setter == Entry || Setter->isMain() || Setter->isInvalidDecl() ||
+      Setter->hasAttr<CUDAGlobalAttr>() ||
+      (Setter->hasAttr<CUDADeviceAttr>() && !Setter->hasAttr<CUDAHostAttr>()) ||
       (Setter->isCXXInstanceMember() ? Setter->getDeclContext() != Class : isa<FieldDecl>(D)))
     return false;
   // Its arguments are free only if code out of sight may choose them.
@@ -53,7 +56,7 @@ bool KeptValues::areOpen() const {
   return llvm::any_of(Chosen, [&](const ValueDecl *D) {
     // A method in another file can change even a private member.
     return isa<FieldDecl>(D) ? D->getAccess() == AS_public || !Written.isModified(D)
-                             : D->isExternallyVisible();
+                             : D->isExternallyVisible() || !startsEmpty(cast<VarDecl>(D));
   });
 }
 

@@ -20,7 +20,7 @@ public:
   std::string noteRead(const clang::ValueDecl *D);
   /// Chooses those that \p Launches depend on. False if there is none.
   bool chooseFor(llvm::ArrayRef<Launch> Launches);
-  /// Whether another file could set some of the chosen ones too.
+  /// Whether some of the chosen ones may have another value: their first, or another file's.
   bool areOpen() const;
   /// Whether the constructor alone sets one of them.
   bool needConstructor() const {

@@ -46,6 +46,13 @@ bool alwaysReturns(const NamedDecl *D) {
                        Function->getExceptionSpecType() != EST_None));
 }
 
+bool startsEmpty(const VarDecl *D) {
+  const Expr *Init = D->getAnyInitializer();
+  if (const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Init))
+    return !Construct->getNumArgs() || Construct->getArg(0)->isDefaultArgument();
+  return !Init || constantValue(Init, D->getASTContext()) == 0;
+}
+
 bool onlyMakesObject(const FunctionDecl *Function) {
   return Function && Function->isInStdNamespace() && nameOf(Function).starts_with("make_");
 }

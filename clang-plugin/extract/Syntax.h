@@ -30,6 +30,8 @@ llvm::StringRef libraryOf(const clang::Decl *D);
 bool isSystem(const clang::Decl *D);
 /// Whether \p D belongs to C, C++ or CUDA, which mark the functions that do not return.
 bool alwaysReturns(const clang::NamedDecl *D);
+/// Whether \p D starts as zero, or as its class makes it by default.
+bool startsEmpty(const clang::VarDecl *D);
 /// Whether \p Function takes references only to make an object of them, as std::make_shared does.
 bool onlyMakesObject(const clang::FunctionDecl *Function);
 /// Whether \p D is a variable in device memory.

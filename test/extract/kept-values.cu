@@ -95,3 +95,10 @@ public:
 private:
   int Rows, Margin;
 };
+
+// The setter may never be called.
+static int width = 1000, strips = 3;
+void setWidth(int n) { width = n, strips = (n + 255) / 256; }
+void withDefaults(float *x) {
+  clear<<<strips, 256>>>(x, width); // grid-coverage: undecided set-elsewhere
+}

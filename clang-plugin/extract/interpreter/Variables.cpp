@@ -12,12 +12,8 @@ namespace dimcheck {
 static bool keepsInitialValue(const VarDecl *D, Extraction &File) {
   if (D->getType().isConstant(D->getASTContext()) || D->getType()->isReferenceType())
     return true;
-  const auto *Construct = dyn_cast<CXXConstructExpr>(D->getInit());
-  bool Defaulted =
-      Construct && (!Construct->getNumArgs() || Construct->getArg(0)->isDefaultArgument());
   // A variable that starts empty, and that another file can name, is there to be set by it.
-  if (D->isExternallyVisible() &&
-      (Defaulted || constantValue(D->getInit(), D->getASTContext()) == 0))
+  if (D->isExternallyVisible() && startsEmpty(D))
     return false;
   return !File.isModified(D);
 }
