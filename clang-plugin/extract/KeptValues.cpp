@@ -37,7 +37,6 @@ bool KeptValues::chooseFor(ArrayRef<Launch> Launches) {
     return false;
   for (const Launch &L : Launches) {
     SmallVector<Term> Sizes(llvm::make_second_range(L.Arguments));
-    llvm::sort(Sizes, [](Term A, Term B) { return A->Id < B->Id; });
     llvm::append_range(Sizes, L.Grid.sizes());
     llvm::append_range(Sizes, L.Block.sizes());
     for (Term Unknown : directLeavesOf(Sizes, OnUnknown))

@@ -100,10 +100,12 @@ const Loop *BoundAccess::loopEndedBy(const Extent &E) const {
 TermSet BoundAccess::startOf(const Extent &E) const {
   TermSet Start;
   const Loop *Inner = loopEndedBy(E);
+  if (!Inner)
+    return Start;
   size_t InnerLeaves = leavesOf(E.Coordinate, OnThread).size();
   for (const Extent &Outer : Extents)
     if (TermSet Own = leavesOf(Outer.Coordinate, OnThread);
-        Inner && Own.size() < InnerLeaves && Inner != loopEndedBy(Outer))
+        Own.size() < InnerLeaves && Inner != loopEndedBy(Outer))
       Start.set_union(Own);
   Start.remove_if([&](Term Leaf) { return !E.Coordinate->reaches(Leaf->Direct); });
   return Start;

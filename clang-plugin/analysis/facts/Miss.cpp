@@ -6,6 +6,15 @@ namespace dimcheck {
 
 using Cause = Miss::Cause;
 
+MissFinder::MissFinder(Facts &F, const Claim &Asked)
+    : F(F), Values(F.Values), Asked(Asked), A(Asked.Access), E(Asked.Stated), C(E.Coordinate),
+      R(Asked.Along), Axis(Asked.Axis), Extra(F.Terms.special(R, Axis)),
+      Guards(knownGuards(A, on(R, Axis), DataGuards::Ignore)) {
+  for (const Loop &Around : A.Loops)
+    if (llvm::none_of(A.Extents, [&](const Extent &Own) { return A.loopEndedBy(Own) == &Around; }))
+      InnerCounters.push_back(Around.Counter);
+}
+
 /// Whether neither the number of blocks nor what each does follows the guard's limit, so that no
 /// code can be there to take what the grid leaves of it.
 bool MissFinder::ignoresLimit() const {
@@ -144,9 +153,8 @@ Answer MissFinder::examine(const Sample &S, Miss &M) {
   M.Admitted = Limit.Low + E.Inclusive;
   if (A.isLocated())
     M.Offset = Values.range(A.Offset).Low;
-  for (const Loop &Around : A.Loops)
-    if (llvm::none_of(A.Extents, [&](const Extent &Own) { return A.loopEndedBy(Own) == &Around; }))
-      M.Turns.pin(Around.Counter, Values.range(Around.Counter).Low);
+  for (Term Counter : InnerCounters)
+    M.Turns.pin(Counter, Values.range(Counter).Low);
   // A guard that is looser than the buffer describes nothing that is there to reach.
   bool Sized = A.Capacity && M.Offset && isSubset(inputsOf(A.Capacity), inputsOf(A.terms()));
   if (Sized && !A.Inferred && *M.Offset >= Values.range(A.Capacity).High)

@@ -28,10 +28,7 @@ struct Miss : Stop {
 /// access, and reach something that no real thread does, the launch misses that.
 class MissFinder {
 public:
-  MissFinder(Facts &F, const Claim &Asked)
-      : F(F), Values(F.Values), Asked(Asked), A(Asked.Access), E(Asked.Stated), C(E.Coordinate),
-        R(Asked.Along), Axis(Asked.Axis), Extra(F.Terms.special(R, Axis)),
-        Guards(knownGuards(A, on(R, Axis), DataGuards::Ignore)) {}
+  MissFinder(Facts &F, const Claim &Asked);
 
   /// The miss at \p S with its cause, which is None if there is no miss.
   Miss at(const Sample &S);
@@ -75,6 +72,8 @@ private:
   unsigned Axis;
   Term Extra;
   KnownGuards Guards;
+  /// Of the loops that no extent ends, and so lie within one item's work.
+  llvm::SmallVector<Term, 2> InnerCounters;
   llvm::SmallDenseMap<const BoundAccess *, bool> Mirrors;
   bool GaveUp = false;
 };
