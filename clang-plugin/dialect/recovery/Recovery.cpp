@@ -28,6 +28,9 @@ constexpr unsigned UnknownNames[] = {diag::err_undeclared_var_use,
                                      diag::err_expected_namespace_name,
                                      diag::err_missing_type_specifier,
                                      diag::err_typecheck_decl_incomplete_type};
+constexpr unsigned IncompleteTypes[] = {
+    diag::err_call_incomplete_argument, diag::err_call_function_incomplete_return,
+    diag::err_call_incomplete_return, diag::err_incomplete_member_access};
 constexpr unsigned Clashes[] = {diag::err_redefinition, diag::err_redefinition_different_kind,
                                 diag::err_redefinition_different_typedef,
                                 diag::err_redefinition_different_type,
@@ -52,6 +55,22 @@ std::optional<std::vector<std::string>> scopeOf(const Diagnostic &Info) {
     return std::nullopt;
   }
   return std::vector<std::string>();
+}
+
+/// The path of the class that \p Info finds incomplete, if the user has only declared it.
+std::vector<std::string> incompleteClassOf(const Diagnostic &Info) {
+  for (unsigned Argument = 0; Argument < Info.getNumArgs(); ++Argument) {
+    if (Info.getArgKind(Argument) != DiagnosticsEngine::ak_qualtype)
+      continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a diagnostic holds its arguments so.
+    auto Type = QualType::getFromOpaquePtr(reinterpret_cast<void *>(Info.getRawArg(Argument)));
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    if (Class && Class->getKind() == Decl::CXXRecord && !Class->isUnion() &&
+        Class->getDeclContext()->isFileContext() &&
+        !Info.getSourceManager().isInSystemHeader(Class->getLocation()))
+      return pathOf(*Class);
+  }
+  return {};
 }
 
 /// Calls \p Visit with each name in \p Scope that is spelt \p Wanted, at any depth.
@@ -181,7 +200,9 @@ void Recovery::noteError(const Diagnostic &Info, const Sema &Analysis) {
     return;
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  Failures.push_back({Info.getID(), Info.getLocation(), Message.str().str(), scopeOf(Info),
+  bool IsIncomplete = llvm::is_contained(IncompleteTypes, Info.getID());
+  Failures.push_back({Info.getID(), Info.getLocation(), Message.str().str(),
+                      IsIncomplete ? incompleteClassOf(Info) : scopeOf(Info),
                       Analysis.CurContext->getRedeclContext()->isFileContext(),
                       Analysis.CurContext->isRecord()});
 }
@@ -232,6 +253,15 @@ void Recovery::addName(const Failure &Error, Index At, const SourceManager &Sour
   if (auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Error.Loc)); IsNew)
     if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File))
       HiddenErrors.push_back({Entry->getName().str(), Offset, Error.Message});
+}
+
+/// The user has declared the class at \p Path, and left it to an absent header to define it.
+void Recovery::defineClass(ArrayRef<std::string> Path) {
+  if (Path.empty() || MissingHeaders.empty() || Clashing.count(Path.back()))
+    return;
+  AbsentName &Class = Names.scope(Path.drop_back()).Nested[Path.back()];
+  Class.Is = std::max(Class.Is, Role::Type);
+  Class.Uses.AsObject = true;
 }
 
 /// A stand-in template was given a value where it was guessed to take a type.
@@ -308,6 +338,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
   if (llvm::is_contained(UnknownTypes, Error.Id) || llvm::is_contained(UnknownNames, Error.Id)) {
     if (Error.Scope)
       addName(Error, At, Sources);
+  } else if (llvm::is_contained(IncompleteTypes, Error.Id)) {
+    defineClass(*Error.Scope);
   } else if (llvm::is_contained(Clashes, Error.Id)) {
     if (Names.Global.Nested.erase(Tokens.nameAt(At).str()))
       Clashing.insert(Tokens.nameAt(At).str());

@@ -48,6 +48,7 @@ private:
     clang::SourceLocation Loc;
     std::string Message;
     /// Where the name was looked for. Nothing for a class of which no stand-in can be a member.
+    /// For a class that is incomplete, its own path.
     std::optional<std::vector<std::string>> Scope;
     bool IsOutsideFunctions;
     bool IsInClass;
@@ -59,6 +60,7 @@ private:
   void readDeclaration(TokenLog::Index At);
   void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
+  void defineClass(llvm::ArrayRef<std::string> Path);
   void markValueParameter(TokenLog::Index Argument);
   void readAsExport(TokenLog::Index Defined, const clang::SourceManager &Sources);
 

@@ -7,12 +7,43 @@ using namespace clang;
 
 namespace dimcheck {
 
+/// Whether \p Callee names functions, and each of them only reads the argument at \p Position.
+static bool onlyReadsArgument(const Stmt *Callee, size_t Position) {
+  auto Reads = [&](const NamedDecl *Candidate) {
+    const FunctionDecl *Function = Candidate->getUnderlyingDecl()->getAsFunction();
+    if (!Function || Function->isInvalidDecl() || Position >= Function->getNumParams() ||
+        llvm::any_of(Function->parameters(), [](const auto *P) { return P->isParameterPack(); }))
+      return false;
+    QualType Type = Function->getParamDecl(Position)->getType();
+    return !Type->isReferenceType() || Type->getPointeeType().isConstQualified();
+  };
+  const Expr *Named = cast<Expr>(Callee)->IgnoreParenImpCasts();
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(Named))
+    return Reads(Ref->getDecl());
+  const auto *Overloads = dyn_cast<OverloadExpr>(Named);
+  return Overloads && Overloads->getNumDecls() > 0 && llvm::all_of(Overloads->decls(), Reads);
+}
+
 /// Whether \p E, whose meaning is not known, may change its \p Operand.
 static bool mayChange(const Expr *E, const Expr *Operand) {
   if (!Operand->isGLValue() || Operand->getType().isConstQualified())
     return false;
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
     return Binary->isAssignmentOp() && Operand == Binary->getLHS();
+  // A template has this in place of the former wherever some overload of the operator is in sight.
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+      Operator && Operator->getNumArgs() == 2 && Operator->getOperator() != OO_Call &&
+      Operand->getType()->isArithmeticType())
+    return Operand == Operator->getArg(0)
+               ? Operator->isAssignmentOp() || Operator->getOperator() == OO_PlusPlus ||
+                     Operator->getOperator() == OO_MinusMinus
+               : Operator->getOperator() == OO_GreaterGreater;
+  // A number that is passed by value stays as it is. An object may lead to others.
+  if (isa<CallExpr, RecoveryExpr>(E) && Operand->getType()->isArithmeticType()) {
+    size_t Position = std::distance(E->child_begin(), llvm::find(E->children(), Operand));
+    return Position == 0 || isa<CXXOperatorCallExpr, CUDAKernelCallExpr>(E) ||
+           !onlyReadsArgument(*E->child_begin(), Position - 1);
+  }
   return !isa<ArraySubscriptExpr>(E);
 }
 
@@ -79,7 +110,7 @@ static Value evaluateUnparsed(Machine &M, const Expr *E) {
     if (V.isNumber() && V.Number->uses(OnInput))
       M.Flow.assume(M.Objects.unknownCondition(Reason::Unparsed, FailedToParse, V.Number),
                     M.At.locationOf(E));
-    if (V.isPointer() && !(Operand->isGLValue() && Operand->getType().isConstQualified()))
+    if (V.isPointer() && (!Operand->isGLValue() || mayChange(E, Operand)))
       M.Objects.forgetPointees(V, Broken);
     Operands.push_back(V);
   }
