@@ -193,6 +193,9 @@ std::vector<std::string> outlineDefinitions(StringRef Source) {
     if (Tok.is(tok::l_paren) && Depth++ == 0) {
       Called = Previous;
       CalledScope = Scope;
+      // A constructor's initialisers stand between its name and its body.
+      if (!Scope.empty() && Scope == Called)
+        Names.push_back((Scope + "::" + Called).str());
     } else if (Tok.is(tok::r_paren) && Depth > 0) {
       --Depth;
     } else if (Tok.is(tok::less) && Angles++ == 0) {

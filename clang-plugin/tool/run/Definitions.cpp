@@ -253,12 +253,19 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
   }
 }
 
+/// The name of \p Function, or of the class that it constructs. Empty for an operator.
+static StringRef wordFor(const FunctionDecl &Function) {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function);
+  const IdentifierInfo *Word =
+      Constructor ? Constructor->getParent()->getIdentifier() : Function.getIdentifier();
+  return Word ? Word->getName() : "";
+}
+
 /// Whether an absent header may be why \p Ast has no valid function \p Name.
 static bool lacksHeaderFor(const Parse &Ast, StringRef Name) {
   return !Ast.MissingHeaders.empty() &&
          llvm::none_of(Ast.userFunctions(), [&](const FunctionDecl *Function) {
-           return Function->getIdentifier() && Function->getName() == Name &&
-                  !Function->isInvalidDecl();
+           return wordFor(*Function) == Name && !Function->isInvalidDecl();
          });
 }
 
@@ -281,11 +288,12 @@ const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source, Str
 }
 
 const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
-  if (!Declared.getIdentifier() || !Declared.isExternallyVisible() ||
+  StringRef Word = wordFor(Declared);
+  if (Word.empty() || !Declared.isExternallyVisible() ||
       Declared.getASTContext().getSourceManager().isInSystemHeader(Declared.getLocation()))
     return nullptr;
   std::string Wanted = signature(Declared);
-  std::string Name = Declared.getName().str();
+  std::string Name = Word.str();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declared))
     Name = Method->getParent()->getNameAsString() + "::" + Name;
   for (const std::vector<const Unit *> &Group : Index.candidates(Name, User)) {
@@ -294,8 +302,7 @@ const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
       return nullptr;
     const FunctionDecl *Found = nullptr;
     for (const Unit *Source : Group) {
-      const FunctionDecl *Definition =
-          parsed(*Source, Declared.getName()).BySignature.lookup(Wanted);
+      const FunctionDecl *Definition = parsed(*Source, Word).BySignature.lookup(Wanted);
       if (Definition && std::exchange(Found, Definition))
         return nullptr;
     }
