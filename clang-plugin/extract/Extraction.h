@@ -4,6 +4,7 @@
 #include "extract/CallingFile.h"
 #include "extract/KeptValues.h"
 #include "extract/KernelInterface.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace dimcheck {
 
@@ -50,6 +51,11 @@ public:
   bool isTooCostly(const clang::FunctionDecl *Definition) const {
     return TooCostly.contains(Definition);
   }
+  /// How many instances have proved too large, of those that were asked for where \p Kernel was.
+  unsigned &tooLargeLike(const clang::FunctionDecl *Kernel) {
+    return TooLarge[{Kernel->getTemplateInstantiationPattern(),
+                     Context.getSourceManager().getFileLoc(Kernel->getPointOfInstantiation())}];
+  }
   /// Whether to look in other files for a method that only returns an integer. It is worth a parse
   /// only where a grid has turned out to be unrelated to its kernel's arguments, or wrong.
   bool followsGetter() {
@@ -88,6 +94,7 @@ private:
   bool SawSetter = false;
   bool FollowSetters = false;
   llvm::DenseSet<const clang::FunctionDecl *> TooCostly;
+  llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>, unsigned> TooLarge;
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::ValueDecl *, 2>> LoopVariables;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<KernelInterface>> Kernels;
   llvm::DenseMap<const clang::FunctionDecl *, const clang::FunctionDecl *> Elsewhere;

@@ -8,6 +8,9 @@ using namespace clang;
 
 namespace dimcheck {
 
+/// Of the instances of one launch's kernel. Each takes the whole budget, and says little.
+static constexpr unsigned MaxTooLarge = 2;
+
 static ParameterSlot slotOf(const Source *Part, const FunctionDecl &Kernel) {
   ParameterSlot Slot;
   Slot.Name = Part->Name;
@@ -86,8 +89,8 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
     return Interface;
   }
   Summary.Name = Kernel->getNameAsString();
-  bool IsLeftOut =
-      Kernel->isTemplateInstantiation() && Kernel->hasSkippedBody() && !isSystem(Kernel);
+  bool IsLeftOut = Kernel->isTemplateInstantiation() && !isSystem(Kernel) &&
+                   (Kernel->hasSkippedBody() || File.tooLargeLike(Kernel) >= MaxTooLarge);
   const FunctionDecl *Definition = File.definitionOf(Kernel, /*LookElsewhere=*/!IsLeftOut);
   const FunctionDecl *Pattern = Definition ? nullptr : patternOfFailedKernel(Kernel);
   if (Kernel->isTemplated() && !Kernel->isInvalidDecl() && !isSystem(Kernel))
@@ -117,6 +120,8 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
     }
   }
   run(Device, Definition);
+  if (Kernel->isTemplateInstantiation() && Summary.Unmodelled.Why == Reason::TooComplex)
+    ++File.tooLargeLike(Kernel);
   if (!(Summary.Reads & OnThread) && !Summary.HiddenReads &&
       Definition->isTemplateInstantiation() && mentionsThreads(Definition))
     Summary.HiddenReads = {Reason::Unsupported,
