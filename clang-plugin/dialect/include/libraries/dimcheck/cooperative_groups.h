@@ -33,6 +33,9 @@ public:
   __device__ static dim3 dim_clusters();
   __device__ static dim3 cluster_index();
   __device__ bool is_valid() const;
+  using arrival_token = unsigned;
+  __device__ arrival_token barrier_arrive() const;
+  __device__ void barrier_wait(arrival_token &&) const;
 };
 
 class thread_block : public thread_group {
@@ -45,6 +48,9 @@ public:
   __device__ static void sync();
   __device__ static dim3 group_index();
   __device__ static dim3 thread_index();
+  struct arrival_token {};
+  __device__ arrival_token barrier_arrive() const;
+  __device__ void barrier_wait(arrival_token &&) const;
 };
 
 class cluster_group : public thread_group {
@@ -60,6 +66,10 @@ public:
   __device__ static dim3 dim_threads();
   __device__ static void sync();
   template <class __T> __device__ static __T *map_shared_rank(__T *__address, int __rank);
+  __device__ static unsigned query_shared_rank(const void *__address);
+  struct arrival_token {};
+  __device__ static arrival_token barrier_arrive();
+  __device__ static void barrier_wait(arrival_token && = {});
 };
 
 // What a coalesced group and a tile both have.
