@@ -234,3 +234,16 @@ void callersBlocks(float *data, int n, int given) {
   clear<<<std::max(needed, given), 256>>>(data, n);    // over-launch: clean
   clear<<<given > 0 ? given : needed, 256>>>(data, n); // over-launch: undecided
 }
+
+// Whatever sizes a test that is out of sight lets through, the grid is too large for them.
+void validate(int n);
+void roundedNotDivided(float *data, int n) {
+  validate(n);
+  clear<<<(n + 255) / 256 * 256, 256>>>(data, n); // over-launch: finding
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clear' is about 256 times too large in x
+  // CHECK: note:
+  // CHECK: note:
+
+  // Silent: the test may leave only the sizes at which this has one block.
+  clear<<<(n + 63) / 64, 256>>>(data, n); // over-launch: undecided
+}

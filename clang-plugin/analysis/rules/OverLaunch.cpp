@@ -29,6 +29,7 @@ private:
   bool usesMost(const Sample &S) const;
   bool isOutgrown(const Sample &From) const;
   bool isCountOfData(const Sample &S) const;
+  bool isSystematic(const TermSet &Sizes) const;
 
   Facts &F;
   unsigned Axis;
@@ -167,6 +168,15 @@ bool IdleSearch::isCountOfData(const Sample &S) const {
   });
 }
 
+/// Whether the grid comes from the guard's own \p Sizes, and has idle blocks however small those
+/// are. No test of them on the way to the launch can mend that.
+bool IdleSearch::isSystematic(const TermSet &Sizes) const {
+  return OwnSizes.empty() && isSubset(Stated, inputsOf(Blocks)) &&
+         llvm::none_of(Sizes, [&](Term Input) { return F.Bound.Released.contains(Input); }) &&
+         llvm::all_of(F.Tried.all(),
+                      [&](const Sample &S) { return !S.runs() || S.Grid[Axis] >= Several; });
+}
+
 Outcome IdleSearch::run() {
   static constexpr Integer Many = 16;
   if (Doubt Unseen = F.Roles.doubtAboutHidden(Blocks))
@@ -210,7 +220,7 @@ Outcome IdleSearch::run() {
     return F.Bound.Released.contains(Input) && Stated.contains(Input) &&
            F.Roles.ofShape().contains(Input);
   });
-  if (Doubt Why = F.Roles.doubtAbout(Tied.getArrayRef()))
+  if (Doubt Why = F.Roles.doubtAbout(Tied.getArrayRef()); Why && !isSystematic(Tied))
     return Outcome::undecided(Why);
   Integer Last =
       lastThat(0, Shown->Grid[Axis] - 1, [&](Integer Block) { return worksFrom(*Shown, Block); });
