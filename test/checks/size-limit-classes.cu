@@ -460,3 +460,12 @@ void sharedFailsFirst(float *d, int n) {
     strideI<<<(n - 1) / 512 + 1, 512, n>>>(d, n); // size-limit: finding
     // CHECK: :[[@LINE-1]]:5: warning: this launch of 'strideI' fails once n > 49152; with n = 49153, it asks for 49153 bytes of shared memory, and the limit is 49152 unless cudaFuncSetAttribute raises it; that takes 192 KiB of data [dimcheck-size-limit]
 }
+
+// A size may arrive as a real number.
+void fromReal(float *d, const double *settings) {
+  int cols = int(settings[1]);
+  if (cols > 0)
+    stage<<<8, cols, cols * sizeof(float)>>>(d, cols); // size-limit: finding
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'stage' fails once settings[1] > 1024; with settings[1] = 1025, the block has 1025 threads
+    // CHECK: :[[@LINE-4]]:7: note: 'cols' is (1025, 1, 1) here
+}

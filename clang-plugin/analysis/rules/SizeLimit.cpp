@@ -161,8 +161,16 @@ void SizeSearch::collectHostValues() {
 }
 
 void SizeSearch::collectSizes() {
+  // A real number is a size if it is made a whole one as it stands, as those from MATLAB are.
+  TermSet Truncated;
+  walk(F.Bound.sizes(), [&](Term T) {
+    if (T->Kind == Op::Cast && !T->Type.Float)
+      Truncated.insert(T->lhs());
+    return !T->isLeaf();
+  });
   auto IsFree = [&](Term Input) {
-    return Input->isSize() && !Input->Type.Float && !F.Roles.isHeld(Input);
+    return Input->isSize() && (!Input->Type.Float || Truncated.contains(Input)) &&
+           !F.Roles.isHeld(Input);
   };
   llvm::copy_if(F.Roles.ofSizes(), std::back_inserter(Sizes), IsFree);
   Scales.insert(Sizes.begin(), Sizes.end());
@@ -343,7 +351,9 @@ std::optional<SizeLimit> SizeSearch::grow(LimitClass Class, const Assignment &Fr
   size_t Leader = Space.indexOf(Grown.front());
   // At the very top of a size's own type, that type is the limit, and so it is for a sum of sizes.
   auto Highest = [&](Term Input) {
-    return std::min(Input->Type.max() / 64 * (Grown.size() == 1 ? 63 : 4), LargestSize);
+    return std::min((Input->Type.Float ? IntType : Input->Type).max() / 64 *
+                        (Grown.size() == 1 ? 63 : 4),
+                    LargestSize);
   };
   Integer Top = 0;
   for (Term Input : Grown)
