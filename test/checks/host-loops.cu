@@ -122,3 +122,23 @@ void chosenTable(float *out, int *fine, int *coarse, int count, bool isFine) {
     clear<<<sizes[i] / 256, 256>>>(out, sizes[i]);
     // CHECK: :[[@LINE-1]]:5: warning: this launch of 'clear' is too small in x;
 }
+
+// A loop that folds a large grid leaves a small one as it is.
+__global__ void clearFolded(float *out, int n) {
+  int i = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 0;
+}
+dim3 folded(int wide) {
+  int high = 1;
+  while (wide > 65535) {
+    wide = (wide + 1) / 2;
+    high *= 2;
+  }
+  return dim3(wide, high);
+}
+void folds(float *out, int n) {
+  clearFolded<<<folded((n + 255) / 256), 256>>>(out, n);
+  clearFolded<<<folded(n / 256), 256>>>(out, n);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clearFolded' is too small in x; with n = 257
+}

@@ -147,8 +147,30 @@ bool Inputs::isPartOfFreeCount(Term Factor, llvm::ArrayRef<Term> Roots) const {
   return Counts.size() == 1 && !intersect(inputsOf(Counts.front()), Apart);
 }
 
+/// The inputs of \p Roots, less the unknowns on branches that the current sample does not take.
+TermSet Inputs::deciding(llvm::ArrayRef<Term> Roots) const {
+  TermSet All = directInputsOf(Roots);
+  auto IsUnknown = [&](Term Input) { return Bound.Released.contains(Input); };
+  if (llvm::none_of(All, IsUnknown))
+    return All;
+  TermSet Taken(Roots.begin(), Roots.end());
+  for (size_t Next = 0; Next != Taken.size(); ++Next) {
+    Term T = Taken[Next];
+    if (!T || T->isLeaf() || !T->uses(OnInput))
+      continue;
+    if (T->Kind == Op::Select && !T->lhs()->uses(~OnInput) && Values.value(T->lhs())) {
+      Taken.insert(T->lhs());
+      Taken.insert(T->Operands[Values.holds(T->lhs()) ? 1 : 2]);
+    } else {
+      Taken.insert(T->Operands.begin(), T->Operands.end());
+    }
+  }
+  All.remove_if([&](Term Input) { return IsUnknown(Input) && !Taken.contains(Input); });
+  return All;
+}
+
 Doubt Inputs::doubtAbout(llvm::ArrayRef<Term> Roots) const {
-  TermSet About = directInputsOf(Roots);
+  TermSet About = deciding(Roots);
   About.remove_if([&](Term Input) { return !Space->has(Input); });
   About.set_union(Space->neighbours(About));
   for (Term Input : About)

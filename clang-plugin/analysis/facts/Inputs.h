@@ -46,6 +46,7 @@ public:
   InputSpace &space() const { return *Space; }
 
 private:
+  TermSet deciding(llvm::ArrayRef<Term> Roots) const;
   bool isPartOfFreeCount(Term Factor, llvm::ArrayRef<Term> Roots) const;
   void findHeld();
   void collect();

@@ -192,7 +192,7 @@ Term LoopSummary::valueAt(const Carried &C, Term Iteration) {
   NumberType Type = C.Placeholder->Type;
   if (C.TakesInput)
     return Terms.input(Type, C.Place->Name);
-  if (C.Step && C.Step->is(0))
+  if ((C.Step && C.Step->is(0)) || (Iteration && Iteration->is(0)))
     return C.Entry.Number;
   if (!C.Step || !Iteration) {
     std::array<Term, 3> From{C.Entry.Number, C.Next.Number, C.Step ? Enters : nullptr};
@@ -330,12 +330,26 @@ void LoopSummary::assumeChecksPassed() {
     M.Flow.assume(Passed, M.At.locationOf(Statement));
 }
 
+/// When a host loop that tests a size which it changes does not run at all. Null for other loops.
+Term LoopSummary::skippedIf() {
+  Substitution AtStart;
+  for (const Carried &C : Changes)
+    if (C.Placeholder)
+      AtStart[C.Placeholder] = C.Entry.Number;
+  Term Runs = M.Host && isa<WhileStmt>(Statement) ? Terms.substitute(Enters, AtStart) : nullptr;
+  return Runs && Runs != Enters && Runs->Direct == OnInput ? Terms.negation(Runs) : nullptr;
+}
+
 void LoopSummary::leave() {
   Term Count = Repeats.empty() && Exits.Returns.empty() ? countedIterations() : nullptr;
   if (!Count)
     Count = finalIteration();
-  for (const Carried &C : Changes)
-    assign(C, valueAt(C, Count));
+  Term Skipped = skippedIf();
+  for (const Carried &C : Changes) {
+    Term After = valueAt(C, Count);
+    bool MayKeep = Skipped && C.Entry.isNumber() && After && After->Kind == Op::Unknown;
+    assign(C, MayKeep ? Terms.select(Skipped, C.Entry.Number, After) : After);
+  }
   for (Region *R : Exits.Broken)
     if (llvm::none_of(Changes, [&](const Carried &C) { return C.Place->Root == R; }))
       M.Objects.write(

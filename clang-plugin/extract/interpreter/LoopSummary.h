@@ -34,6 +34,7 @@ private:
   void labelCounter(Term Counter);
   Term countedIterations();
   Term finalIteration();
+  Term skippedIf();
 
   Machine &M;
   TermPool &Terms;
