@@ -322,3 +322,32 @@ void foldedGrid(float *out, int width, int depth, int threads) {
   if (width * depth < 65535 * 1024)
     clearFolded<<<dim3(columns, (65535 + columns - 1) / columns), threads>>>(out, width, depth);
 }
+
+// The count that the kernel is given is of rows, and a block takes four.
+__global__ void sumRows(const float *in, float *sums, int height, int width) {
+  int column = 64 * blockIdx.y + threadIdx.x;
+  float sum = 0;
+  for (int row = 0; row < 4; ++row)
+    sum += in[(4 * blockIdx.x + row) * width + column];
+  atomicAdd(&sums[column], sum);
+}
+void rowsOneShort(const float *in, float *sums, int height, int width) {
+  sumRows<<<dim3((height + 3) / 4, width / 64), 64>>>(in, sums, height, width);
+  sumRows<<<dim3((height - 1) / 4, width / 64), 64>>>(in, sums, height, width);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'sumRows' is too small in x; with height = {{.*}} of 'in' unreached
+  // CHECK: :[[@LINE-2]]:13: note: the grid is
+  // CHECK: note: through this index, the count that the kernel is given takes
+}
+
+// Silent: the kernel leaves the image's rim alone, and one more block would only wrap around.
+__global__ void inner(const float *in, float *out, int cols, int rows) {
+  int tile = cols * 16 * blockIdx.y + 16 * blockIdx.x, left = tile + cols * threadIdx.y;
+  int north = tile + threadIdx.x - cols, west = left - 1, east = left + 16;
+  if (north < 0 || west < 0 || west >= rows * cols || east >= rows * cols)
+    return;
+  out[left + threadIdx.x] = in[north] + in[west] + in[east];
+}
+void tiles(const float *in, float *out, int n) {
+  if (n % 16 == 0)
+    inner<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(in, out, n, n);
+}

@@ -106,7 +106,10 @@ Answer MissFinder::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
     M.ByElement = !Start.empty() && !Start.contains(Extra);
     Reached = M.ByElement ? F.Search.touches(S, A, *M.Offset) : Reached;
   }
-  if (Reached == Answer::Found && R == Register::BlockIdx && A.writesGlobal() && !Guards.Unknown) {
+  // Where one index runs through all rows, the extra block only stands in the next row's place.
+  bool SpansRows = C->uses(on(Register::BlockIdx) & ~on(Register::BlockIdx, Axis));
+  if (Reached == Answer::Found && R == Register::BlockIdx && A.writesGlobal() && !Guards.Unknown &&
+      !SpansRows) {
     llvm::SmallVector<Term, 8> Active = Guards.Modelled;
     Active.push_back(F.Terms.binary(Op::Equal, F.Search.probe(M.Missed), C));
     M.InHalo = F.Search.find(S, A, Active) == Answer::None;

@@ -250,12 +250,20 @@ Fit RoomSearch::fitOfArgument(const Sample &S, const Candidate &C) const {
   const BoundAccess &A = *C.Access;
   const Polynomial *Stride = C.Form.strideOf(Leaf);
   Term Start = F.Bound.L.Buffers.lookup(A.Target).Offset;
-  bool IsQuotient = F.Bound.dimension(R, Axis).Divisor;
+  Term Divisor = F.Bound.dimension(R, Axis).Divisor;
   bool IsItem = A.stores() || (Stride && loadsStandForItems());
-  if (!Told || (IsQuotient && !Stride) || !IsItem || A.Capacity || !Start || !Start->is(0) ||
+  if (!Told || (Divisor && !Stride) || !IsItem || A.Capacity || !Start || !Start->is(0) ||
       !C.Form.Base.products().empty() || isSubset(inputsOf(Told), inputsOf(A.terms())))
     return Fit::Unknown;
-  Integer Items = IsQuotient ? Stride->value(F.Values).value_or(0) / A.elementBytes() : 1;
+  Integer Items = 1;
+  if (Divisor) {
+    // An item is an element, or a row whose length is a size of its own.
+    Integer Elements = Stride->value(F.Values).value_or(0) / A.elementBytes();
+    Integer Rows = F.Values.value(Divisor).value_or(0);
+    bool HasRows =
+        Stride->products().size() == 1 && Stride->products()[0].Factor == Rows * A.elementBytes();
+    Items = HasRows ? Rows : Elements;
+  }
   return F.Values.value(Told) == (S.size(R, Axis) + 1) * Items ? Fit::OneShort : Fit::Unknown;
 }
 
