@@ -142,3 +142,52 @@ void folds(float *out, int n) {
   clearFolded<<<folded(n / 256), 256>>>(out, n);
   // CHECK: :[[@LINE-1]]:3: warning: this launch of 'clearFolded' is too small in x; with n = 257
 }
+
+// Each pass of a scan goes over all of the data, and takes up nothing that another has left.
+__global__ void addAhead(float *out, const float *in, int stride, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i + stride < n)
+    out[i] += in[i + stride];
+}
+void passes(float *out, float *in, int n) {
+  for (int stride = 1; stride < n; stride *= 2) {
+    addAhead<<<(n + 255) / 256, 256>>>(out, in, stride, n);
+    addAhead<<<(n - stride + 255) / 256, 256>>>(in, out, stride, n);
+  }
+}
+void shortPasses(float *out, float *in, int n) {
+  for (int stride = 1; stride < n; stride *= 2)
+    addAhead<<<n / 256, 256>>>(out, in, stride, n);
+  // CHECK: :[[@LINE-1]]:5: warning: this launch of 'addAhead' is too small in x;
+}
+
+// Each chunk fills the same staging buffer.
+__global__ void stage(float *staged, const float *in, int first, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (first + i < n)
+    staged[i] = in[first + i];
+}
+void chunks(float *staged, float *in, int n) {
+  for (int first = 0; first < n; first += 1024)
+    stage<<<4, 256>>>(staged, in, first, n);
+}
+
+// Four items are left, and a flag has four bytes. Reading the flag does none of their work.
+__global__ void relax(float *cost, int *changed, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && cost[i] > 1) {
+    cost[i] = 1;
+    *changed = 1;
+  }
+}
+void untilSettled(float *cost) {
+  int *flag, changed = 1;
+  cudaMalloc(&flag, sizeof(int));
+  while (changed) {
+    changed = 0;
+    cudaMemcpy(flag, &changed, sizeof(int), cudaMemcpyHostToDevice);
+    relax<<<6, 16>>>(cost, flag, 100);
+    // CHECK: :[[@LINE-1]]:5: warning: this launch of 'relax' is too small in x; 6 blocks of 16 threads leave 'i' = 96 unreached
+    cudaMemcpy(&changed, flag, sizeof(int), cudaMemcpyDeviceToHost);
+  }
+}

@@ -4,6 +4,13 @@
 
 namespace dimcheck {
 
+/// The value of the coordinate that lies halfway between the launch's first and the one it leaves.
+static Integer middleOf(Facts &F, const Sample &S, const Stop &Left) {
+  F.Tried.enter(S);
+  F.Search.of(S, *Left.Access, Left.Coordinate).apply(F.Values);
+  return (F.Values.range(Left.Coordinate).Low + Left.Missed) / 2;
+}
+
 /// Tries the iteration before and after the current one, in each host loop that moves the work.
 static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
   const BoundAccess &A = *Left.Access;
@@ -18,6 +25,7 @@ static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
     for (const Buffer &B : F.Bound.Kernel.Buffers)
       Moving.set_union(directInputsOf(F.Bound.bind(F.Bound.L.Buffers.lookup(&B).Offset)));
   auto StartNow = [&] { return Start ? F.Values.range(Start).Low : 0; };
+  Integer Middle = Left.Coordinate && Left.Offset ? middleOf(F, S, Left) : 0;
   Integer From = StartNow();
   Answer Result = Answer::None;
   for (Term Counter : Moving) {
@@ -36,8 +44,13 @@ static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
       if (Taken == Answer::None && Left.Offset == From - StartNow() &&
           !inputsOf(A.terms()).contains(Counter))
         Taken = Answer::GaveUp;
-      if (Taken != Answer::Found && directInputsOf(Left.Coordinate).contains(Counter))
-        Taken = F.Search.takes(*Other, A, Left.Coordinate, Op::Equal, Left.Missed);
+      auto Takes = [&](Integer Value) {
+        return F.Search.takes(*Other, A, Left.Coordinate, Op::Equal, Value);
+      };
+      // An iteration that takes most of these values again is another pass, as in a scan.
+      if (Taken != Answer::Found && directInputsOf(Left.Coordinate).contains(Counter) &&
+          (Taken == Answer::GaveUp || Takes(Middle) != Answer::Found))
+        Taken = Takes(Left.Missed);
       Result = Taken == Answer::None ? Result : Taken;
     }
   }
@@ -56,8 +69,11 @@ public:
         Own.emplace_back(Target, Passed);
   }
 
+  /// Whether the launch is given \p Object, other than as one element for all, such as a flag.
   bool shares(unsigned Object) const {
-    return llvm::any_of(Own, [&](const auto &Entry) { return Entry.second.Object == Object; });
+    return llvm::any_of(Own, [&](const auto &Entry) {
+      return Entry.second.Object == Object && !isSingleElement(Entry.first);
+    });
   }
 
   /// Whether a pointer into \p Object at \p Offset is at the first element that is left.
@@ -98,6 +114,13 @@ public:
   }
 
 private:
+  bool isSingleElement(const Buffer *Target) const {
+    auto Uses = llvm::make_filter_range(F.Bound.Accesses,
+                                        [&](const BoundAccess &A) { return A.Target == Target; });
+    return !Uses.empty() &&
+           llvm::all_of(Uses, [](const BoundAccess &A) { return A.Offset->isConstant(); });
+  }
+
   /// The first iteration of a loop over what is left starts at the position itself.
   Integer lowest(Term T) const {
     T = F.Bound.bind(T);
