@@ -7,6 +7,28 @@ using namespace clang;
 
 namespace dimcheck {
 
+static bool leadsTo(QualType Type, const RecordDecl *Class) {
+  QualType Pointee = Type->getPointeeType();
+  return !Pointee.isNull() && Pointee->getAsRecordDecl() == Class;
+}
+
+const ParmVarDecl *parameterFor(const FunctionDecl *Function, const RecordDecl *Class) {
+  auto Found = llvm::make_filter_range(Function->parameters(), [&](const ParmVarDecl *Parameter) {
+    return leadsTo(Parameter->getType(), Class);
+  });
+  return llvm::hasSingleElement(Found) ? *Found.begin() : nullptr;
+}
+
+/// Whether \p Setter, which is no method, has just one \p Class: as a parameter, or as its result.
+static bool setsUp(const FunctionDecl *Setter, const RecordDecl *Class) {
+  QualType Result = Setter->getReturnType();
+  return parameterFor(Setter, Class) ||
+         ((leadsTo(Result, Class) || Result->getAsRecordDecl() == Class) &&
+          llvm::none_of(Setter->parameters(), [&](const ParmVarDecl *Parameter) {
+            return leadsTo(Parameter->getType(), Class);
+          }));
+}
+
 std::string KeptValues::noteRead(const ValueDecl *D) {
   std::string Text = ("another function sets '" + nameOf(D) + "'").str();
   if (&D->getASTContext() == &Entry->getASTContext())
@@ -19,13 +41,16 @@ bool KeptValues::canBeSet(const ValueDecl *D) const {
   const DeclContext *Class = Method && Method->isInstance() && !isa<CXXConstructorDecl>(Method)
                                  ? Method->getParent()
                                  : nullptr;
-  if (isa<FieldDecl>(D) && (D->getDeclContext() != Class || !Written.isModified(D)))
-    return D->getDeclContext() == Class;
+  const auto *Field = dyn_cast<FieldDecl>(D);
+  if (Field && !Written.isModified(D))
+    return Field->getParent() == Class;
+  if (Field && Field->getParent() != Class && !parameterFor(Entry, Field->getParent()))
+    return false;
   const FunctionDecl *Setter = Written.soleWriter(D);
   if (!Setter || Setter == Entry || Setter->isMain() || Setter->isInvalidDecl() ||
       Setter->hasAttr<CUDAGlobalAttr>() ||
       (Setter->hasAttr<CUDADeviceAttr>() && !Setter->hasAttr<CUDAHostAttr>()) ||
-      (Setter->isCXXInstanceMember() ? Setter->getDeclContext() != Class : isa<FieldDecl>(D)))
+      (Setter->isCXXInstanceMember() ? Setter->getDeclContext() != (Field ? Field->getParent() : Class) : Field && !setsUp(Setter, Field->getParent())))
     return false;
   // Its arguments are free only if code out of sight may choose them.
   return Setter->param_empty() || (Setter->isCXXClassMember() ? Setter->getAccess() == AS_public
@@ -45,9 +70,13 @@ bool KeptValues::chooseFor(ArrayRef<Launch> Launches) {
           Chosen.insert(D);
   }
   for (const ValueDecl *D : Chosen)
-    if (Written.soleWriter(D) && !isKept(D))
-      Setters.push_back(Written.soleWriter(D));
-  llvm::sort(Setters, [](const Decl *A, const Decl *B) { return A->getID() < B->getID(); });
+    if (const FunctionDecl *Writer = Written.soleWriter(D); Writer && !isKept(D))
+      Setters.push_back({Writer, dyn_cast<RecordDecl>(Writer->isCXXInstanceMember()
+                                                          ? Writer->getDeclContext()
+                                                          : D->getDeclContext())});
+  llvm::sort(Setters, [](const Setter &A, const Setter &B) {
+    return A.Function->getID() < B.Function->getID();
+  });
   return !Chosen.empty();
 }
 

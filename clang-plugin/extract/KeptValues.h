@@ -8,6 +8,10 @@
 
 namespace dimcheck {
 
+/// The parameter of \p Function that points or refers to a \p Class, if there is just one.
+const clang::ParmVarDecl *parameterFor(const clang::FunctionDecl *Function,
+                                       const clang::RecordDecl *Class);
+
 /// The members and globals that one function computes and another launches with, such as a grid
 /// that is set up once. A first evaluation shows which matter, and a second begins by setting them.
 class KeptValues {
@@ -26,11 +30,17 @@ public:
   bool needConstructor() const {
     return llvm::any_of(Chosen, [&](const clang::ValueDecl *D) { return !Written.isModified(D); });
   }
+  struct Setter {
+    const clang::FunctionDecl *Function;
+    /// Of the object that it runs on, is given or returns. Null if it only sets globals.
+    const clang::RecordDecl *Class;
+  };
   /// The functions, other than constructors, that set the chosen ones, in the order of the file.
-  llvm::ArrayRef<const clang::FunctionDecl *> setters() const { return Setters; }
+  llvm::ArrayRef<Setter> setters() const { return Setters; }
   /// Whether only one of those changes \p D.
   bool isKept(const clang::ValueDecl *D) const {
-    return !Setters.empty() && llvm::is_contained(Setters, Written.soleWriter(D));
+    return llvm::any_of(Setters,
+                        [&](const Setter &S) { return S.Function == Written.soleWriter(D); });
   }
 
 private:
@@ -40,7 +50,7 @@ private:
   const Writes &Written;
   llvm::StringMap<llvm::SmallSetVector<const clang::ValueDecl *, 1>> Read;
   llvm::SmallSetVector<const clang::ValueDecl *, 4> Chosen;
-  llvm::SmallVector<const clang::FunctionDecl *, 2> Setters;
+  llvm::SmallVector<Setter, 2> Setters;
 };
 
 } // namespace dimcheck

@@ -102,3 +102,51 @@ void setWidth(int n) { width = n, strips = (n + 255) / 256; }
 void withDefaults(float *x) {
   clear<<<strips, 256>>>(x, width); // grid-coverage: undecided set-elsewhere
 }
+
+// C keeps the same in a struct, which a function fills in or returns.
+struct Filter {
+  int items, down, up;
+};
+void initFilter(Filter *f, int n) { f->items = n, f->down = n / 256, f->up = (n + 255) / 256; }
+void runFilter(const Filter &f, float *x, float *y) {
+  clear<<<f.down, 256>>>(x, f.items); // grid-coverage: finding
+  clear<<<f.up, 256>>>(y, f.items);   // grid-coverage: undecided set-elsewhere
+}
+// Neither need have been set up like the other.
+void runTwo(Filter *f, Filter *g, float *x) {
+  clear<<<f->down, 256>>>(x, g->items); // grid-coverage: undecided set-elsewhere
+}
+
+struct Swarm {
+  int items, down, up, live;
+};
+Swarm *newSwarm(int n) {
+  Swarm *s = new Swarm();
+  s->items = n, s->down = n / 256, s->up = (n + 255) / 256, s->live = 0;
+  return s;
+}
+void moveSwarm(Swarm *s, float *x, float *y, float *z) {
+  clear<<<s->down, 256>>>(x, s->items); // grid-coverage: finding
+  clear<<<s->up, 256>>>(y, s->items);   // grid-coverage: undecided set-elsewhere
+  clear<<<s->up, 256>>>(z, s->live);    // over-launch: undecided
+}
+
+struct Strip {
+  int items, down;
+};
+Strip makeStrip(int n) {
+  Strip s;
+  s.items = n, s.down = n / 256;
+  return s;
+}
+void paintStrip(const Strip *s, float *x) {
+  clear<<<s->down, 256>>>(x, s->items); // grid-coverage: finding
+}
+
+struct Mesh {
+  void resize(int n) { items = n, down = n / 256; }
+  int items, down;
+};
+void smooth(Mesh &m, float *x) {
+  clear<<<m.down, 256>>>(x, m.items); // grid-coverage: finding
+}

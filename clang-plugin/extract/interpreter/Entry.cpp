@@ -81,27 +81,61 @@ static Value entryObject(Machine &M, const CXXMethodDecl *Method) {
   return Object;
 }
 
-/// Runs \p Setter, as the program has before it came to the entry. A method runs on \p Object.
-static void applySetter(Machine &M, const FunctionDecl *Setter, const Value &Object) {
+/// The first object at \p Pointer, which may be to an array.
+static Value pointee(Machine &M, const Value &Pointer) {
+  Region *First = M.Objects.locate(M.Objects.asPointer(Pointer), /*Bytes=*/1);
+  return First ? M.Objects.pointerTo(First) : M.Objects.temporary(M.Objects.anyInput());
+}
+
+/// Gives \p Object the members that only \p Maker sets, from the one that it has \p Made. A zero is
+/// left out: it is there for other code to fill in.
+static void adopt(Machine &M, const KeptValues::Setter &Maker, const Value &Made,
+                  const Value &Object) {
+  Value Whole = Maker.Function->getReturnType()->isRecordType()
+                    ? Made
+                    : M.Objects.read(pointee(M, Made).Target);
+  for (const FieldDecl *Field : Maker.Class->fields())
+    if (Value Part = M.Objects.field(Whole, keyOf(Field, M.Terms));
+        M.File.indexOf(Field)->writes().soleWriter(Field) == Maker.Function &&
+        !(Part.isNumber() && Part.Number->is(0)))
+      M.Objects.write(M.Objects.child(Object.Target, keyOf(Field, M.Terms)), Part);
+}
+
+/// Runs \p Kept, as the program has before it came to \p Entry, on the object that both have.
+static void applySetter(Machine &M, const KeptValues::Setter &Kept, const FunctionDecl *Entry,
+                        const Invocation &Entered) {
+  const FunctionDecl *Setter = Kept.Function;
+  const RecordDecl *Class = Kept.Class;
+  Value Object = Entered.This;
+  if (const ParmVarDecl *Given = parameterFor(Entry, Class);
+      Class && Given && Entry->getDeclContext() != Class)
+    Object = pointee(M, Entered.Arguments[Given->getFunctionScopeIndex()]);
   auto Quiet = M.Flow.rehearse();
   ControlFlow::Point Start = M.Flow.here();
   Invocation Call;
+  const ParmVarDecl *Own = nullptr;
   if (Setter->isCXXInstanceMember())
     Call.This = M.Scope.frame().This = Object;
+  else if (Class)
+    Own = parameterFor(Setter, Class);
   for (const ParmVarDecl *Parameter : Setter->parameters())
-    Call.Arguments.push_back(entryParameter(M, Parameter, 0));
-  if (!inlineCall(M, Call, Setter) || !M.Flow.reachable())
+    Call.Arguments.push_back(Parameter == Own ? Object : entryParameter(M, Parameter, 0));
+  std::optional<Value> Result = inlineCall(M, Call, Setter);
+  if (!Result || !M.Flow.reachable())
     return M.Flow.rewind(Start);
   // Whatever other code changes may have changed since.
   const Writes &Written = M.File.indexOf(Setter)->writes();
   auto MayHaveChanged = [&](const ValueDecl *D) {
     return Written.hasWriterBesides(D, Setter) && !M.File.kept().isKept(D);
   };
-  if (Call.This.isPointer())
-    for (const FieldDecl *Field : cast<CXXMethodDecl>(Setter)->getParent()->fields())
+  if (Own || Call.This.isPointer()) {
+    for (const FieldDecl *Field : Class->fields())
       if (MayHaveChanged(Field))
         M.Objects.write(M.Objects.child(Object.Target, keyOf(Field, M.Terms)),
                         M.Objects.field(M.Objects.anyInput(), keyOf(Field, M.Terms)));
+  } else if (Class) {
+    adopt(M, Kept, *Result, Object);
+  }
   for (const auto &[D, Place] : M.Scope.statics())
     if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && MayHaveChanged(Variable))
       M.Objects.write(Place.Target, initialContents(M, Variable));
@@ -126,11 +160,11 @@ void run(Machine &M, const FunctionDecl *Entry, Reason Lost) {
       Call.This = entryObject(M, Method);
     }
   }
-  if (M.Host && Lost == Reason::None)
-    for (const FunctionDecl *Setter : M.File.kept().setters())
-      applySetter(M, Setter, Call.This);
   for (const ParmVarDecl *Parameter : Entry->parameters())
     Call.Arguments.push_back(entryParameter(M, Parameter, Call.Arguments.size(), Lost));
+  if (M.Host && Lost == Reason::None)
+    for (const KeptValues::Setter &Setter : M.File.kept().setters())
+      applySetter(M, Setter, Entry, Call);
   enter(M, Call);
   if (M.Kernel && M.Steps.spent())
     M.Kernel->cutShort("the kernel is too large");
