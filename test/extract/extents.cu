@@ -364,3 +364,21 @@ void imageByImage(float *x, float *y, int images, int planes, int area) {
     clearPlane<<<planes, 256>>>(y, image, planes, area); // grid-coverage: clean
   }
 }
+
+// Each thread takes a pair. The host says that the limit counts elements, and the guard says pairs.
+__global__ void swapPairs(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[2 * i] = in[2 * i + 1], out[2 * i + 1] = in[2 * i];
+}
+__global__ void splitPairs(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[2 * i] = out[2 * i + 1] = in[i];
+}
+void pairsOrElements(float *a, float *b, float *c, float *d, float *in, int n) {
+  swapPairs<<<(n + 511) / 512, 256>>>(a, in, n);  // grid-coverage: undecided
+  swapPairs<<<1, (n + 1) / 2>>>(b, in, n);        // grid-coverage: undecided
+  swapPairs<<<n / 256, 256>>>(c, in, n);          // grid-coverage: finding
+  splitPairs<<<(n + 511) / 512, 256>>>(d, in, n); // grid-coverage: finding
+}

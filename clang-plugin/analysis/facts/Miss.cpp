@@ -261,6 +261,26 @@ bool MissFinder::startsFurtherIn(const Miss &M) const {
          Start->Value == (M.Admitted - E.Inclusive - M.Missed) * A.Bytes;
 }
 
+/// Whether the host divides the limit by the number of adjacent elements that each thread takes of
+/// every buffer. The limit may then count elements, and be only looser than it need be.
+bool MissFinder::limitMayCountElements(const Sample &S) const {
+  Integer Each = 0;
+  if (Term PerBlock = F.Bound.Grid.Axes[Axis].Divisor)
+    Each = Values.value(PerBlock).value_or(0) / S.Block[Axis];
+  else if (Term PerThread = F.Bound.Block.Axes[Axis].Divisor)
+    Each = Values.value(PerThread).value_or(0);
+  auto StrideOf = [&](Term Index) {
+    IndexForm Form(Index);
+    const Polynomial *Stride = Form.strideOf(F.Terms.special(Register::ThreadIdx, Axis));
+    return Stride ? Stride->constantValue().value_or(0) : 0;
+  };
+  return Each > 1 && StrideOf(C) == 1 && A.isLocated() &&
+         llvm::all_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
+           return !Other.isGlobal() || !Other.hasExtent(C) ||
+                  StrideOf(Other.Offset) == Each * Other.elementBytes();
+         });
+}
+
 void MissFinder::explain(const Sample &S, Miss &M) {
   auto Excuse = [&](const Doubt &Why) { M.Excuse = M.Excuse ? M.Excuse : Why; };
   if (A.writesGlobal() && lacksAxis(M)) {
@@ -275,6 +295,8 @@ void MissFinder::explain(const Sample &S, Miss &M) {
     M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;
     if (R == Register::BlockIdx && dropsPartOfVector(F.Bound.Block[Axis], Values))
       Excuse({Reason::UnrelatedInputs, "the block suits only sizes in whole vectors", E.Loc});
+    if (limitMayCountElements(S))
+      Excuse({Reason::UnrelatedInputs, "the guard may count elements, and not threads", E.Loc});
     if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis)) {
       Term Size = F.Bound.dimension(R, Axis).Size;
       Excuse(F.Roles.doubtAboutHidden(Size));
