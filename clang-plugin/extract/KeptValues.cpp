@@ -50,7 +50,9 @@ bool KeptValues::canBeSet(const ValueDecl *D) const {
   if (!Setter || Setter == Entry || Setter->isMain() || Setter->isInvalidDecl() ||
       Setter->hasAttr<CUDAGlobalAttr>() ||
       (Setter->hasAttr<CUDADeviceAttr>() && !Setter->hasAttr<CUDAHostAttr>()) ||
-      (Setter->isCXXInstanceMember() ? Setter->getDeclContext() != (Field ? Field->getParent() : Class) : Field && !setsUp(Setter, Field->getParent())))
+      (Setter->isCXXInstanceMember()
+           ? Setter->getDeclContext() != (Field ? Field->getParent() : Class)
+           : Field && !setsUp(Setter, Field->getParent())))
     return false;
   // Its arguments are free only if code out of sight may choose them.
   return Setter->param_empty() || (Setter->isCXXClassMember() ? Setter->getAccess() == AS_public
@@ -71,9 +73,9 @@ bool KeptValues::chooseFor(ArrayRef<Launch> Launches) {
   }
   for (const ValueDecl *D : Chosen)
     if (const FunctionDecl *Writer = Written.soleWriter(D); Writer && !isKept(D))
-      Setters.push_back({Writer, dyn_cast<RecordDecl>(Writer->isCXXInstanceMember()
-                                                          ? Writer->getDeclContext()
-                                                          : D->getDeclContext())});
+      Setters.push_back(
+          {Writer, dyn_cast<RecordDecl>(Writer->isCXXInstanceMember() ? Writer->getDeclContext()
+                                                                      : D->getDeclContext())});
   llvm::sort(Setters, [](const Setter &A, const Setter &B) {
     return A.Function->getID() < B.Function->getID();
   });

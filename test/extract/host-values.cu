@@ -464,7 +464,11 @@ struct Cached {
     if (count <= most)
       bounded = count;
   }
-  int n, width, bounded, most;
+  void align(int count) {
+    if (count % 256 == 0)
+      aligned = count;
+  }
+  int n, width, bounded, most, aligned;
 };
 void cachedSize(float *x, Cached &c) {
   clear<<<c.n / 256, 256>>>(x, c.n); // grid-coverage: finding
@@ -473,5 +477,8 @@ void sizeFromArray(float *x, Cached &c) {
   clear<<<c.width / 256, 256>>>(x, c.width); // grid-coverage: finding
 }
 void testedSize(float *x, Cached &c) {
-  clear<<<c.bounded / 256, 256>>>(x, c.bounded); // grid-coverage: undecided set-elsewhere
+  clear<<<c.bounded / 256, 256>>>(x, c.bounded); // grid-coverage: finding
+}
+void alignedSize(float *x, Cached &c) {
+  clear<<<c.aligned / 256, 256>>>(x, c.aligned); // grid-coverage: undecided set-elsewhere
 }
