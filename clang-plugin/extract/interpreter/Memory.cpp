@@ -1,5 +1,6 @@
 #include "extract/interpreter/Memory.h"
 #include "model/Print.h"
+#include "model/Traversal.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -121,6 +122,25 @@ void Memory::forgetPointees(const Value &V, const Value &Like) {
     return;
   llvm::SaveAndRestore Nested(Indirections, Indirections + 1);
   forget(V.Target, Like);
+}
+
+void Memory::escape(const Value &V) {
+  static constexpr size_t MaxVisited = 256;
+  llvm::SmallPtrSet<const Region *, 8> Seen;
+  llvm::SmallVector<Value> Pending{V};
+  while (!Pending.empty() && Seen.size() < MaxVisited) {
+    Value Holder = Pending.pop_back_val();
+    if (Holder.Fields)
+      llvm::append_range(Pending, llvm::make_second_range(*Holder.Fields));
+    if (!Holder.isPointer() || Holder.Target->Root->Device || !Seen.insert(Holder.Target).second)
+      continue;
+    Value Held = read(Holder.Target);
+    if (!Held.isNumber())
+      Pending.push_back(std::move(Held));
+    else if (!Held.Number->Type.Float && !withoutCasts(Held.Number)->isSize())
+      forget(Holder.Target,
+             unknown(Reason::OpaqueCall, "code out of sight has its address", Held.Number));
+  }
 }
 
 llvm::SmallVector<Region *> Memory::written(Mark Since) const {

@@ -69,6 +69,9 @@ public:
   void forget(Region *R, const Value &Like);
   /// forget() for whatever \p V points to.
   void forgetPointees(const Value &V, const Value &Like);
+  /// Code out of sight gets \p V, and may set each integer that it leads to, as a parser of options
+  /// does. One that is an input stays so.
+  void escape(const Value &V);
   Value anyInput() { return lazy(Op::Input, ""); }
 
   // Undoing

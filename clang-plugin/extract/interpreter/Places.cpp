@@ -94,6 +94,8 @@ void store(Machine &M, const Value &Place, Value V, QualType Type, const Expr *A
   Integer Bytes = sizeOf(Type, M.At.context());
   if (M.Host)
     M.Host->use(Pointer);
+  if (M.Host && V.isPointer() && Pointer.Target->Root->Preexisting)
+    M.Objects.escape(V);
   if (Pointer.Target->Device)
     M.Kernel->access(Access::Kind::Store, Pointer, Bytes, At, M.Objects.summaryOf(V));
   else if (Region *Element = M.Objects.locate(Pointer, Bytes))

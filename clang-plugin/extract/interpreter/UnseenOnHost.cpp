@@ -298,6 +298,16 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
   return Changes;
 }
 
+/// A call that cannot change its arguments can still write through the addresses within them.
+static void noteEscapes(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
+  for (auto [Argument, V] : llvm::zip(Call.Written, Operands)) {
+    QualType Pointee = Argument->getType()->getPointeeType();
+    if (!closureOf(Argument) &&
+        (Pointee.isNull() || !Pointee.isConstQualified() || Pointee->isRecordType()))
+      M.Objects.escape(V);
+  }
+}
+
 static void changeGlobals(Machine &M, const Invocation &Call) {
   for (const auto &[D, Place] : M.Scope.statics())
     if (const auto *Variable = dyn_cast<VarDecl>(D);
@@ -349,6 +359,7 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
   };
   bool Gets = onlyGets(M, Call);
   bool Changes = !Gets && changeOutputs(M, Call, Operands, From ? Unknown() : Value());
+  noteEscapes(M, Call, Operands);
   if (!Call.Callee || !isSystem(Call.Callee))
     changeGlobals(M, Call);
 
