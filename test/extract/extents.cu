@@ -382,3 +382,77 @@ void pairsOrElements(float *a, float *b, float *c, float *d, float *in, int n) {
   swapPairs<<<n / 256, 256>>>(c, in, n);          // grid-coverage: finding
   splitPairs<<<(n + 511) / 512, 256>>>(d, in, n); // grid-coverage: finding
 }
+
+// One unsigned comparison tests both ends of a range.
+__global__ void interior(float *out, unsigned n) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i - 1 < n - 2)
+    out[i] = 0;
+}
+void wrapsBelowZero(float *a, float *b, int n) {
+  if (n < 3)
+    return;
+  interior<<<n / 64, 64>>>(a, n);        // grid-coverage: finding
+  interior<<<(n + 63) / 64, 64>>>(b, n); // grid-coverage: clean
+}
+
+__global__ void withHalo(float *out, int n, int radius) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x - radius;
+  if (i >= 0 && i < n)
+    out[i] = 0;
+}
+void startsBeforeTheData(float *a, float *b, int n) {
+  withHalo<<<(n + 63) / 64, 64>>>(a, n, 3);     // grid-coverage: finding
+  withHalo<<<(n + 3 + 63) / 64, 64>>>(b, n, 3); // grid-coverage: clean
+}
+
+// The blocks run from the far end, so one more would add nothing that the grid does not say.
+__global__ void backwards(float *out, int n) {
+  int i = (gridDim.x - 1 - blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 0;
+}
+void lastBlockFirst(float *a, float *b, int n) {
+  backwards<<<n / 64, 64>>>(a, n);        // grid-coverage: undecided
+  backwards<<<(n + 63) / 64, 64>>>(b, n); // grid-coverage: clean
+}
+
+// The thread after the last item closes the table.
+__global__ void offsets(int *out, const int *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = in[i];
+  else if (i == n)
+    out[n] = -1;
+}
+void needsOneMore(int *a, int *b, int *in, int n) {
+  offsets<<<(n + 63) / 64, 64>>>(a, in, n); // grid-coverage: finding
+  offsets<<<n / 64 + 1, 64>>>(b, in, n);    // grid-coverage: clean
+}
+
+// Each thread of a fixed grid takes a share that the host works out.
+__global__ void share(float *out, int n, int each) {
+  for (int j = 0; j < each; ++j)
+    if (int i = (blockIdx.x * blockDim.x + threadIdx.x) * each + j; i < n)
+      out[i] = 0;
+}
+void shares(float *a, float *b, float *c, int n, int each) {
+  share<<<16, 64>>>(a, n, n / 1024);          // grid-coverage: finding
+  share<<<16, 64>>>(b, n, (n + 1023) / 1024); // grid-coverage: clean
+  share<<<16, 64>>>(c, n, each);              // grid-coverage: undecided
+}
+
+__global__ void fromStart(float *out, int n, int start) {
+  if (int i = start + blockIdx.x * blockDim.x + threadIdx.x; i < n)
+    out[i] = 0;
+}
+void tailNotAlwaysTaken(float *out, int n) {
+  fromStart<<<n / 64, 64>>>(out, n, 0); // grid-coverage: undecided shared-work
+  if (n % 64 > 1)
+    fromStart<<<1, 64>>>(out, n, n / 64 * 64); // grid-coverage: clean
+}
+void tailTaken(float *out, int n) {
+  fromStart<<<n / 64, 64>>>(out, n, 0); // grid-coverage: clean
+  if (n % 64 > 0)
+    fromStart<<<1, 64>>>(out, n, n / 64 * 64); // grid-coverage: clean
+}

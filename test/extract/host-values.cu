@@ -482,3 +482,15 @@ void testedSize(float *x, Cached &c) {
 void alignedSize(float *x, Cached &c) {
   clear<<<c.aligned / 256, 256>>>(x, c.aligned); // grid-coverage: undecided set-elsewhere
 }
+
+// Three unknown factors soon make more threads than an index counts. That is no size at which the
+// grid is right.
+long padded(long size);
+__global__ void clearLong(float *x, unsigned long n) {
+  if (unsigned long i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
+    x[i] = 0;
+}
+void largeProduct(float *x, long a, long b, long c) {
+  unsigned long n = padded(a) * padded(b) * padded(c);
+  clearLong<<<(n - 1) / 512, 512>>>(x, n); // grid-coverage: finding
+}

@@ -20,6 +20,8 @@ struct Extent {
   bool Passed = false;
   /// It holds in one mode only, which the program may never use.
   bool OfOneMode = false;
+  /// The guard is `coordinate == limit`, so the limit itself is meant.
+  bool IsExact = false;
   Location Loc = 0;
 };
 

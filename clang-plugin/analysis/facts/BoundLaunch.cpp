@@ -25,6 +25,7 @@ BoundLaunch::BoundLaunch(const Launch &L, const Shape &GridShape, const Shape &B
   bindAccesses();
   bindCollectives();
   inferCapacities();
+  addClosingExtents();
 }
 
 void BoundLaunch::releaseUnknowns() {
@@ -193,6 +194,35 @@ void BoundLaunch::bindAccesses() {
   }
   // A finding that points at a store explains more than one that points at the load before it.
   std::move(Loads.begin(), Loads.end(), std::back_inserter(Accesses));
+}
+
+/// A write under `i == n`, beside others under `i < n`, needs the thread after the last item.
+void BoundLaunch::addClosingExtents() {
+  for (BoundAccess &A : Accesses) {
+    for (const Guard &G : A.Guards) {
+      if (G.Condition->Kind != Op::Equal || !A.writesGlobal() ||
+          !G.Condition->uses(on(Register::BlockIdx)))
+        continue;
+      auto Ends = [&](const Extent &E) {
+        return std::is_permutation(G.Condition->Operands.begin(), G.Condition->Operands.begin() + 2,
+                                   std::array{E.Coordinate, E.Limit}.begin(), [](Term X, Term Y) {
+                                     return withoutCasts(X) == withoutCasts(Y);
+                                   });
+      };
+      for (const BoundAccess &Other : Accesses) {
+        const Extent *Open = llvm::find_if(Other.Extents, Ends);
+        if (Open == Other.Extents.end())
+          continue;
+        Extent Closing = *Open;
+        Closing.Condition = G.Condition;
+        Closing.Loc = G.Loc;
+        Closing.Inclusive = Closing.IsExact = true;
+        llvm::erase_if(A.Extents, Ends);
+        A.Extents.push_back(Closing);
+        break;
+      }
+    }
+  }
 }
 
 /// A guard on one access to an element says how far the buffer goes for the other accesses to it.

@@ -57,6 +57,7 @@ private:
   void bindAccesses();
   void bindCollectives();
   void inferCapacities();
+  void addClosingExtents();
 
   // Caches, which no answer depends on.
   mutable Substitution Bindings;

@@ -32,6 +32,7 @@ private:
   Term unknownOfShapeAlone() const;
   bool isSystematic(bool MustBeNear);
   bool followsLimit();
+  bool startsShortOfLimit(const Sample &S);
   void report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result);
 
   Facts &F;
@@ -96,7 +97,8 @@ bool GapSearch::isSystematic(bool MustBeNear) {
     return false;
   llvm::SmallSetVector<int64_t, 4> Grids;
   for (const Sample &S : F.Tried.all()) {
-    if (!S.runs() || S.Huge)
+    // Several usual sizes can multiply to more threads than an index counts.
+    if (!S.runs() || S.Huge || S.Grid[Axis] * S.Block[Axis] > IntType.max())
       continue;
     Miss M = Misses.at(S);
     Integer Count = S.Grid[Axis];
@@ -122,6 +124,20 @@ bool GapSearch::followsLimit() {
            F.Tried.enter(S);
            return !S.runs() || Misses.passesAt(S, S.Grid[Axis] + 1) == Answer::None;
          });
+}
+
+/// Whether blocks that count down from the grid's end begin below the limit. One more block goes
+/// below zero then, and shows nothing.
+bool GapSearch::startsShortOfLimit(const Sample &S) {
+  if (R != Register::BlockIdx || !C->uses(on(Register::GridDim, Axis)))
+    return false;
+  F.Tried.enter(S);
+  IndexForm Form(C);
+  const Polynomial *Stride = Form.strideOf(F.Terms.special(R, Axis));
+  if (!Stride || Stride->value(F.Values).value_or(0) >= 0)
+    return false;
+  Integer Last = F.Values.range(E.Limit).Low - 1;
+  return Misses.takes(S, Op::LessEqual, Last) == Answer::None;
 }
 
 void GapSearch::report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result) {
@@ -193,6 +209,8 @@ void GapSearch::run(Coverage &Result) {
               F.Search.find(S, A, Misses.guards()) != Answer::None;
     if (Misses.gaveUp())
       break;
+    if (M.Why == Cause::None && startsShortOfLimit(S))
+      Own.doubt({Reason::UnrelatedInputs, "the blocks count down from below the limit", E.Loc});
     if (MayRepeat && !Endless && S.Typical && M.Why == Cause::None)
       Endless = Misses.passesFarAway(S);
     if (M.Why == Cause::None || (M.Why == Cause::Hole && Result.Holes.Found) ||
@@ -223,7 +241,7 @@ void GapSearch::run(Coverage &Result) {
   if (!Tails)
     return;
   Own.doubt(F.Roles.doubtAboutHidden({F.Bound.dimension(R, Axis).Size, F.Bound.withShape(C)}));
-  if (!Strides && (!isTiedToShape(F, E.Limit) || followsOtherAxis()))
+  if (!Strides && !sharesOut(F, E) && (!isTiedToShape(F, E.Limit) || followsOtherAxis()))
     Own.doubt(unrelated(E.Loc));
   Own.doubt(F.Tried.shortfall());
   // No sample speaks for an unknown that sizes the launch alone.

@@ -164,13 +164,15 @@ Answer MissFinder::examine(const Sample &S, Miss &M) {
     return Answer::None;
   // `i <= n` may be a guard that is off by one. Only a buffer sized by n + 1 shows that it is
   // meant.
-  bool OnlyLimit = E.Inclusive && Missed.is(Limit.Low);
+  bool OnlyLimit = E.Inclusive && !E.IsExact && Missed.is(Limit.Low);
   if (OnlyLimit &&
       (!Sized || Missed.Low < 0 || Values.range(A.Capacity).Low / A.Bytes % (Missed.Low + 1) != 0))
     return Answer::None;
   Values.set(Extra, 0);
+  Integer First = Values.range(C).Low;
   if (!Missed.isPoint() || Missed.Wrapped || Limit.Wrapped || Missed.Low < 0 ||
-      Missed.Low > Limit.Low || (isNumbering(C, on(R, Axis)) && Values.range(C).Low >= Missed.Low))
+      Missed.Low > Limit.Low ||
+      (isNumbering(C, on(R, Axis)) && First >= Missed.Low && First <= lastPlaceOf(C)))
     return Answer::None;
   Answer New = isNew(S, M, OnlyLimit);
   M.IsHole = New == Answer::Found && !(M.ByElement && R == Register::BlockIdx) && !M.InHalo &&

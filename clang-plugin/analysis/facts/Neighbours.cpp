@@ -208,14 +208,18 @@ Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
     auto [Entry, IsNew] = Known.try_emplace(Number);
     return IsNew ? Entry->second = Rest.marks(Number) : Entry->second;
   };
+  bool IsSkipped = false;
   for (const Launch &Other : F.neighbours())
     if (&Other != &L &&
         ((llvm::any_of(llvm::make_second_range(Other.Arguments), Marks) &&
           mayDoLikewise(L, *Left.Access, Other)) ||
          llvm::any_of(llvm::make_second_range(Other.Buffers), [&](const BufferArgument &Passed) {
            return Rest.startsAt(Passed.Object, Passed.Offset);
-         })))
-      return Answer::Found;
+         }))) {
+      if (llvm::none_of(Other.Conditions, [&](Term T) { return F.Values.fails(F.Bound.bind(T)); }))
+        return Answer::Found;
+      IsSkipped = true;
+    }
   if (L.Uses && llvm::any_of(*L.Uses, [&](const HostUse &Use) {
         return Rest.shares(Use.Object) &&
                (Rest.startsAt(Use.Object, Use.Offset) || llvm::any_of(Use.Numbers, Marks));
@@ -223,7 +227,8 @@ Answer isContinued(Facts &F, const Sample &S, const Stop &Left) {
     return Answer::Found;
   if (Answer Looped = isTakenByLoop(F, S, Left); Looped != Answer::None)
     return Looped;
-  if (llvm::any_of(F.neighbours(), [&](const Launch &Other) { return goesOnUnknown(L, Other); }))
+  if (IsSkipped ||
+      llvm::any_of(F.neighbours(), [&](const Launch &Other) { return goesOnUnknown(L, Other); }))
     return Answer::GaveUp;
   // Such a launch may as well be another step, on the boundary.
   for (const Launch &Other : F.neighbours())

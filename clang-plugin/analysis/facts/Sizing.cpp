@@ -64,11 +64,26 @@ static bool leavesItToBlock(const Facts &F, Term Coordinate, const TermSet &Guar
   });
 }
 
+bool sharesOut(const Facts &F, const Extent &E) {
+  TermSet Limit = inputsOf(E.Limit);
+  if (Limit.empty() || !F.Roles.ofShape().empty() || !isSubset(inputsOf(E.Coordinate), Limit))
+    return false;
+  IndexForm Form(E.Coordinate);
+  return llvm::any_of(Form.Digits, [&](const Digit &D) {
+    return D.Leaf->uses(on(Register::BlockIdx)) && anyNode(D.Stride.term(F.Terms), [&](Term T) {
+             return (T->Kind == Op::Div || T->Kind == Op::Shr) &&
+                    isSubset(Limit, inputsOf(T->lhs()));
+           });
+  });
+}
+
 bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
                 unsigned Axis) {
   const Dimension &Sized = F.Bound.dimension(R, Axis);
   if (Sized.Given)
     return false;
+  if (R == Register::BlockIdx && sharesOut(F, E))
+    return true;
   Term C = E.Coordinate;
   TermSet Own = inputsOf({C, E.Limit});
   if (R == Register::ThreadIdx && isPickedForOtherSize(F, Sized.Size, Own))

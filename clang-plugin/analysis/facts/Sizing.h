@@ -18,6 +18,10 @@ bool fitsBlock(const Facts &F, Term Index);
 bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
                 unsigned Axis);
 
+/// Whether the launch has a fixed shape, and the share of each thread or block in \p E is a
+/// quotient of the limit.
+bool sharesOut(const Facts &F, const Extent &E);
+
 /// Whether the grid on \p Axis follows \p Limit, but is one in the mode that the sample is in. The
 /// mode then says that the data is flat.
 bool isFixedByMode(const Facts &F, unsigned Axis, Term Limit);

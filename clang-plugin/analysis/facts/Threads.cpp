@@ -69,6 +69,9 @@ Answer Threads::touches(const Sample &S, const BoundAccess &A, Integer Offset,
 Answer Threads::takes(const Sample &S, const Event &E, Term Coordinate, Op Relation,
                       Integer Value) const {
   llvm::SmallVector<Term> Conditions{Terms.binary(Relation, probe(Value), Coordinate)};
+  if (Relation == Op::Less && !Coordinate->Type.Signed)
+    Conditions.push_back(Terms.binary(Op::LessEqual, Coordinate,
+                                      Terms.constant(lastPlaceOf(Coordinate), Coordinate->Type)));
   TermSet Counters = directLeavesOf(Coordinate, OnCounter);
   for (const Guard &G : E.Guards)
     if (!G.Condition->uses(OnOpaque | OnThread) &&

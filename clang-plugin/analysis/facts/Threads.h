@@ -13,6 +13,13 @@ struct Thread {
   }
 };
 
+/// The highest value of \p Coordinate that is a place. An unsigned one has those above it by going
+/// below zero, as `i - radius` does.
+inline Integer lastPlaceOf(Term Coordinate) {
+  NumberType Type = Coordinate->Type;
+  return Type.max() - (Type.Signed || Type.Bits < 32 ? 0 : 1 << 30);
+}
+
 /// Searches among the threads of a sample, which must have been entered. A search that finds a
 /// thread leaves the valuation at it.
 class Threads {
