@@ -20,6 +20,9 @@ static std::string assumptionOf(const BlockFinding &F) {
            " store different values to one element of " + quoted(F.Target->Name);
   case Kind::RowsOfWarps:
     return "a warp spans several rows, and the first thread of each adds the warp's result";
+  case Kind::OneWarp:
+    return "only the first warp's result is kept, and another warp takes " +
+           elementOf(F.Value, *F.Target);
   case Kind::Stride:
     return "a loop advances by " + counted(F.Value, "thread") +
            ", so that some elements are taken " + (F.Value < F.Expected[0] ? "twice" : "by none");

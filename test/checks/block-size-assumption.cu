@@ -744,3 +744,28 @@ void oneStorageForAllRows(float *out, const float *in, int groups) {
   // CHECK: note: the kernel assumes so here
   // CHECK: note: the block is (64, 4, 1) here
 }
+
+__device__ float sumOfWarp(float value) {
+  for (int apart = 16; apart > 0; apart /= 2)
+    value += __shfl_down_sync(~0U, value, apart);
+  return value;
+}
+template <int Every> __global__ void rowSums(float *out, const float *in, int columns) {
+  float sum = 0;
+  for (int column = threadIdx.x; column < columns; column += blockDim.x)
+    sum += in[blockIdx.x * columns + column];
+  sum = sumOfWarp(sum);
+  if (threadIdx.x % Every == 0)
+    atomicAdd(out + blockIdx.x, sum);
+}
+void keepsFirstWarp(float *out, const float *in, int rows, int columns) {
+  rowSums<1024><<<rows, 128>>>(out, in, columns); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: 'rowSums' does not work with this block; {{.*}}the block is (128, 1, 1), but only the first warp's result is kept, and another warp takes element 32 of 'in'
+  // CHECK: note: the kernel assumes so here
+  // CHECK: note: the block is (128, 1, 1) here
+}
+void keepsEveryWarp(float *out, const float *in, int rows, int columns) {
+  rowSums<32><<<rows, 128>>>(out, in, columns);  // block-size-assumption: clean
+  rowSums<1024><<<rows, 32>>>(out, in, columns); // block-size-assumption: clean
+  rowSums<1024><<<rows, 128>>>(out, in, 20);     // block-size-assumption: clean
+}

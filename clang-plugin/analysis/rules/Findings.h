@@ -81,6 +81,7 @@ struct BlockFinding {
     FewerThreads, ///< No thread writes element Value of Target, which nothing reads.
     Stride,       ///< The block has Value threads, by which a loop advances.
     RowsOfWarps,  ///< Each warp lies in one row, so that threadIdx.x picks one of its lanes.
+    OneWarp,      ///< Only a later warp loads element Value of Target, and it writes nothing.
   };
   Witness At;
   Kind What = Kind::Primitive;

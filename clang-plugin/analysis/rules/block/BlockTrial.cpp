@@ -49,7 +49,8 @@ bool BlockTrial::tryShape() {
 
 bool BlockTrial::trySizes() {
   return llvm::any_of(F.Bound.Accesses,
-                      [&](const BoundAccess &A) { return stridesForOtherBlock(A); });
+                      [&](const BoundAccess &A) { return stridesForOtherBlock(A); }) ||
+         dropsLaterWarps();
 }
 
 } // namespace dimcheck

@@ -38,8 +38,11 @@ private:
   bool failsAssertion();
   bool misfitsPrimitive(const Collective &C);
   bool stridesForOtherBlock(const BoundAccess &A);
+
+  // Warps.cpp
   bool readsAbsentLane(const Collective &C);
   bool addsTwiceForWarp(const BoundAccess &Atomic);
+  bool dropsLaterWarps();
 
   // Slots.cpp
   std::optional<Integer> highestOffset(const BoundAccess &A, llvm::SmallVector<Term, 8> Guards,

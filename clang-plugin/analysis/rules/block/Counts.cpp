@@ -1,4 +1,4 @@
-// What a kernel assumes of the count of its threads, and of its warps.
+// What a kernel assumes of the count of its threads.
 
 #include "analysis/facts/IndexForm.h"
 #include "analysis/rules/block/BlockTrial.h"
@@ -101,59 +101,6 @@ bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
     suspect("a loop advances by another count than the block has threads", E.Loc);
   }
   return false;
-}
-
-/// A shuffle in which a thread of a partial warp takes in a lane that the block lacks.
-bool BlockTrial::readsAbsentLane(const Collective &C) {
-  Integer Lanes = volume(S.Block) % WarpSize;
-  if (Lanes == 0 || C.How != Collective::Kind::Shuffle || !C.Mask || !C.SourceLane || !C.Result)
-    return false;
-  TermPool &Terms = F.Terms;
-  Term Rank = Terms.constant(0);
-  for (unsigned Axis = NumAxes; Axis-- > 0;)
-    Rank = Terms.wide(Op::Add, Terms.wide(Op::Mul, Rank, Terms.constant(S.Block[Axis])),
-                      threadIdx(Axis));
-  Term Lane = Terms.wide(Op::Sub, Rank, Terms.constant(volume(S.Block) - Lanes));
-  KnownGuards Guards = guardsInBlock(C);
-  Guards.Modelled.append({Terms.binary(Op::LessEqual, Terms.constant(0), Lane),
-                          Terms.binary(Op::LessEqual, Terms.constant(Lanes), C.SourceLane),
-                          Terms.binary(Op::Less, C.SourceLane, Terms.constant(WarpSize))});
-  // In a step of a tree, only what the lower half of each group takes in goes further.
-  if (C.Name.contains("_down"))
-    Guards.Modelled.push_back(Terms.binary(
-        Op::Equal, Terms.wide(Op::BitAnd, Lane, Terms.wide(Op::Sub, C.SourceLane, Lane)),
-        Terms.constant(0)));
-  Answer Read =
-      C.SourceLane->uses(OnOpaque) ? Answer::GaveUp : F.Search.find(S, C, Guards.Modelled);
-  if (Read == Answer::None)
-    return false;
-  if (Read == Answer::Found && !Guards.Unknown && F.Values.range(C.Mask).is(UnsignedType.max()) &&
-      !mayDiscard(F, C))
-    return broken(Assumed::WholeWarps, C.Loc, nullptr, F.Values.range(C.SourceLane).Low);
-  suspect("a shuffle may read a lane that the block lacks", C.Loc);
-  return false;
-}
-
-/// Shuffles combine a whole warp, and threadIdx.x picks a lane in each of its rows to add that.
-bool BlockTrial::addsTwiceForWarp(const BoundAccess &Atomic) {
-  Dependencies Row = on(Register::ThreadIdx, 1);
-  if (S.Block[0] >= WarpSize || S.Block[1] == 1 || Atomic.How != Access::Kind::Atomic ||
-      !Atomic.Stored || !Atomic.Stored->reaches(OnExchange) ||
-      llvm::any_of(Atomic.terms(), [&](Term T) { return T->reaches(Row); }))
-    return false;
-  KnownGuards Guards = guardsInBlock(Atomic);
-  auto First = [&](Box &Space) { inFirstThread(Space); };
-  if (Guards.Unknown || F.Search.find(S, Atomic, Guards.Modelled, First) != Answer::Found)
-    return false;
-  return llvm::any_of(F.Bound.Collectives, [&](const Collective &C) {
-    if (!C.SourceLane || C.Order > Atomic.Order || !C.Name.contains("_xor"))
-      return false;
-    KnownGuards Crosses = guardsInBlock(C);
-    Crosses.Modelled.push_back(
-        F.Terms.binary(Op::LessEqual, F.Terms.constant(S.Block[0]), C.SourceLane));
-    return !Crosses.Unknown && F.Search.find(S, C, Crosses.Modelled, First) == Answer::Found &&
-           broken(Assumed::RowsOfWarps, Atomic.Loc);
-  });
 }
 
 } // namespace dimcheck
