@@ -391,9 +391,9 @@ template <bool Counted> __global__ void primitive(float *out, const float *in, i
 }
 void smallerThanPrimitive(float *out, const float *in, int rows, int n) {
   primitive<false><<<rows, std::min(n, 256)>>>(out, in, n); // block-size-assumption: finding
-  // CHECK: :[[@LINE-1]]:3: warning: 'primitive' does not work with this block; with rows = 1 and n = 1, the block is (1, 1, 1), but 'BlockReduce' is instantiated for a block of (256, 1, 1) [dimcheck-block-size-assumption]
+  // CHECK: :[[@LINE-1]]:3: warning: 'primitive' does not work with this block; with rows = 17 and n = 17, the block is (17, 1, 1), but 'BlockReduce' is instantiated for a block of (256, 1, 1) [dimcheck-block-size-assumption]
   // CHECK: :[[@LINE-7]]:51: note: the kernel assumes so here
-  // CHECK: :[[@LINE-3]]:28: note: the block is (1, 1, 1) here
+  // CHECK: :[[@LINE-3]]:28: note: the block is (17, 1, 1) here
 }
 void largerThanPrimitive(float *out, const float *in, int rows, int n) {
   primitive<true><<<rows, 512>>>(out, in, n); // block-size-assumption: finding
@@ -768,4 +768,17 @@ void keepsEveryWarp(float *out, const float *in, int rows, int columns) {
   rowSums<32><<<rows, 128>>>(out, in, columns);  // block-size-assumption: clean
   rowSums<1024><<<rows, 32>>>(out, in, columns); // block-size-assumption: clean
   rowSums<1024><<<rows, 128>>>(out, in, 20);     // block-size-assumption: clean
+}
+
+// Silent: only data of one or two items would make the block too small.
+__global__ void scaleByThree(float *out, const float *weights, int count) {
+  __shared__ float three[3];
+  if (threadIdx.x < 3)
+    three[threadIdx.x] = weights[threadIdx.x];
+  __syncthreads();
+  out[blockIdx.x * count + threadIdx.x] *= three[0] + three[1] + three[2];
+}
+void blockOfTheData(float *out, const float *weights, int rows, int count) {
+  if (count <= 1024)
+    scaleByThree<<<rows, count>>>(out, weights, count); // block-size-assumption: undecided
 }

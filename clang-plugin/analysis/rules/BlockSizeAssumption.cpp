@@ -47,6 +47,15 @@ static bool answersForBlock(const Facts &F, const Sample &S) {
          });
 }
 
+/// A kernel may take for granted that its data has a handful of items.
+static Doubt doubtAboutTinyBlock(const Facts &F, const Sample &S) {
+  static constexpr Integer Handful = 4;
+  if (volume(S.Block) >= Handful || F.Roles.active(F.Bound.Block.sizes()).empty())
+    return {};
+  return {Reason::UnseenCaller, "only data of a few items gives a block that is too small",
+          F.Bound.L.Site};
+}
+
 /// Where the block follows a size, the boundaries may all be powers of two or whole warps.
 static std::vector<Sample> samplesFor(Facts &F) {
   TermSet Inputs = inputsOf(F.Bound.Block.sizes());
@@ -92,6 +101,8 @@ Outcome judgeBlockSizeAssumption(Facts &F) {
     llvm::append_range(Deciding, Bound.Block.sizes());
     if (Doubt Why = F.Roles.doubtAbout(Deciding)) {
       Result.doubt(Why);
+    } else if (Doubt Tiny = doubtAboutTinyBlock(F, S)) {
+      Result.doubt(Tiny);
     } else if (std::optional<BlockFinding> &Found = Trial.Result.Found) {
       Found->At = F.Tried.witness(S, Trial.About);
       return Outcome::finding(*Found);
