@@ -124,3 +124,18 @@ void difference(float *values, int total, int padding) {
   // CHECK: :[[@LINE-1]]:3: warning: the grid and block of this launch of 'relu' are exchanged; {{.*}} the block has 1025 threads
   // CHECK: :[[@LINE-2]]:{{.*}} note:
 }
+
+// Exchanged, this would be free of faults only because the kernel would do nothing.
+__global__ void pairsOfWarp(float *values, int count) {
+  if (blockDim.x != 32)
+    return;
+  int i = blockIdx.x * 32 + threadIdx.x;
+  if (i < count)
+    values[i] = 0;
+}
+void forOneWarp(float *values) {
+  pairsOfWarp<<<64, 32>>>(values, 4000);
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'pairsOfWarp' is too small in x
+  // CHECK: note: the grid is (64, 1, 1) here
+  // CHECK: note: this guard admits values up to 3999
+}

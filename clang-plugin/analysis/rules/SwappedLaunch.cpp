@@ -44,6 +44,16 @@ static std::optional<LimitFinding> findOversizedBlock(Facts &F) {
   return LimitFinding{F.Tried.witness(Least), *Least.Refused};
 }
 
+/// Whether no thread writes anything, as where a kernel returns at once in a block of another size.
+static bool doesNothing(Facts &F) {
+  auto Writes = llvm::make_filter_range(F.Bound.Accesses,
+                                        [](const BoundAccess &A) { return A.writesGlobal(); });
+  return !Writes.empty() && llvm::all_of(Writes, [&](const BoundAccess &A) {
+    return llvm::any_of(A.Guards,
+                        [&](const Guard &G) { return F.Bound.withShape(G.Condition)->is(0); });
+  });
+}
+
 Outcome judgeSwappedLaunch(Facts &F) {
   const Launch &L = F.Bound.L;
   if (Doubt Unseen = F.Roles.doubtAboutHidden(F.Bound.sizes()))
@@ -82,7 +92,7 @@ Outcome judgeSwappedLaunch(Facts &F) {
   const Doubt &Open = Repaired[Check::GridCoverage].Why;
   // A kernel with no guard has no extent that the exchange could miss.
   bool Fits = !Open || Open.Why == Reason::NoGuard;
-  if (Repaired.foundAny() || !Repaired[Check::LaunchLimits].isClean() ||
+  if (Repaired.foundAny() || doesNothing(Exchanged) || !Repaired[Check::LaunchLimits].isClean() ||
       !(Fits || (Reversed && (RefusedWhenLarge || Refused))))
     return Silent;
   if (Refused)
