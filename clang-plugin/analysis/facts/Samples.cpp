@@ -21,6 +21,11 @@ std::optional<Sample> Samples::at(const Assignment &Chosen) const {
   Space.apply(Chosen);
   if (!Space.isMet())
     return std::nullopt;
+  // An image smaller than its filter leaves no result, however the two sides multiply.
+  if (llvm::any_of(Areas, [&](Term Area) {
+        return Values.range(Area->lhs()).High < 0 && Values.range(Area->rhs()).High < 0;
+      }))
+    return std::nullopt;
   Sample S;
   S.Chosen = Chosen;
   for (unsigned Axis = 0; Axis < NumAxes; ++Axis) {
@@ -200,6 +205,13 @@ Samples::Samples(const BoundLaunch &Bound, const Inputs &Roles, Valuation &Value
     Obstacle = {Reason::TooComplex, "the launch depends on too many inputs", Bound.L.Site};
   if (Obstacle)
     return;
+  walk(Bound.Grid.sizes(), [&](Term T) {
+    if (T->Kind == Op::Mul && !T->Type.Float && T->lhs()->uses(OnInput) &&
+        T->rhs()->uses(OnInput) && !withoutCasts(T->lhs())->isLeaf() &&
+        !withoutCasts(T->rhs())->isLeaf())
+      Areas.push_back(T);
+    return !T->isLeaf();
+  });
   Taken.reserve(Space.inputs().empty() ? 1 : MaxSamples);
   if (!addFirst()) {
     Obstacle = {Reason::NotReached, "no input was found that reaches the launch", Bound.L.Site};

@@ -81,6 +81,8 @@ private:
   /// Never reallocated, so that references to samples last.
   std::vector<Sample> Taken;
   size_t NumUsual = 0;
+  /// The products in the grid of two sizes that are computed.
+  llvm::SmallVector<Term, 2> Areas;
   /// What single inputs are varied from: round sizes, sizes with remainders, and small ones.
   Assignment Even, Odd, Least;
   /// As Odd, whose sizes are multiples of 8, but with a remainder in each product of sizes too.
