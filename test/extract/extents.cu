@@ -456,3 +456,41 @@ void tailTaken(float *out, int n) {
   if (n % 64 > 0)
     fromStart<<<1, 64>>>(out, n, n / 64 * 64); // grid-coverage: clean
 }
+
+// The same, where the pairs lie some way apart and the blocks are on another axis.
+__global__ void butterfly(float *x, int n, int stride) {
+  int i = blockIdx.y * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  int low = i & (stride - 1), first = 2 * (i - low) + low;
+  x[first] += x[first + stride];
+}
+void halfAsManyThreads(float *x, int n) {
+  butterfly<<<dim3(1, (n / 2 + 255) / 256), 256>>>(x, n, 64); // grid-coverage: undecided
+}
+
+// What is left of one member by another is no count that the kernel is told.
+struct Cells {
+  int all, boundary;
+};
+__global__ void eachListed(float *out, const int *list, Cells cells) {
+  out[list[blockIdx.x]] = cells.all + cells.boundary;
+}
+void interiorCells(float *out, int *list, Cells cells) {
+  if (cells.boundary > 1)
+    return;
+  eachListed<<<cells.all - cells.boundary, 1>>>(out, list, cells); // grid-coverage: undecided
+}
+
+// Spare threads in y run into the next row at some widths. That does not make up for a block in x.
+__global__ void addColumns(float *sums, const float *matrix, int height, int width) {
+  int column = blockIdx.y * 128 + threadIdx.x;
+  float sum = 0;
+  for (int row = 0; row < 16; ++row)
+    sum += matrix[(blockIdx.x * 16 + row) * width + column];
+  atomicAdd(sums + column, sum);
+}
+void unguardedTiles(float *sums, float *matrix, int height, int width) {
+  dim3 grid((height - 1) / 16, (width + 127) / 128);
+  addColumns<<<grid, 128>>>(sums, matrix, height, width); // grid-coverage: finding
+}

@@ -263,24 +263,42 @@ bool MissFinder::startsFurtherIn(const Miss &M) const {
          Start->Value == (M.Admitted - E.Inclusive - M.Missed) * A.Bytes;
 }
 
-/// Whether the host divides the limit by the number of adjacent elements that each thread takes of
-/// every buffer. The limit may then count elements, and be only looser than it need be.
-bool MissFinder::limitMayCountElements(const Sample &S) const {
-  Integer Each = 0;
+/// The constant that the host divides the limit by, to count the threads that it needs.
+Integer MissFinder::itemsForEachThread(const Sample &S, unsigned Across) const {
+  Integer Each = 1;
   if (Term PerBlock = F.Bound.Grid.Axes[Axis].Divisor)
-    Each = Values.value(PerBlock).value_or(0) / S.Block[Axis];
-  else if (Term PerThread = F.Bound.Block.Axes[Axis].Divisor)
-    Each = Values.value(PerThread).value_or(0);
-  auto StrideOf = [&](Term Index) {
-    IndexForm Form(Index);
-    const Polynomial *Stride = Form.strideOf(F.Terms.special(Register::ThreadIdx, Axis));
-    return Stride ? Stride->constantValue().value_or(0) : 0;
+    Each = Values.value(PerBlock).value_or(0) / S.Block[Across];
+  if (Each == 1)
+    walk({F.Bound.Grid[Axis], F.Bound.Block[Across]}, [&](Term T) {
+      if (T->Kind == Op::Div && !T->Type.Float && T->rhs()->isConstant() &&
+          !F.Bound.Block[Across]->is(T->rhs()->Value) && inputsOf(T->lhs()) == inputsOf(E.Limit))
+        Each = T->rhs()->Value;
+      return !T->isLeaf();
+    });
+  return Each;
+}
+
+/// Whether each thread steps over that many elements of every buffer. The limit may then count
+/// elements, and be only looser than it need be.
+bool MissFinder::limitMayCountElements(const Sample &S) const {
+  unsigned Across = C->uses(on(Register::ThreadIdx, Axis)) ? Axis : 0;
+  auto StepOf = [&](Term Index) -> Integer {
+    for (const Digit &D : IndexForm(Index).Digits)
+      if (D.Leaf->Direct == on(Register::ThreadIdx, Across) && D.Stride.products().size() == 1)
+        return D.Stride.products()[0].Factor;
+    return 0;
   };
-  return Each > 1 && StrideOf(C) == 1 && A.isLocated() &&
-         llvm::all_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
-           return !Other.isGlobal() || !Other.hasExtent(C) ||
-                  StrideOf(Other.Offset) == Each * Other.elementBytes();
-         });
+  Integer Each = itemsForEachThread(S, Across);
+  if (Each <= 1 || StepOf(C) != 1)
+    return false;
+  bool Steps = false;
+  for (const BoundAccess &Other : F.Bound.Accesses) {
+    Integer Step = Other.isGlobal() && Other.hasExtent(C) ? StepOf(Other.Offset) : 0;
+    if (Step != 0 && Step != Each * Other.elementBytes())
+      return false;
+    Steps |= Step != 0;
+  }
+  return Steps;
 }
 
 void MissFinder::explain(const Sample &S, Miss &M) {

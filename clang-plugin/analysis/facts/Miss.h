@@ -60,6 +60,7 @@ private:
   bool foldsInPlace(const Sample &S) const;
   bool expectsOneBlock() const;
   bool startsFurtherIn(const Miss &M) const;
+  Integer itemsForEachThread(const Sample &S, unsigned Across) const;
   bool limitMayCountElements(const Sample &S) const;
   void explain(const Sample &S, Miss &M);
 

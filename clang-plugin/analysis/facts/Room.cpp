@@ -122,6 +122,7 @@ private:
   Sample grown(Sample S) const;
   bool hasSpaceToGrow(const Sample &S) const;
   bool outgrowsIndex(const Sample &S) const;
+  bool overhangsOtherAxis(const Sample &S) const;
   bool staysInRow(const BoundAccess &A) const;
   bool loadsStandForItems() const;
   Answer findLeft(const Sample &S, const BoundAccess &A, Integer &Offset);
@@ -144,6 +145,12 @@ private:
 static Term countAmongArguments(const BoundLaunch &Bound, Term Extent) {
   TermSet Sizing = inputsOf(Extent);
   Sizing.set_subtract(inputsOf(Bound.Block.sizes()));
+  // What is left of one count by another is no product of the two.
+  if (anyNode(Extent, [&](Term T) {
+        return T->Kind == Op::Sub && withoutCasts(T->rhs())->isSize() &&
+               Sizing.contains(withoutCasts(T->rhs()));
+      }))
+    return nullptr;
   auto Parameters = llvm::to_vector(llvm::make_first_range(Bound.L.Arguments));
   llvm::sort(Parameters, [](Term A, Term B) { return A->Id < B->Id; });
   TermSet Factors;
@@ -336,6 +343,18 @@ bool RoomSearch::outgrowsIndex(const Sample &S) const {
   });
 }
 
+/// Whether the last block on another axis has threads to spare. With no guard they run on into the
+/// next row, at a size that the kernel is not written for.
+bool RoomSearch::overhangsOtherAxis(const Sample &S) const {
+  F.Tried.enter(S);
+  return llvm::any_of(F.Bound.Grid.Axes, [&](const Dimension &Other) {
+    Integer Share = Other.Divisor ? F.Values.value(Other.Divisor).value_or(0) : 0;
+    TermSet Counts = F.Roles.uncappedSizesOf(Other.Size);
+    return &Other != &F.Bound.Grid.Axes[Axis] && Share > 1 && Counts.size() == 1 &&
+           F.Values.range(Counts.front()).Low % Share != 0;
+  });
+}
+
 /// Whether a guard of some write tests what \p Load reads, or what was put into shared memory.
 static bool isLimitOfWrite(const BoundLaunch &Bound, const BoundAccess &Load) {
   auto Tests = [&](const Guard &G) {
@@ -457,7 +476,7 @@ Evidence<Gap> RoomSearch::run() {
     if (!MayBeShort || M.Fills != Fit::OneShort || Grids.size() > 2)
       continue;
     Answer Left = findLeft(S, *M.By, Offset);
-    MayBeShort = Left != Answer::None;
+    MayBeShort = Left != Answer::None || overhangsOtherAxis(S);
     if (Left == Answer::Found) {
       Short = Short ? Short : &S;
       Grids.insert(static_cast<int64_t>(S.Grid[Axis]));
