@@ -371,16 +371,17 @@ __global__ void swapPairs(float *out, const float *in, int n) {
   if (i < n)
     out[2 * i] = in[2 * i + 1], out[2 * i + 1] = in[2 * i];
 }
-__global__ void splitPairs(float *out, const float *in, int n) {
+__global__ void copySingles(float *out, const float *in, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
-    out[2 * i] = out[2 * i + 1] = in[i];
+    out[i] = in[i];
 }
-void pairsOrElements(float *a, float *b, float *c, float *d, float *in, int n) {
+void pairsOrElements(float *a, float *b, float *c, float *d, float *e, float *in, int n) {
   swapPairs<<<(n + 511) / 512, 256>>>(a, in, n);  // grid-coverage: undecided
   swapPairs<<<1, (n + 1) / 2>>>(b, in, n);        // grid-coverage: undecided
   swapPairs<<<n / 256, 256>>>(c, in, n);          // grid-coverage: finding
-  splitPairs<<<(n + 511) / 512, 256>>>(d, in, n); // grid-coverage: finding
+  swapPairs<<<n / 512, 256>>>(e, in, n / 2);      // grid-coverage: finding
+  copySingles<<<(n + 511) / 512, 256>>>(d, in, n); // grid-coverage: finding
 }
 
 // One unsigned comparison tests both ends of a range.

@@ -278,7 +278,7 @@ Integer MissFinder::itemsForEachThread(const Sample &S, unsigned Across) const {
   return Each;
 }
 
-/// Whether each thread steps over that many elements of every buffer. The limit may then count
+/// Whether each thread steps over that many elements of some buffer. The limit may then count
 /// elements, and be only looser than it need be.
 bool MissFinder::limitMayCountElements(const Sample &S) const {
   unsigned Across = C->uses(on(Register::ThreadIdx, Axis)) ? Axis : 0;
@@ -289,16 +289,12 @@ bool MissFinder::limitMayCountElements(const Sample &S) const {
     return 0;
   };
   Integer Each = itemsForEachThread(S, Across);
-  if (Each <= 1 || StepOf(C) != 1)
-    return false;
-  bool Steps = false;
-  for (const BoundAccess &Other : F.Bound.Accesses) {
-    Integer Step = Other.isGlobal() && Other.hasExtent(C) ? StepOf(Other.Offset) : 0;
-    if (Step != 0 && Step != Each * Other.elementBytes())
-      return false;
-    Steps |= Step != 0;
-  }
-  return Steps;
+  return Each > 1 && StepOf(C) == 1 &&
+         !anyNode(E.Limit, [](Term T) { return T->Kind == Op::Div || T->Kind == Op::Shr; }) &&
+         llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
+           return Other.isGlobal() && Other.hasExtent(C) &&
+                  StepOf(Other.Offset) == Each * Other.elementBytes();
+         });
 }
 
 void MissFinder::explain(const Sample &S, Miss &M) {
