@@ -135,6 +135,14 @@ Doubt Inputs::doubtAboutHidden(llvm::ArrayRef<Term> Sizes) const {
 bool Inputs::isPartOfFreeCount(Term Factor, llvm::ArrayRef<Term> Roots) const {
   if (Bound.Released.lookup(Factor)->Why != Reason::UnrelatedInputs)
     return false;
+  // A grid for `numel() / size(-1)` rows is for any number of them.
+  auto CountsRows = [&](Term T) {
+    Term Count = T->Kind == Op::Div ? withoutCasts(T->lhs()) : nullptr;
+    return Count && Count->Kind == Op::Mul && withoutCasts(Count->rhs()) == Factor &&
+           withoutCasts(Count->lhs()) == withoutCasts(T->rhs());
+  };
+  if (llvm::any_of(Bound.Grid.sizes(), [&](Term Blocks) { return anyNode(Blocks, CountsRows); }))
+    return true;
   llvm::SmallVector<Term, 12> All(Roots);
   llvm::append_range(All, Bound.sizes());
   TermSet Counts, Apart;

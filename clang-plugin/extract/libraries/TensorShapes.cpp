@@ -7,6 +7,7 @@ using namespace clang;
 namespace dimcheck {
 
 static constexpr Integer MaxRank = 8;
+static constexpr Integer UsualRank = 5;
 
 static std::string keyFor(StringRef Question, Integer Axis) {
   return Question.str() + "(" + toString(Axis) + ")";
@@ -83,8 +84,7 @@ Term Tensor::hasShapeOf(const Tensor &Other) const {
   SmallVector<Term> Parts{Same(dim(), Other.dim())};
   if (!Known)
     Parts.push_back(Same(numel(), Other.numel()));
-  static constexpr Integer Usual = 5;
-  for (Integer Axis = Known ? 0 : -2; Axis < (Known ? Integer(Known->size()) : Usual); ++Axis)
+  for (Integer Axis = Known ? 0 : -2; Axis < (Known ? Integer(Known->size()) : UsualRank); ++Axis)
     Parts.push_back(Same(size(Axis), Other.size(Axis)));
   return M.Terms.all(Parts);
 }
@@ -111,6 +111,23 @@ Tensor Tensor::strided() const {
     llvm::copy_if(*Contents.Fields, std::back_inserter(Fields),
                   [](const auto &Entry) { return !Entry.first.starts_with("stride"); });
   return {M, Value::record(std::move(Fields), Contents.Rest)};
+}
+
+Tensor Tensor::view(const Invocation &Call, Integer Added, bool FromEnd,
+                    llvm::function_ref<Term(Integer)> SizeOf) const {
+  std::optional<Extents> Known = sizes();
+  Integer Rank = Known ? Integer(Known->size()) + Added : UsualRank;
+  Extents Sizes;
+  Members Fields{{"dim()", Value::number(M.Terms.wide(Op::Add, dim(), M.Terms.constant(Added)))}};
+  for (Integer Place = 0; Place < Rank; ++Place) {
+    Integer Axis = FromEnd ? Place - Rank : Place;
+    Sizes.push_back(SizeOf(Axis));
+    Fields.emplace_back(M.Terms.save(keyFor("size", Axis)), Value::number(Sizes.back()));
+  }
+  if (Known)
+    return ofShape(M, Sizes).strided();
+  return Tensor(M, Value::record(std::move(Fields), ofUnknownShape(M, Call).value().Rest))
+      .strided();
 }
 
 namespace {

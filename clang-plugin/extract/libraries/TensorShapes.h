@@ -32,6 +32,10 @@ public:
   Tensor copy() const;
   /// The same, for a view that may skip elements or reorder them.
   Tensor strided() const;
+  /// A view that \p Call makes, with \p Added more axes. \p SizeOf gives the size of each. Where it
+  /// is not known how many there are, those are the first few, or with \p FromEnd the last few.
+  Tensor view(const Invocation &Call, Integer Added, bool FromEnd,
+              llvm::function_ref<Term(Integer)> SizeOf) const;
 
 private:
   Term ask(const llvm::Twine &Key) const;

@@ -1,6 +1,6 @@
 // PyTorch's tensors and lists of sizes.
 
-#include "extract/libraries/TensorShapes.h"
+#include "extract/libraries/TensorCalls.h"
 #include "model/Print.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -8,12 +8,11 @@ using namespace clang;
 
 namespace dimcheck {
 
-static bool isTensor(QualType Type) {
+bool isTensor(QualType Type) {
   return llvm::is_contained({"Tensor", "TensorBase"}, recordName(Type));
 }
 
-/// The tensor that a method is called on, or that a function is given first.
-static Tensor self(Machine &M, const Invocation &Call) {
+Tensor self(Machine &M, const Invocation &Call) {
   if (!Call.This.isPointer())
     return {M, argumentValue(M, Call, 0)};
   QualType Type = cast<CXXMemberCallExpr>(Call.Call)
@@ -21,13 +20,6 @@ static Tensor self(Machine &M, const Invocation &Call) {
                       ->IgnoreParenImpCasts()
                       ->getType();
   return {M, load(M, Call.This, Type->isPointerType() ? Type->getPointeeType() : Type, Call.Call)};
-}
-
-/// The index of the first argument after the tensor.
-static unsigned second(const Invocation &Call) { return !Call.This.isPointer(); }
-
-static Meaning tensorResult(Machine &M, const Invocation &Call, const Tensor &Result) {
-  return resultOf(M, Call.Call, Result.value());
 }
 
 static Value listOf(Machine &M, ArrayRef<Term> Numbers) {
@@ -39,8 +31,7 @@ static Value listOf(Machine &M, ArrayRef<Term> Numbers) {
   return sequence(Value::number(M.Terms.constant(Numbers.size())), Data);
 }
 
-/// Empty unless it is known how long \p List is.
-static std::optional<Extents> numbersIn(Machine &M, const Value &List) {
+std::optional<Extents> numbersIn(Machine &M, const Value &List) {
   Term Count = M.Objects.field(List, "size()").Number;
   Value Data = M.Objects.field(List, "#data");
   if (!Count || !Count->isConstant() || Count->Value > 16 || !Data.isPointer() ||
@@ -59,8 +50,7 @@ static Value ownerOf(Machine &M, const Value &List) {
   return List.Rest ? Value() : M.Objects.field(List, "#sizes");
 }
 
-/// A new tensor with the sizes in argument \p Index.
-static Tensor shapedBy(Machine &M, const Invocation &Call, unsigned Index) {
+Tensor shapedBy(Machine &M, const Invocation &Call, unsigned Index) {
   Value List = argumentValue(M, Call, Index);
   if (std::optional<Extents> Sizes = numbersIn(M, List))
     return Tensor::ofShape(M, *Sizes);
@@ -228,79 +218,11 @@ static Meaning sameSize(Machine &M, const Invocation &Call) {
   return Value::number(self(M, Call).hasShapeOf({M, argumentValue(M, Call, second(Call))}));
 }
 
-static Meaning reshape(Machine &M, const Invocation &Call) {
-  Tensor T = self(M, Call);
-  std::optional<Extents> Sizes = numbersIn(M, argumentValue(M, Call, Call.Written.size() - 1));
-  if (!Sizes)
-    return tensorResult(M, Call, shapedBy(M, Call, Call.Written.size() - 1));
-  Term Others = M.Terms.constant(1);
-  for (Term Size : *Sizes)
-    Others = Size->is(-1) ? Others : M.Terms.wide(Op::Mul, Others, Size);
-  if (Term *Free = llvm::find_if(*Sizes, [](Term Size) { return Size->is(-1); });
-      Free != Sizes->end()) {
-    require(M, M.Terms.negation(M.Terms.wide(Op::Rem, T.numel(), Others)));
-    *Free = M.Terms.wide(Op::Div, T.numel(), Others);
-  }
-  return tensorResult(M, Call, Tensor::ofShape(M, *Sizes));
-}
-
-static Meaning flatten(Machine &M, const Invocation &Call) {
-  bool Whole = llvm::all_of(Call.Written.drop_front(second(Call)),
-                            [](const Expr *E) { return E->isDefaultArgument(); });
-  return Whole ? tensorResult(M, Call, Tensor::ofShape(M, self(M, Call).numel())) : std::nullopt;
-}
-
-/// The same elements, on axes that are not followed.
-static Meaning rearrange(Machine &M, const Invocation &Call) {
-  Value Result = Tensor::ofUnknownShape(M, Call).value();
-  return resultOf(M, Call.Call,
-                  M.Objects.withField(Result, "numel()", Value::number(self(M, Call).numel())));
-}
-
-static Meaning permute(Machine &M, const Invocation &Call) {
-  Tensor T = self(M, Call);
-  std::optional<Extents> Axes = numbersIn(M, argumentValue(M, Call, second(Call)));
-  if (!Axes || !llvm::all_of(*Axes, [](Term Axis) { return Axis->isConstant(); }))
-    return rearrange(M, Call);
-  require(M, M.Terms.binary(Op::Equal, T.dim(), M.Terms.constant(Axes->size())));
-  for (Term &Axis : *Axes)
-    Axis = T.size(Axis->Value);
-  return tensorResult(M, Call, Tensor::ofShape(M, *Axes).strided());
-}
-
 /// What a tensor holds is as free as a count that is copied from the device.
 static Meaning item(Machine &M, const Invocation &Call) {
   Value Held = M.Objects.anyInput();
   Held.Rest->Name = M.Terms.save(M.Scope.nameFor(Call.Call));
   return resultOf(M, Call.Call, Held);
-}
-
-/// transpose, unsqueeze and select.
-static Meaning changeAxes(Machine &M, const Invocation &Call) {
-  std::optional<Extents> Sizes = self(M, Call).sizes();
-  StringRef Name = nameOf(Call.Callee);
-  if (!Sizes)
-    return Name == "select" ? std::nullopt : rearrange(M, Call);
-  SmallVector<size_t, 2> Axes;
-  for (unsigned Index = second(Call);
-       Index < Call.Written.size() && Axes.size() < 1U + (Name == "transpose"); ++Index) {
-    Term Axis = numberArgument(M, Call, Index);
-    Integer Count = Sizes->size() + (Name == "unsqueeze");
-    if (!Axis->isConstant() || Axis->Value >= Count || Axis->Value < -Count)
-      return std::nullopt;
-    Axes.push_back((Axis->Value + Count) % Count);
-  }
-  if (Axes.empty())
-    return std::nullopt;
-  if (Name == "unsqueeze") {
-    Sizes->insert(Sizes->begin() + Axes[0], M.Terms.constant(1));
-    return tensorResult(M, Call, Tensor::ofShape(M, *Sizes));
-  }
-  if (Name == "select")
-    Sizes->erase(Sizes->begin() + Axes[0]);
-  else
-    std::swap((*Sizes)[Axes.front()], (*Sizes)[Axes.back()]);
-  return tensorResult(M, Call, Tensor::ofShape(M, *Sizes).strided());
 }
 
 static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
@@ -324,17 +246,8 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
       {"packed_accessor*", 0, accessor},
       {"generic_packed_accessor", 0, accessor},
       {"detach", 0, same},
-      {"view", 1, reshape},
-      {"reshape", 1, reshape},
-      {"flatten", 0, flatten},
       {"view_as", 1, likeOther},
       {"reshape_as", 1, likeOther},
-      {"transpose", 2, changeAxes},
-      {"unsqueeze", 1, changeAxes},
-      {"select", 2, changeAxes},
-      {"permute", 1, permute},
-      {"squeeze", 0, rearrange},
-      {"t", 0, rearrange},
       {"item", 0, item},
       {"new_empty", 1, create},
       {"new_zeros", 1, create},
@@ -350,6 +263,8 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
       (Name.ends_with("_like") || llvm::is_contained(llvm::split(KeepShape, ' '), Name)))
     return alike(M, Call);
   if (Meaning Result = applyModel(Table, M, Call))
+    return Result;
+  if (Meaning Result = callTensorView(M, Call))
     return Result;
   if (Call.This.isPointer() && Call.Call->isGLValue() && isTensor(Call.Call->getType())) {
     if (Name.starts_with("resize") || Name.contains("squeeze") || Name.starts_with("transpose"))
@@ -454,6 +369,8 @@ Meaning callTorch(Machine &M, const Invocation &Call) {
   else if ((Class == "Tensor" || Class == "TensorBase") && !isa<CXXOperatorCallExpr>(Call.Call) &&
            isa<CXXMemberCallExpr>(Call.Call) != Free)
     Known = callTensorFunction(M, Call);
+  else if (isTensor(Result) && isa<CXXOperatorCallExpr>(Call.Call) && (Free || Class == "Tensor"))
+    Known = callTensorOperator(M, Call);
   if (!Known && isTensor(Result) && !Class.ends_with("ArrayRef") && Class != "TensorArg")
     return tensorResult(M, Call, Tensor::ofUnknownShape(M, Call));
   return Known;
