@@ -38,7 +38,8 @@ bool alwaysReturns(const NamedDecl *D) {
   static constexpr std::array<StringRef, 7> Libraries{"std", "__gnu_cxx", "cuda", "thrust",
                                                       "cub", "at",        "torch"};
   const auto *Function = dyn_cast<FunctionDecl>(D);
-  if (!isSystem(D))
+  // A signal may end the program.
+  if (!isSystem(D) || nameOf(D) == "raise" || nameOf(D).ends_with("kill"))
     return false;
   // The C library marks its functions as ones that do not throw.
   return llvm::is_contained(Libraries, libraryOf(D)) || nameOf(D).starts_with("cu") ||

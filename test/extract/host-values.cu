@@ -5,6 +5,7 @@
 #include "Inputs/clear.cuh"
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <memory>
@@ -493,4 +494,29 @@ __global__ void clearLong(float *x, unsigned long n) {
 void largeProduct(float *x, long a, long b, long c) {
   unsigned long n = padded(a) * padded(b) * padded(c);
   clearLong<<<(n - 1) / 512, 512>>>(x, n); // grid-coverage: finding
+}
+
+// A write through a reference that is chosen at run time reaches the object that was chosen.
+void chosenReference(float *x, float *y, bool isLeft) {
+  dim3 left(1), right(1);
+  (isLeft ? left : right).x = 4;
+  dim3 &chosen = isLeft ? right : left;
+  chosen.x = 4;
+  clear<<<left, 256>>>(x, 1024); // grid-coverage: clean
+  int first = 4, second = 4;
+  int *blocks = isLeft ? &first : &second;
+  *blocks = 3;
+  clear<<<first, 256>>>(y, 1024); // grid-coverage: finding
+}
+
+void exchanged(float *x) {
+  int n = 512;
+  std::exchange(n, 1024);
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided
+}
+
+void endsBySignal(float *x, int n) {
+  if (n % 256 != 0)
+    raise(SIGABRT);
+  clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided unseen-check
 }

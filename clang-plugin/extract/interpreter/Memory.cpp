@@ -68,7 +68,23 @@ Value Memory::read(const Region *R) {
   return R->Index ? elementOf(read(R->Parent), R) : field(read(R->Parent), R->Key);
 }
 
+/// The part of \p Whole that \p Part is of its own root.
+static Region *counterpart(Memory &Objects, const Region *Part, Region *Whole) {
+  if (!Part->Parent)
+    return Whole;
+  Region *Same = Objects.child(counterpart(Objects, Part->Parent, Whole), Part->Key);
+  Same->Index = Part->Index;
+  return Same;
+}
+
 void Memory::write(Region *R, Value V) {
+  if (Term First = R->Root->CopiesFirst; First && Indirections < 2) {
+    llvm::SaveAndRestore Nested(Indirections, Indirections + 1);
+    Region *A = counterpart(*this, R, R->Root->Choices[0]);
+    Region *B = counterpart(*this, R, R->Root->Choices[1]);
+    write(A, choose(First, V, read(A)));
+    write(B, choose(First, read(B), V));
+  }
   // To a loop, a write at a computed index is one to the whole array.
   Region *Changed = R;
   for (; R->Parent; R = R->Parent) {

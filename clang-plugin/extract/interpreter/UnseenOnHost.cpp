@@ -189,8 +189,8 @@ static bool fillsContainer(const Invocation &Call) {
 
 /// Whether \p Call fills memory with a value that it is given, which is then no free input.
 static bool fillsMemory(const Invocation &Call) {
-  static constexpr std::array<StringRef, 6> Fillers{"memset", "__builtin_memset", "bzero",
-                                                    "fill",   "fill_n",           "iota"};
+  static constexpr std::array<StringRef, 7> Fillers{
+      "memset", "__builtin_memset", "bzero", "fill", "fill_n", "iota", "exchange"};
   return Call.Callee && isSystem(Call.Callee) && llvm::is_contained(Fillers, nameOf(Call.Callee));
 }
 

@@ -181,6 +181,8 @@ struct Region {
   const clang::FunctionDecl *Function = nullptr;
   /// For a choice of two functions, what selects the first.
   Term Condition = nullptr;
+  /// The same for a copy of either of two objects, to which a write must go through.
+  Term CopiesFirst = nullptr;
   std::array<Region *, 2> Choices{};
 
   bool isFunction() const { return Function || Condition; }

@@ -284,13 +284,17 @@ Value Memory::choosePointers(Term Condition, const Value &Then, const Value &Els
   return Result;
 }
 
-/// A copy serves for reading either object, as when a function returns the lesser of two.
+/// A copy stands for either object, as when a function returns the lesser of two.
 Value Memory::chooseObjects(Term Condition, Value Result, Region *A, Region *B) {
   llvm::SaveAndRestore Nested(Indirections, Indirections + 1);
   Result.Target = object(
       A->Name, Indirections > 2 ? unknown(Reason::UntrackedMemory, "a pointer cannot be followed")
                                 : choose(Condition, read(A), read(B)));
   Result.Target->IsArray = A->IsArray;
+  if (!A->IsArray && !B->IsArray) {
+    Result.Target->CopiesFirst = Condition;
+    Result.Target->Choices = {A, B};
+  }
   if (A->Bytes && B->Bytes) {
     Result.Target->Bytes = Terms.select(Condition, A->Bytes, B->Bytes);
     Result.Target->Allocated = A->Allocated;
