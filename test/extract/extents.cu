@@ -495,3 +495,20 @@ void unguardedTiles(float *sums, float *matrix, int height, int width) {
   dim3 grid((height - 1) / 16, (width + 127) / 128);
   addColumns<<<grid, 128>>>(sums, matrix, height, width); // grid-coverage: finding
 }
+
+// The host allows for a halo of two, which may be the deepest that its callers ask for.
+__global__ void fillHalo(float *x, int rows, int depth) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i / depth < rows + 2 * depth)
+    x[i] = 0;
+}
+void haloOfAnyDepth(float *x, float *y, int rows, int depth) {
+  fillHalo<<<(rows + 4 + 255) / 256 * depth, 256>>>(x, rows, depth); // grid-coverage: undecided
+  fillHalo<<<(rows + 2 * depth) / 256 * depth, 256>>>(y, rows, depth); // grid-coverage: finding
+}
+
+// Without the option, all is constant.
+void optionalStart(float *out, int argc, char **argv) {
+  int start = argc > 1 ? atoi(argv[1]) : 0;
+  fromStart<<<3, 64>>>(out, 256, start); // grid-coverage: finding
+}

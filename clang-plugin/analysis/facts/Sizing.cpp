@@ -64,6 +64,27 @@ static bool leavesItToBlock(const Facts &F, Term Coordinate, const TermSet &Guar
   });
 }
 
+/// Whether the guard of \p E adds a margin to a size, and \p Blocks divides that size without it.
+/// The host may allow for the widest margin, by a constant.
+static bool leavesOutMargin(Term Blocks, const Extent &E) {
+  TermSet Divided;
+  walk(Blocks, [&](Term T) {
+    if (T->Kind == Op::Div || T->Kind == Op::Shr)
+      Divided.set_union(inputsOf(T->lhs()));
+    return !T->isLeaf();
+  });
+  bool HasSize = false, HasMargin = false;
+  Polynomial Limit = Polynomial::of(E.Condition->rhs());
+  for (const Polynomial::Product &Part : Limit.products()) {
+    if (Part.Atoms.size() != 1)
+      continue;
+    Term Addend = withoutCasts(Part.Atoms[0]);
+    HasSize |= intersect(inputsOf(Addend), Divided);
+    HasMargin |= Addend->isSize() && !Divided.contains(Addend) && inputsOf(Blocks).contains(Addend);
+  }
+  return HasSize && HasMargin;
+}
+
 bool sharesOut(const Facts &F, const Extent &E) {
   TermSet Limit = inputsOf(E.Limit);
   if (Limit.empty() || !F.Roles.ofShape().empty() || !isSubset(inputsOf(E.Coordinate), Limit))
@@ -80,7 +101,7 @@ bool sharesOut(const Facts &F, const Extent &E) {
 bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Extent &E, Register R,
                 unsigned Axis) {
   const Dimension &Sized = F.Bound.dimension(R, Axis);
-  if (Sized.Given)
+  if (Sized.Given || leavesOutMargin(Sized.Size, E))
     return false;
   if (R == Register::BlockIdx && sharesOut(F, E))
     return true;
@@ -138,7 +159,8 @@ bool isSizedFor(const Facts &F, const Sample &S, const BoundAccess &A, const Ext
   if (!isSubset(Sizing, Guarded))
     return R == Register::BlockIdx && isSizedOnOtherAxis(F, Axis, Own);
 
-  if (llvm::all_of(Own, [&](Term Input) {
+  // An option that is not given has its default.
+  if (llvm::all_of(F.Roles.active({C, E.Limit}), [&](Term Input) {
         return F.Roles.ofShape().contains(Input) || F.Roles.isCapped(Input) || !isDataSize(Input) ||
                (Input->Origin == InputKind::Iteration && !Sizing.empty());
       }))
