@@ -249,3 +249,13 @@ void validPart(float *out, int width, int height) {
   cudaMalloc(&image, sizeof(float) * width * height);
   crop<<<(count + 255) / 256, 256>>>(out, image, width, outWidth, count);
 }
+
+// Silent: the element after the last is written on purpose, to fill a pair.
+__global__ void padToPairs(float *out, int count) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count)
+    out[i] = 1;
+  if (i == count && count % 2 != 0)
+    out[i] = 0;
+}
+void padded(float *out, int count) { padToPairs<<<(count + 63) / 64, 64>>>(out, count); }

@@ -512,3 +512,12 @@ void optionalStart(float *out, int argc, char **argv) {
   int start = argc > 1 ? atoi(argv[1]) : 0;
   fromStart<<<3, 64>>>(out, 256, start); // grid-coverage: finding
 }
+
+__global__ void sample(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, from = i * (n / 1024);
+  if (from < n)
+    out[i] = in[from];
+}
+void takesEvenSamples(float *out, float *in, int n) {
+  sample<<<16, 64>>>(out, in, n); // grid-coverage: undecided
+}

@@ -90,6 +90,9 @@ bool sharesOut(const Facts &F, const Extent &E) {
   if (Limit.empty() || !F.Roles.ofShape().empty() || !isSubset(inputsOf(E.Coordinate), Limit))
     return false;
   IndexForm Form(E.Coordinate);
+  // Threads that each take one item, that far apart, only sample the data.
+  if (llvm::none_of(Form.Digits, [](const Digit &D) { return D.Stride.constantValue() == 1; }))
+    return false;
   return llvm::any_of(Form.Digits, [&](const Digit &D) {
     return D.Leaf->uses(on(Register::BlockIdx)) && anyNode(D.Stride.term(F.Terms), [&](Term T) {
              return (T->Kind == Op::Div || T->Kind == Op::Shr) &&

@@ -12,9 +12,9 @@ static std::optional<Overrun> findLooseGuard(Facts &F, const BoundAccess &A) {
   Extent Strict = E;
   Strict.Inclusive = false;
   KnownGuards Guards = knownGuards(A, OnThread, DataGuards::Heed);
-  if (!E.Inclusive || !E.Passed || Guards.Unknown || !E.Coordinate->uses(on(Register::BlockIdx)) ||
-      !A.Offset->uses(on(Register::BlockIdx)) || inputsOf(E.Limit).empty() ||
-      provenReach(F.Bound, A, E) != Reach::Dense ||
+  if (!E.Inclusive || E.IsExact || !E.Passed || Guards.Unknown ||
+      !E.Coordinate->uses(on(Register::BlockIdx)) || !A.Offset->uses(on(Register::BlockIdx)) ||
+      inputsOf(E.Limit).empty() || provenReach(F.Bound, A, E) != Reach::Dense ||
       provenReach(F.Bound, A, Strict) != Reach::Covers)
     return std::nullopt;
 

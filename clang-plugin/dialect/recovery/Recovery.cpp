@@ -339,7 +339,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
     if (Error.Scope)
       addName(Error, At, Sources);
   } else if (llvm::is_contained(IncompleteTypes, Error.Id)) {
-    defineClass(*Error.Scope);
+    if (Error.Scope)
+      defineClass(*Error.Scope);
   } else if (llvm::is_contained(Clashes, Error.Id)) {
     if (Names.Global.Nested.erase(Tokens.nameAt(At).str()))
       Clashing.insert(Tokens.nameAt(At).str());
