@@ -458,7 +458,7 @@ void tailTaken(float *out, int n) {
     fromStart<<<1, 64>>>(out, n, n / 64 * 64); // grid-coverage: clean
 }
 
-// The same, where the pairs lie some way apart and the blocks are on another axis.
+// The guard may count elements here too, with pairs that lie apart and blocks on another axis.
 __global__ void butterfly(float *x, int n, int stride) {
   int i = blockIdx.y * blockDim.x + threadIdx.x;
   if (i >= n)

@@ -196,33 +196,36 @@ void BoundLaunch::bindAccesses() {
   std::move(Loads.begin(), Loads.end(), std::back_inserter(Accesses));
 }
 
+/// Whether \p Equality is between the coordinate and the limit of \p E.
+static bool isEndOf(Term Equality, const Extent &E) {
+  std::pair Sides(withoutCasts(Equality->lhs()), withoutCasts(Equality->rhs()));
+  Term Coordinate = withoutCasts(E.Coordinate), Limit = withoutCasts(E.Limit);
+  return Sides == std::pair(Coordinate, Limit) || Sides == std::pair(Limit, Coordinate);
+}
+
+/// The extent that \p G states, if it is `i == n` and one of \p Accesses is under `i < n`.
+static std::optional<Extent> closingExtent(const Guard &G, llvm::ArrayRef<BoundAccess> Accesses) {
+  if (G.Condition->Kind != Op::Equal || !G.Condition->uses(on(Register::BlockIdx)))
+    return std::nullopt;
+  for (const BoundAccess &A : Accesses)
+    for (Extent E : A.Extents)
+      if (isEndOf(G.Condition, E)) {
+        E.Condition = G.Condition;
+        E.Loc = G.Loc;
+        E.Inclusive = E.IsExact = true;
+        return E;
+      }
+  return std::nullopt;
+}
+
 /// A write under `i == n`, beside others under `i < n`, needs the thread after the last item.
 void BoundLaunch::addClosingExtents() {
-  for (BoundAccess &A : Accesses) {
-    for (const Guard &G : A.Guards) {
-      if (G.Condition->Kind != Op::Equal || !A.writesGlobal() ||
-          !G.Condition->uses(on(Register::BlockIdx)))
-        continue;
-      auto Ends = [&](const Extent &E) {
-        return std::is_permutation(G.Condition->Operands.begin(), G.Condition->Operands.begin() + 2,
-                                   std::array{E.Coordinate, E.Limit}.begin(), [](Term X, Term Y) {
-                                     return withoutCasts(X) == withoutCasts(Y);
-                                   });
-      };
-      for (const BoundAccess &Other : Accesses) {
-        const Extent *Open = llvm::find_if(Other.Extents, Ends);
-        if (Open == Other.Extents.end())
-          continue;
-        Extent Closing = *Open;
-        Closing.Condition = G.Condition;
-        Closing.Loc = G.Loc;
-        Closing.Inclusive = Closing.IsExact = true;
-        llvm::erase_if(A.Extents, Ends);
-        A.Extents.push_back(Closing);
-        break;
+  for (BoundAccess &A : Accesses)
+    for (const Guard &G : A.Guards)
+      if (auto Closing = A.writesGlobal() ? closingExtent(G, Accesses) : std::nullopt) {
+        llvm::erase_if(A.Extents, [&](const Extent &E) { return isEndOf(G.Condition, E); });
+        A.Extents.push_back(*Closing);
       }
-    }
-  }
 }
 
 /// A guard on one access to an element says how far the buffer goes for the other accesses to it.

@@ -32,7 +32,7 @@ private:
   Term unknownOfShapeAlone() const;
   bool isSystematic(bool MustBeNear);
   bool followsLimit();
-  bool startsShortOfLimit(const Sample &S);
+  bool startsShortOfLimit(const Sample &S, const IndexForm &Form);
   void report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result);
 
   Facts &F;
@@ -128,11 +128,8 @@ bool GapSearch::followsLimit() {
 
 /// Whether blocks that count down from the grid's end begin below the limit. One more block goes
 /// below zero then, and shows nothing.
-bool GapSearch::startsShortOfLimit(const Sample &S) {
-  if (R != Register::BlockIdx || !C->uses(on(Register::GridDim, Axis)))
-    return false;
+bool GapSearch::startsShortOfLimit(const Sample &S, const IndexForm &Form) {
   F.Tried.enter(S);
-  IndexForm Form(C);
   const Polynomial *Stride = Form.strideOf(F.Terms.special(R, Axis));
   if (!Stride || Stride->value(F.Values).value_or(0) >= 0)
     return false;
@@ -199,6 +196,9 @@ void GapSearch::run(Coverage &Result) {
   bool MayRepeat = R == Register::BlockIdx && !Strides && !isNumbering(C, on(R, Axis));
   Endless = MayRepeat && isPeriodic(C, on(R, Axis));
   bool IsLoose = (E.OfOneMode || F.Bound.L.HasLooseLimit) && !followsLimit();
+  std::optional<IndexForm> FromGridEnd;
+  if (R == Register::BlockIdx && C->uses(on(Register::GridDim, Axis)))
+    FromGridEnd.emplace(C);
   // A hole is there at any size, so a few samples show it.
   for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {
     if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge))
@@ -209,7 +209,7 @@ void GapSearch::run(Coverage &Result) {
               F.Search.find(S, A, Misses.guards()) != Answer::None;
     if (Misses.gaveUp())
       break;
-    if (M.Why == Cause::None && startsShortOfLimit(S))
+    if (M.Why == Cause::None && FromGridEnd && startsShortOfLimit(S, *FromGridEnd))
       Own.doubt({Reason::UnrelatedInputs, "the blocks count down from below the limit", E.Loc});
     if (MayRepeat && !Endless && S.Typical && M.Why == Cause::None)
       Endless = Misses.passesFarAway(S);

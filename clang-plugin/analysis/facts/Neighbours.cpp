@@ -25,12 +25,13 @@ static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
     for (const Buffer &B : F.Bound.Kernel.Buffers)
       Moving.set_union(directInputsOf(F.Bound.bind(F.Bound.L.Buffers.lookup(&B).Offset)));
   auto StartNow = [&] { return Start ? F.Values.range(Start).Low : 0; };
-  Integer Middle = Left.Coordinate && Left.Offset ? middleOf(F, S, Left) : 0;
   Integer From = StartNow();
   Answer Result = Answer::None;
   for (Term Counter : Moving) {
     if (Counter->Origin != InputKind::Iteration || !F.Roles.space().has(Counter))
       continue;
+    bool MovesCoordinate = directInputsOf(Left.Coordinate).contains(Counter);
+    Integer Middle = MovesCoordinate && Left.Offset ? middleOf(F, S, Left) : 0;
     for (Integer Step : {1, -1}) {
       Assignment Chosen = S.Chosen;
       Integer Count = Chosen[F.Roles.space().indexOf(Counter)] += Step;
@@ -48,7 +49,7 @@ static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
         return F.Search.takes(*Other, A, Left.Coordinate, Op::Equal, Value);
       };
       // An iteration that takes most of these values again is another pass, as in a scan.
-      if (Taken != Answer::Found && directInputsOf(Left.Coordinate).contains(Counter) &&
+      if (Taken != Answer::Found && MovesCoordinate &&
           (Taken == Answer::GaveUp || Takes(Middle) != Answer::Found))
         Taken = Takes(Left.Missed);
       Result = Taken == Answer::None ? Result : Taken;

@@ -28,11 +28,14 @@ static Meaning flatten(Machine &M, const Invocation &Call) {
   return Whole ? tensorResult(M, Call, Tensor::ofShape(M, self(M, Call).numel())) : std::nullopt;
 }
 
+static Meaning withCount(Machine &M, const Invocation &Call, const Tensor &View, Term Count) {
+  return resultOf(M, Call.Call, M.Objects.withField(View.value(), "numel()", Value::number(Count)));
+}
+
 /// The same elements, on axes that are not followed.
 static Meaning rearrange(Machine &M, const Invocation &Call) {
-  Value Result = Tensor::ofUnknownShape(M, Call).value();
-  return resultOf(M, Call.Call,
-                  M.Objects.withField(Result, "numel()", Value::number(self(M, Call).numel())));
+  Tensor Result = Tensor::ofUnknownShape(M, Call);
+  return withCount(M, Call, Result, self(M, Call).numel());
 }
 
 static Meaning permute(Machine &M, const Invocation &Call) {
@@ -64,10 +67,6 @@ static std::optional<Integer> axisIn(Machine &M, const Invocation &Call, unsigne
   Integer Rank = Sizes->size() + Added;
   return Axis->Value < Rank && Axis->Value >= -Rank ? std::optional((Axis->Value + Rank) % Rank)
                                                     : std::nullopt;
-}
-
-static Meaning withCount(Machine &M, const Invocation &Call, const Tensor &View, Term Count) {
-  return resultOf(M, Call.Call, M.Objects.withField(View.value(), "numel()", Value::number(Count)));
 }
 
 static Meaning transpose(Machine &M, const Invocation &Call) {

@@ -42,6 +42,7 @@ private:
   // Warps.cpp
   bool readsAbsentLane(const Collective &C);
   bool addsTwiceForWarp(const BoundAccess &Atomic);
+  std::optional<Integer> loadedOnlyByLaterWarp(const BoundAccess &Load) const;
   bool dropsLaterWarps();
 
   // Slots.cpp

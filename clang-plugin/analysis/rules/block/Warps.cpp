@@ -69,6 +69,30 @@ static bool isDealtToRow(Facts &F, const Sample &S, const BoundAccess &Load) {
          });
 }
 
+/// The offset of what the second warp takes through \p Load for the shuffles, if the first does
+/// not.
+std::optional<Integer> BlockTrial::loadedOnlyByLaterWarp(const BoundAccess &Load) const {
+  if (Load.How != Access::Kind::Load || !Load.isLocated() ||
+      Load.Order > F.Bound.Collectives.back().Order || !isDealtToRow(F, S, Load))
+    return std::nullopt;
+  auto StartOfSecondWarp = [&](Box &Space) {
+    inFirstThread(Space);
+    Space.pin(threadIdx(0), WarpSize);
+    for (const Loop &Around : Load.Loops)
+      Space.pin(Around.Counter, 0);
+  };
+  KnownGuards Guards = knownGuards(Load, OnThread, DataGuards::Ignore);
+  if (Guards.Unknown || F.Search.find(S, Load, Guards.Modelled, StartOfSecondWarp) != Answer::Found)
+    return std::nullopt;
+  Integer Offset = F.Values.range(Load.Offset).Low;
+  auto FirstWarp = [&](Box &Space) { Space.set(threadIdx(0), 0, WarpSize - 1); };
+  bool FirstTakesIt = llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
+    return Other.Target == Load.Target && Other.How == Access::Kind::Load &&
+           F.Search.touches(S, Other, Offset, FirstWarp) != Answer::None;
+  });
+  return FirstTakesIt ? std::nullopt : std::optional(Offset);
+}
+
 /// Shuffles combine what a warp loads, and only the first warp of a row writes anything.
 bool BlockTrial::dropsLaterWarps() {
   const BoundLaunch &Bound = F.Bound;
@@ -76,7 +100,6 @@ bool BlockTrial::dropsLaterWarps() {
   if (S.Block[0] <= WarpSize || Bound.Kernel.HiddenReads || Bound.Collectives.empty() ||
       !llvm::all_of(Bound.Collectives, IsShuffle))
     return false;
-  auto FirstWarp = [&](Box &Space) { Space.set(threadIdx(0), 0, WarpSize - 1); };
   auto LaterWarps = [&](Box &Space) { Space.set(threadIdx(0), WarpSize, S.Block[0] - 1); };
   const BoundAccess *Total = nullptr;
   for (const BoundAccess &A : Bound.Accesses) {
@@ -88,26 +111,14 @@ bool BlockTrial::dropsLaterWarps() {
     if (!Total && A.stores() && A.Stored && A.Stored->reaches(OnExchange))
       Total = &A;
   }
-  return Total && llvm::any_of(Bound.Accesses, [&](const BoundAccess &Load) {
-           KnownGuards Guards = knownGuards(Load, OnThread, DataGuards::Ignore);
-           if (Load.How != Access::Kind::Load || !Load.isLocated() || Guards.Unknown ||
-               Load.Order > Bound.Collectives.back().Order || !isDealtToRow(F, S, Load) ||
-               F.Search.find(S, Load, Guards.Modelled, [&](Box &Space) {
-                 inFirstThread(Space);
-                 Space.pin(threadIdx(0), WarpSize);
-                 for (const Loop &Around : Load.Loops)
-                   Space.pin(Around.Counter, 0);
-               }) != Answer::Found)
-             return false;
-           Integer Offset = F.Values.range(Load.Offset).Low;
-           if (llvm::any_of(Bound.Accesses, [&](const BoundAccess &Other) {
-                 return Other.Target == Load.Target && Other.How == Access::Kind::Load &&
-                        F.Search.touches(S, Other, Offset, FirstWarp) != Answer::None;
-               }))
-             return false;
-           About = Load.terms();
-           return broken(Assumed::OneWarp, Total->Loc, Load.Target, Offset / Load.elementBytes());
-         });
+  if (!Total)
+    return false;
+  for (const BoundAccess &Load : Bound.Accesses)
+    if (std::optional<Integer> Offset = loadedOnlyByLaterWarp(Load)) {
+      About = Load.terms();
+      return broken(Assumed::OneWarp, Total->Loc, Load.Target, *Offset / Load.elementBytes());
+    }
+  return false;
 }
 
 } // namespace dimcheck
