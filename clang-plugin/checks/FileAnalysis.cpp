@@ -39,15 +39,8 @@ void setDefinitionFinder(clang::ASTContext &Context, DefinitionFinder Finder) {
   entryFor(Context).Finder = std::move(Finder);
 }
 
-static std::vector<Verdict> judgeEach(const FileModel &Model, Judge &Judgement) {
-  std::vector<Verdict> Verdicts;
-  Verdicts.reserve(Model.Launches.size());
-  for (const Launch &L : Model.Launches)
-    Verdicts.push_back(Judgement.judge(L));
-  return Verdicts;
-}
-
-decltype(FileAnalysis::JudgeLaunches) FileAnalysis::JudgeLaunches = judgeEach;
+decltype(FileAnalysis::JudgeLaunches) FileAnalysis::JudgeLaunches =
+    [](const FileModel &, Judge &Judgement) { return Judgement.judgeAll(); };
 
 /// The places of the calls that keep a launch's coverage undecided.
 static std::vector<Location> callsInDoubt(llvm::ArrayRef<Verdict> Verdicts) {
@@ -91,7 +84,8 @@ void FileAnalysis::judgeAlso(Check C, const Settings &Wanted) {
     return;
   Extras.push_back(C);
   for (auto [L, V] : llvm::zip(Model.Launches, Verdicts))
-    V[C] = Judgement.judge(L, C, Wanted);
+    if (!V.IsPassedOver)
+      V[C] = Judgement.judge(L, C, Wanted);
 }
 
 } // namespace dimcheck

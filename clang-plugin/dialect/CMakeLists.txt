@@ -24,12 +24,18 @@ foreach(header IN LISTS torch_headers)
        CONTENT "#include <dimcheck/torch.h>\n")
 endforeach()
 
-# The same for CUB, Thrust and cooperative groups.
+# The same for CUB, Thrust, libcu++ and cooperative groups.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS LibraryHeaders.txt)
 file(STRINGS LibraryHeaders.txt library_headers)
 foreach(header IN LISTS library_headers)
   string(REGEX MATCH "^[a-z_]+" library ${header})
+  set(content "#include <dimcheck/${library}.h>\n")
+  if(header MATCHES "^cuda/std/(.+)")
+    string(APPEND content "#include <${CMAKE_MATCH_1}>\n")
+  elseif(header STREQUAL "thrust/complex.h")
+    string(APPEND content "#include <dimcheck/thrust_complex.h>\n")
+  endif()
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/dimcheck/include/libraries/${header}
-       CONTENT "#include <dimcheck/${library}.h>\n")
+       CONTENT "${content}")
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/dimcheck/include DESTINATION share/dimcheck)

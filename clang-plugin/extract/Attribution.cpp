@@ -1,5 +1,6 @@
 // Finds who chose the shape of a launch.
 
+#include "dialect/SampledCode.h"
 #include "extract/Launches.h"
 #include "extract/interpreter/Evaluation.h"
 #include "model/Print.h"
@@ -74,6 +75,8 @@ static StringRef variableName(Machine &M, const Expr *E, const ASTContext &Conte
 }
 
 void attribute(Machine &M, const Expr *Grid, const Expr *Block, Launch &L) {
+  for (const Frame *Outer = &M.Scope.frame(); Outer; Outer = Outer->Caller)
+    L.IsSampled |= isSampled(Outer->Function->getEndLoc(), Outer->Function->getASTContext());
   L.Reported = L.Site;
   const Frame *F = &M.Scope.frame();
   for (; F->Caller && F->Call->Call; F = F->Caller) {

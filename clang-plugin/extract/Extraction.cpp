@@ -242,6 +242,12 @@ void Extraction::run() {
   RepairCommas = false;
   Model.Lost.clear();
   Model.Launches = evaluateLaunches();
+  llvm::DenseMap<Place, unsigned> Numbers;
+  Model.Places.clear();
+  for (const Launch &L : Model.Launches) {
+    Place At = placeOf(L.Reported, Context.getSourceManager());
+    Model.Places.push_back(Numbers.try_emplace(At, Numbers.size()).first->second);
+  }
   if (!Index.commas().empty()) {
     RepairCommas = true;
     Model.RepairedLaunches = evaluateLaunches();

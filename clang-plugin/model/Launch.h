@@ -97,6 +97,8 @@ struct Launch {
   /// A guard's limit lies in device memory, and the host only reads or mirrors it. The program may
   /// know more of it than that, so a grid need not follow it.
   bool HasLooseLimit = false;
+  /// It is reached through a generic lambda, of whose instances only some were made.
+  bool IsSampled = false;
   /// Why the launch cannot be judged at all.
   Doubt Unmodelled;
 };
@@ -127,6 +129,8 @@ struct FileModel {
   TermPool Terms;
   std::deque<KernelSummary> Kernels;
   std::vector<Launch> Launches;
+  /// For each of those, a number that it shares with the ones that are reported as one with it.
+  std::vector<unsigned> Places;
   std::vector<LostLaunch> Lost;
   std::vector<CommaSize> Commas;
   /// The launches that have commas, as they would be with every comma's Fix applied.

@@ -130,28 +130,49 @@ Doubt Inputs::doubtAboutHidden(llvm::ArrayRef<Term> Sizes) const {
   return {};
 }
 
+/// Whether \p T divides a tensor's count by all of it but \p Factor, as `numel() / size(-1)` does.
+static bool countsRows(Term T, Term Factor) {
+  TermSet Divisors;
+  for (; T->Kind == Op::Div; T = withoutCasts(T->lhs()))
+    Divisors.set_union(inputsOf(T->rhs()));
+  if (Divisors.empty() || T->Kind != Op::Mul || withoutCasts(T->rhs()) != Factor)
+    return false;
+  TermSet Asked = inputsOf(T->lhs());
+  return isSubset(Asked, Divisors) && isSubset(Divisors, Asked);
+}
+
+/// Whether the current sample would reach the launch if the tensor had no other axes either.
+bool Inputs::isMetWithout(Term Factor) const {
+  Range Before = Values.range(Factor);
+  Values.set(Factor, 1);
+  bool IsMet = Space->isMet();
+  Values.set(Factor, Before.Low, Before.High);
+  return IsMet;
+}
+
 /// A tensor's count is the sizes that the program asks for, times an unknown for the other axes. It
 /// is as free as any size where neither \p Roots nor the shape has those factors apart.
 bool Inputs::isPartOfFreeCount(Term Factor, llvm::ArrayRef<Term> Roots) const {
   if (Bound.Released.lookup(Factor)->Why != Reason::UnrelatedInputs)
     return false;
-  // A grid for `numel() / size(-1)` rows is for any number of them.
-  auto CountsRows = [&](Term T) {
-    Term Count = T->Kind == Op::Div ? withoutCasts(T->lhs()) : nullptr;
-    return Count && Count->Kind == Op::Mul && withoutCasts(Count->rhs()) == Factor &&
-           withoutCasts(Count->lhs()) == withoutCasts(T->rhs());
-  };
-  if (llvm::any_of(Bound.Grid.sizes(), [&](Term Blocks) { return anyNode(Blocks, CountsRows); }))
+  // A grid for a tensor's rows is for any number of them.
+  if (llvm::any_of(Bound.Grid.sizes(), [&](Term Blocks) {
+        return anyNode(Blocks, [&](Term T) { return countsRows(T, Factor); });
+      }))
     return true;
   llvm::SmallVector<Term, 12> All(Roots);
   llvm::append_range(All, Bound.sizes());
   TermSet Counts, Apart;
   walk(All, [&](Term T) {
-    bool IsCount = T->Kind == Op::Mul && withoutCasts(T->rhs()) == Factor;
+    bool IsCount =
+        T->Kind == Op::Mul && withoutCasts(T->rhs()->isConstant() ? T->lhs() : T->rhs()) == Factor;
     if (IsCount || T->Kind == Op::Input)
       (IsCount ? Counts : Apart).insert(T);
     return !IsCount && !T->isLeaf();
   });
+  // The count is only tested, as for an empty tensor.
+  if (Counts.empty())
+    return !Apart.contains(Factor) && isMetWithout(Factor);
   return Counts.size() == 1 && !intersect(inputsOf(Counts.front()), Apart);
 }
 
@@ -190,10 +211,20 @@ Doubt Inputs::doubtAbout(llvm::ArrayRef<Term> Roots) const {
            (Tested->Origin == InputKind::Whole &&
             llvm::any_of(About, [&](Term Input) { return Input->Owner == Tested->Owner; }));
   };
-  for (Term Condition : llvm::concat<const Term>(Bound.L.Conditions, Bound.Conditions))
-    if (Condition->uses(OnOpaque) && llvm::any_of(inputsOf(Condition), Concerns) &&
-        !Values.holds(Condition))
+  auto IsFreeCount = [&](Term Unknown) {
+    Term Input = Bound.bind(Unknown);
+    return Bound.Released.contains(Input) && isPartOfFreeCount(Input, Roots);
+  };
+  for (Term Condition : llvm::concat<const Term>(Bound.L.Conditions, Bound.Conditions)) {
+    if (!Condition->uses(OnOpaque))
+      continue;
+    auto [Tested, IsNew] = TestedBy.try_emplace(Condition);
+    if (IsNew)
+      Tested->second = inputsOf(Condition);
+    if (llvm::any_of(Tested->second, Concerns) && !Values.holds(Condition) &&
+        !llvm::all_of(directLeavesOf(Condition, OnOpaque), IsFreeCount))
       return doubtOf(Condition, "a condition on the way to the launch", Bound.L.Site);
+  }
   return {};
 }
 

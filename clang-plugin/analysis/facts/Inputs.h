@@ -47,6 +47,7 @@ public:
 
 private:
   TermSet deciding(llvm::ArrayRef<Term> Roots) const;
+  bool isMetWithout(Term Factor) const;
   bool isPartOfFreeCount(Term Factor, llvm::ArrayRef<Term> Roots) const;
   void findHeld();
   void collect();
@@ -61,6 +62,8 @@ private:
   TermSet Hidden;
   TermSet RoundedUp;
   llvm::SmallDenseMap<Term, Integer, 4> Held;
+  /// The inputs of each condition that is not understood, once they have been needed.
+  mutable llvm::DenseMap<Term, TermSet> TestedBy;
 };
 
 /// Whether \p Input is a size of the data, rather than of the device or of the command line.

@@ -225,11 +225,12 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
       Result.doubt(unrelated(A.Loc));
       return false;
     }
-    Doubt Why = F.Roles.doubtAbout(Deciding);
     Answer Past = F.Values.isSpent() ? Answer::GaveUp : findThreadPast(F, S, A, B, Guards);
-    if (Past != Answer::None)
-      Result.doubt(Past == Answer::GaveUp ? outOfSteps(A.Loc) : Why);
-    return Past == Answer::Found && !Why;
+    if (Past == Answer::None)
+      return false;
+    Doubt Why = Past == Answer::GaveUp ? outOfSteps(A.Loc) : F.Roles.doubtAbout(Deciding);
+    Result.doubt(Why);
+    return !Why;
   };
   // Shared memory is indexed alike in all samples that have the same block and sizes.
   bool SameEverywhere = !A.isGlobal() && !A.Offset->reaches(OnInput) && !B.End->reaches(OnInput) &&

@@ -24,6 +24,9 @@ Outcome applyRule(Check C, Facts &F) {
     return Outcome::undecided(Unmodelled);
   if (F.Bound.Kernel.IsOfTemplate && C != Check::LaunchLimits && Result.isClean())
     Result.doubt(F.Bound.Kernel.HiddenReads);
+  if (F.Bound.L.IsSampled && Result.isClean())
+    Result.doubt({Reason::TooComplex, "the launch has too many instances to judge them all",
+                  F.Bound.L.Site});
   if (llvm::is_contained({Check::GridCoverage, Check::BoundsGuard, Check::OverLaunch}, C) &&
       Result.isClean())
     Result.doubt(F.Bound.L.Assumed);
@@ -104,6 +107,37 @@ Verdict Judge::judge(const Launch &L) {
         Outcome::undecided({Reason::NotReached, "no input reaches the launch", L.Site}));
   }
   return V;
+}
+
+std::vector<Verdict> Judge::judgeAll() {
+  static constexpr uint64_t StepsPerPlace = 500000;
+  struct History {
+    uint64_t Steps = 0;
+    bool HasFinding = false, HasDoubt = false;
+    llvm::SmallVector<std::array<std::array<Term, NumAxes>, 2>, 1> Shapes;
+  };
+  std::vector<History> Places(Model.Launches.size());
+  std::vector<Verdict> Verdicts(Model.Launches.size());
+  for (auto [L, Place, V] : llvm::zip_equal(Model.Launches, Model.Places, Verdicts)) {
+    History &Past = Places[Place];
+    std::array Shape{L.Grid.sizes(), L.Block.sizes()};
+    bool IsKnownShape = llvm::is_contained(Past.Shapes, Shape);
+    if (Past.Steps > StepsPerPlace && (Past.HasFinding || (Past.HasDoubt && IsKnownShape))) {
+      V.IsPassedOver = true;
+      V.Outcomes.fill(Outcome::undecided(
+          {Reason::TooComplex, "the launch is reached in too many ways to judge each", L.Site}));
+      continue;
+    }
+    uint64_t Before = Values.work();
+    V = judge(L);
+    Past.Steps += Values.work() - Before;
+    Past.HasFinding |= V.foundAny();
+    Past.HasDoubt |= V.undecided() && !V.Unreachable;
+    // A shape that no input has reached has not been tried.
+    if (!IsKnownShape && !V.Unreachable && V.undecided().Why != Reason::NotReached)
+      Past.Shapes.push_back(Shape);
+  }
+  return Verdicts;
 }
 
 Outcome Judge::judge(const Launch &L, Check C, const Settings &Wanted) {

@@ -12,7 +12,10 @@ public:
 
   /// Applies the rules that are on by default.
   Verdict judge(const Launch &L);
-  /// Applies one that is not.
+  /// Applies them to each launch of the model. Callers and template arguments can lead to one place
+  /// in hundreds of ways, so once that is known not to be clean, some of them are passed over.
+  std::vector<Verdict> judgeAll();
+  /// Applies one that is not on by default.
   Outcome judge(const Launch &L, Check C, const Settings &Wanted = {});
   /// What would newly go wrong if \p Before became \p After: a LimitFinding, an Overrun or a
   /// Repeat.

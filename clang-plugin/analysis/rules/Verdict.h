@@ -57,6 +57,8 @@ struct Verdict {
   std::array<Outcome, Checks.size()> Outcomes;
   /// No input satisfies the conditions on the way to it.
   bool Unreachable = false;
+  /// No rule was applied to it.
+  bool IsPassedOver = false;
   /// It depends on the host code around the launch.
   bool LookedAround = false;
 };

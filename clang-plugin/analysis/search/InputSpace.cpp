@@ -226,10 +226,13 @@ bool InputSpace::isCapped(Term Input) {
 
 TermSet InputSpace::neighbours(const TermSet &Of) const {
   TermSet Result;
-  for (Term Input : Of)
-    for (Term Condition : Mentions[indexOf(Input)])
-      if (TermSet Inputs = inputsOf(Condition); Inputs.size() <= 4 && !Condition->uses(OnOpaque))
-        Result.set_union(Inputs);
+  for (Term Input : Of) {
+    auto [Entry, IsNew] = Neighbours.try_emplace(Input);
+    for (Term Condition : IsNew ? Mentions[indexOf(Input)] : llvm::ArrayRef<Term>())
+      if (!Condition->uses(OnOpaque) && Mentioned.at(Condition).count() <= 4)
+        Entry->second.set_union(inputsOf(Condition));
+    Result.set_union(Entry->second);
+  }
   return Result;
 }
 

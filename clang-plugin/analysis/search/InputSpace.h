@@ -64,6 +64,8 @@ private:
   llvm::SmallDenseMap<size_t, std::vector<Term>, 4> Operations;
   /// The inputs that each condition mentions.
   llvm::DenseMap<Term, llvm::SmallBitVector> Mentioned;
+  /// Of each input, once they have been needed.
+  mutable llvm::DenseMap<Term, TermSet> Neighbours;
 };
 
 } // namespace dimcheck

@@ -4,6 +4,7 @@
 #define DIMCHECK_DIALECT_RECOVERY_ABSENTNAMES_H
 
 #include "dialect/recovery/TokenLog.h"
+#include "llvm/ADT/DenseSet.h"
 #include <map>
 #include <set>
 #include <string>
@@ -93,7 +94,13 @@ void readTemplatesAsArguments(const TokenLog &Tokens, AbsentNames &Names);
 /// declared where one of those words is absent too.
 void readNamingMacros(const TokenLog &Tokens, AbsentNames &Names);
 
-void readMembers(const TokenLog &Tokens, AbsentNames &Names);
+/// The places at which \p Functions name a member of a class that is no stand-in.
+llvm::DenseSet<clang::SourceLocation>
+findRealMembers(llvm::ArrayRef<const clang::FunctionDecl *> Functions);
+
+/// Reads the members that are named elsewhere than at \p Real. Each costs every later parse.
+void readMembers(const TokenLog &Tokens, const llvm::DenseSet<clang::SourceLocation> &Real,
+                 AbsentNames &Names);
 
 /// Notes which stand-ins \p Functions use as numbers and which as objects.
 void readValueUses(llvm::ArrayRef<const clang::FunctionDecl *> Functions, AbsentNames &Names);

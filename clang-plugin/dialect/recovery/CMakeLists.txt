@@ -7,7 +7,7 @@ add_library(dimcheck-recovery OBJECT EXCLUDE_FROM_ALL
   KnownLibraries.cpp
   LostLaunches.cpp
   NameUses.cpp
-  Recovery.cpp
+  Recovery.cpp Relevance.cpp
   StandInText.cpp
   TokenLog.cpp
   ValueUses.cpp)

@@ -274,12 +274,13 @@ static bool beginsStatement(const TokenLog &Tokens, Index Member) {
                                     tok::kw_else);
 }
 
-void readMembers(const TokenLog &Tokens, AbsentNames &Names) {
+void readMembers(const TokenLog &Tokens, const llvm::DenseSet<SourceLocation> &Real,
+                 AbsentNames &Names) {
   for (Index At = 0; At < Tokens.size(); ++At) {
     if (!Tokens[At].isOneOf(tok::period, tok::arrow))
       continue;
     Index Name = At + 1 + Tokens[At + 1].is(tok::kw_template);
-    if (Tokens.nameAt(Name).empty())
+    if (Tokens.nameAt(Name).empty() || Real.contains(Tokens[Name].getLocation()))
       continue;
     AbsentMember &Member = Names.Members[Tokens.nameAt(Name).str()];
     // These are fields of CUDA's vectors, and often methods of a library's.

@@ -1,6 +1,7 @@
 #include "dialect/recovery/Recovery.h"
 #include "dialect/StandInMark.h"
 #include "dialect/recovery/KnownLibraries.h"
+#include "dialect/recovery/Relevance.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
@@ -14,7 +15,8 @@ namespace {
 
 using Index = TokenLog::Index;
 
-constexpr unsigned MaxParses = 8;
+/// After the first few, a parse must bear on the file itself or on one with device code.
+constexpr unsigned SureParses = 3, MaxParses = 8;
 /// Over all parses. It stands for their time, and is the same in every run.
 constexpr size_t MaxAstBytes = size_t(400) << 20;
 constexpr size_t MaxFailures = 20000;
@@ -138,36 +140,6 @@ Index macroAround(const TokenLog &Tokens, Index At) {
     Start = End;
   }
   return -1;
-}
-
-/// Whether the code has a comma in parentheses that are no call's.
-bool mayHaveCommaOperator(const TokenLog &Tokens) {
-  SmallVector<bool> IsGrouping;
-  for (Index At = 0; At < Tokens.size(); ++At) {
-    if (Tokens[At].isOneOf(tok::l_paren, tok::l_brace, tok::l_square))
-      IsGrouping.push_back(Tokens[At].is(tok::l_paren) &&
-                           Tokens[At - 1].isOneOf(tok::equal, tok::l_paren, tok::comma,
-                                                  tok::l_brace, tok::kw_return, tok::question,
-                                                  tok::colon));
-    else if (Tokens[At].isOneOf(tok::r_paren, tok::r_brace, tok::r_square) && !IsGrouping.empty())
-      IsGrouping.pop_back();
-    else if (Tokens[At].is(tok::comma) && !IsGrouping.empty() && IsGrouping.back())
-      return true;
-  }
-  return false;
-}
-
-/// Whether the code has anything for a check to look at.
-bool mayLaunch(const TokenLog &Tokens) {
-  bool HasShape = false;
-  for (Index At = 0; At < Tokens.size(); ++At) {
-    StringRef Name = Tokens.nameAt(At);
-    if (Tokens[At].is(tok::lesslessless) ||
-        (Name.starts_with("cu") && (Name.contains("Launch") || Name.contains("KernelNode"))))
-      return true;
-    HasShape |= Name == "dim3";
-  }
-  return HasShape && mayHaveCommaOperator(Tokens);
 }
 
 } // namespace
@@ -393,13 +365,17 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
   if (!Names.Global.Nested.empty())
     readValueUses(Functions, Names);
   llvm::DenseMap<SourceLocation, Index> Positions;
+  for (const Failure &Error : Failures)
+    Positions[Error.Loc] = -1;
   for (Index At = 0; At < Tokens.size(); ++At) {
-    Positions.try_emplace(Tokens[At].getLocation(), At);
+    if (auto Own = Positions.find(Tokens[At].getLocation());
+        Own != Positions.end() && Own->second < 0)
+      Own->second = At;
     readDeclaration(At);
   }
   for (const Failure &Error : Failures) {
-    if (auto At = Positions.find(Error.Loc); At != Positions.end())
-      learnFrom(Error, At->second, Sources);
+    if (Index At = Positions[Error.Loc]; At >= 0)
+      learnFrom(Error, At, Sources);
     else
       readAllocator(Error, Sources);
   }
@@ -412,12 +388,17 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
       readUse(Tokens, At, Known->second, Role::Scope);
   readPointerQualifiers();
   readNamingMacros(Tokens, Names);
-  readMembers(Tokens, Names);
+  if (!Names.Global.Nested.empty())
+    readMembers(Tokens, findRealMembers(Functions), Names);
   readTemplatesAsArguments(Tokens, Names);
   readNamespaces(Tokens, Names.Global);
   readCaseLabels(Tokens, Names.Global);
   defineKnownNames(Names.Global, MissingHeaders);
-  return Before != std::pair(declarations(), Edited);
+  std::string After = declarations();
+  return Before.second != Edited || Included != Headers ||
+         (Before.first != After &&
+          (Parses < SureParses ||
+           isNearLaunches(changedNames(Before.first, After), Tokens, Sources)));
 }
 
 void acceptUndeclaredMembers(Decl &Declaration) {

@@ -43,15 +43,12 @@ void TokenLog::record(Preprocessor &PP) {
   });
 }
 
-const Token &TokenLog::operator[](Index At) const {
-  static const Token Outside = [] {
-    Token Tok;
-    Tok.startToken();
-    Tok.setKind(tok::eof);
-    return Tok;
-  }();
-  return At >= 0 && At < size() ? Tokens[At] : Outside;
-}
+const Token TokenLog::Outside = [] {
+  Token Tok;
+  Tok.startToken();
+  Tok.setKind(tok::eof);
+  return Tok;
+}();
 
 StringRef TokenLog::nameAt(Index At) const {
   return (*this)[At].is(tok::identifier) ? Tokens[At].getIdentifierInfo()->getName() : "";

@@ -23,7 +23,9 @@ public:
 
   Index size() const { return static_cast<Index>(Tokens.size()); }
   /// An end-of-file token outside the log.
-  const clang::Token &operator[](Index At) const;
+  const clang::Token &operator[](Index At) const {
+    return At >= 0 && At < size() ? Tokens[At] : Outside;
+  }
   /// Empty unless it is an identifier.
   llvm::StringRef nameAt(Index At) const;
 
@@ -41,6 +43,7 @@ public:
   Index kernelBefore(Index Chevron) const;
 
 private:
+  static const clang::Token Outside;
   std::vector<clang::Token> Tokens;
   bool InUserCode = false;
 };

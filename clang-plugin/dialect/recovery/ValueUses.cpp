@@ -142,6 +142,25 @@ private:
 
 } // namespace
 
+llvm::DenseSet<SourceLocation> findRealMembers(ArrayRef<const FunctionDecl *> Functions) {
+  llvm::DenseSet<SourceLocation> Places;
+  SmallVector<const Stmt *, 64> Pending;
+  for (const FunctionDecl *Function : Functions)
+    if (!Function->isTemplateInstantiation()) // Another instance may be for a stand-in.
+      Pending.push_back(Function->getBody());
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S)
+      continue;
+    if (const auto *Member = dyn_cast<MemberExpr>(S); Member && Member->getMemberLoc().isValid() &&
+                                                      !isStandIn(Member->getMemberDecl()) &&
+                                                      Member->getMemberDecl()->getIdentifier())
+      Places.insert(Member->getMemberLoc());
+    llvm::append_range(Pending, S->children());
+  }
+  return Places;
+}
+
 void readValueUses(ArrayRef<const FunctionDecl *> Functions, AbsentNames &Names) {
   UseReader Reader(Names);
   for (const FunctionDecl *Function : Functions)

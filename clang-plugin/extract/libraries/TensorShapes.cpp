@@ -66,6 +66,7 @@ Term Tensor::ask(const Twine &Key) const {
   return M.Objects.asNumber(M.Objects.field(Contents, M.Terms.save(Key)), LongType);
 }
 Term Tensor::size(Integer Axis) const { return ask(keyFor("size", Axis)); }
+Term Tensor::sizeAlong(Term Axis) const { return ask("size(" + toString(Axis) + ")"); }
 Term Tensor::stride(Integer Axis) const { return ask(keyFor("stride", Axis)); }
 
 std::optional<Extents> Tensor::sizes() const {
@@ -148,6 +149,7 @@ private:
   bool unify();
   std::optional<Integer> rankOf(Source *Tensor);
   void countFromFront(Source *Tensor);
+  Term chosenSize(Source *Tensor, Substitution &Map);
   void multiplyOut(Source *Tensor, Substitution &Map);
   bool isUsed(Term T) {
     return T && llvm::all_of(leavesOf(current(T), OnInput | OnUnknown),
@@ -238,6 +240,35 @@ Term Relations::unknownFor(Term Leaf, const Twine &Label) {
       .Number;
 }
 
+/// The size of an axis that is chosen at run time, if no other is asked for. If another is, the two
+/// may be one, and \p Map makes it unknown.
+Term Relations::chosenSize(Source *S, Substitution &Map) {
+  Extents Chosen;
+  size_t Asked = 0;
+  for (const auto &[Key, Answer] : S->Children) {
+    StringRef Axis = Key;
+    if (!isUsed(Answer->AsNumber) || !(Axis.consume_front("size(") || Axis.starts_with("stride(")))
+      continue;
+    ++Asked;
+    if (int Number = 0; Key.starts_with("size(") && Axis.drop_back().getAsInteger(10, Number))
+      Chosen.push_back(Answer->AsNumber);
+  }
+  if (Asked == 1 && Chosen.size() == 1)
+    return current(Chosen.front());
+  llvm::sort(Chosen, [](Term A, Term B) { return A->Id < B->Id; });
+  for (Term Size : Chosen)
+    if (Size->Kind == Op::Input && current(Size) == Size) {
+      Value Unknown =
+          M.Objects.unknown(Reason::UntrackedMemory, "a tensor's axis is chosen at run time");
+      Unknown.Rest->Name = Size->Name;
+      Map[Size] = M.Known
+                      .ask(Question(Size),
+                           [&] { return Value::number(M.Objects.asNumber(Unknown, LongType)); })
+                      .Number;
+    }
+  return nullptr;
+}
+
 /// Gives the count and the strides in terms of the sizes, for a tensor that is laid out by rows.
 void Relations::multiplyOut(Source *S, Substitution &Map) {
   std::optional<Integer> Rank = rankOf(S);
@@ -261,10 +292,15 @@ void Relations::multiplyOut(Source *S, Substitution &Map) {
             : unknownFor(Stride, Stride->Kind == Op::Input ? Stride->Name : Terms.labelOf(Stride));
   }
 
+  Term Chosen = chosenSize(S, Map);
   Term Count = asked(S, "numel()");
   if (!Count || current(Count) != Count)
     return;
   Extents Sizes = Later(Rank ? 0 : -MaxRank, Rank.value_or(MaxRank), /*Create=*/false);
+  if (Chosen) {
+    Sizes = {Chosen};
+    Rank.reset();
+  }
   if (Rank && (Integer(Sizes.size()) == *Rank || (Used.contains(Count) && !Sizes.empty())))
     Map[Count] = product(Terms, Later(0, *Rank, /*Create=*/true));
   else if (Used.contains(Count) && !Sizes.empty())

@@ -21,6 +21,8 @@ public:
   Term dim() const { return ask("dim()"); }
   Term numel() const { return ask("numel()"); }
   Term size(Integer Axis) const;
+  /// The size of an axis that is chosen at run time.
+  Term sizeAlong(Term Axis) const;
   Term stride(Integer Axis) const;
   /// Empty unless it is known how many there are.
   std::optional<Extents> sizes() const;

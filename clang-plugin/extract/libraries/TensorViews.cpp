@@ -93,15 +93,24 @@ static Meaning unsqueeze(Machine &M, const Invocation &Call) {
   return withCount(M, Call, View.sizes() ? View.copy() : View, T.numel());
 }
 
+/// \p View has one of the slices that \p Whole has along \p Axis.
+static Meaning slice(Machine &M, const Invocation &Call, const Tensor &View, const Tensor &Whole,
+                     Integer Axis) {
+  return View.sizes()
+             ? tensorResult(M, Call, View)
+             : withCount(M, Call, View, M.Terms.wide(Op::Div, Whole.numel(), Whole.size(Axis)));
+}
+
 static Meaning select(Machine &M, const Invocation &Call) {
   Tensor T = self(M, Call);
   std::optional<Integer> Gone = axisIn(M, Call, 0, T);
   if (!Gone)
     return std::nullopt;
   Integer Away = *Gone < 0 ? -1 : 1;
-  return tensorResult(M, Call, T.view(Call, -1, *Gone < 0, [&](Integer Axis) {
+  auto SizeOf = [&](Integer Axis) {
     return T.size((Axis - *Gone) * Away >= 0 ? Axis + Away : Axis);
-  }));
+  };
+  return slice(M, Call, T.view(Call, -1, *Gone < 0, SizeOf), T, *Gone);
 }
 
 static Meaning narrow(Machine &M, const Invocation &Call) {
@@ -128,9 +137,8 @@ Meaning callTensorOperator(Machine &M, const Invocation &Call) {
         !Call.Written[0]->getType()->isIntegerType())
       return std::nullopt;
     Tensor T(M, load(M, Call.This, Call.Call->getType(), Call.Call));
-    return tensorResult(M, Call, T.view(Call, -1, /*FromEnd=*/false, [&](Integer Axis) {
-      return T.size(Axis + 1);
-    }));
+    auto SizeOf = [&](Integer Axis) { return T.size(Axis + 1); };
+    return slice(M, Call, T.view(Call, -1, /*FromEnd=*/false, SizeOf), T, 0);
   }
   for (unsigned Side = 0; Side < 2 && Call.Written.size() == 2; ++Side)
     if (isTensor(Call.Written[Side]->getType()) &&

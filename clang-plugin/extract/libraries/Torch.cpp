@@ -2,6 +2,7 @@
 
 #include "extract/libraries/TensorCalls.h"
 #include "model/Print.h"
+#include "model/Traversal.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -67,6 +68,9 @@ static Term along(Machine &M, const Invocation &Call, const Tensor &T, Term Axis
       Sum->Kind == Op::Sub && Sum->rhs()->isConstant() && withoutCasts(Sum->lhs()) == T.dim())
     return (T.*Of)(-Sum->rhs()->Value);
   bool Size = Of == &Tensor::size;
+  if (Size && !Axis->uses(OnOpaque) && !T.sizes() &&
+      llvm::all_of(inputsOf(Axis), [](Term Input) { return Input->isSize(); }))
+    return T.sizeAlong(withoutCasts(Axis));
   return M.Known
       .ask(Question(T.value().Rest).add(withoutCasts(Axis)).add(Size),
            [&] {
@@ -120,6 +124,11 @@ static Meaning elementSize(Machine &M, const Invocation &Call) {
       Bytes = M.Terms.select(M.Terms.binary(Op::Equal, Type, M.Terms.constant(Number)),
                              M.Terms.constant(Size), Bytes);
   return numberResult(M, Call, Bytes);
+}
+
+static Meaning bytes(Machine &M, const Invocation &Call) {
+  return numberResult(M, Call,
+                      M.Terms.wide(Op::Mul, self(M, Call).numel(), elementSize(M, Call)->Number));
 }
 
 /// The result of type() or dtype().
@@ -236,6 +245,7 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
       {"scalar_type", 0, scalarType},
       {"element_size", 0, elementSize},
       {"itemsize", 0, elementSize},
+      {"nbytes", 0, bytes},
       {"dtype", 0, typeObject},
       {"type", 0, typeObject},
       {"is_same_size", 1, sameSize},

@@ -29,8 +29,12 @@ ResultCache::ResultCache(Store Entries, const Project &Sources, const Options &O
 std::string ResultCache::keyOf(const Unit &Source) const {
   clang::tidy::ClangTidyOptions Tidy = Source.Tidy;
   Tidy.User.reset();
+  // An idle unit's result is of what its includes lead to, and not of what a parse has read.
+  std::string Idle = Source.IsIdle ? join(Source.Includes.Files, "\n") : "";
+  for (const auto &[Name, IsCertain] : Source.Includes.Unseen)
+    Idle += (IsCertain ? "\n!" : "\n?") + Name;
   return Store::keyOf(
-      pack({Setting, Source.File, utostr(hashOf(clangFlags(Source, Opts.SupportDir))),
+      pack({Setting, Idle, Source.File, utostr(hashOf(clangFlags(Source, Opts.SupportDir))),
             utostr(Source.IsIncluded), clang::tidy::configurationAsText(Tidy)}));
 }
 

@@ -155,6 +155,25 @@ void FlagInference::addBuildFlags(Unit &Source) {
   append_range(Flags.Macros, Given);
 }
 
+/// A short text is quick to parse, and its errors are then reported.
+void FlagInference::markIfIdle(Unit &Source, const std::map<StringRef, bool> &Unresolved) {
+  constexpr size_t ShortText = 16 << 10;
+  size_t Bytes = 0;
+  for (StringRef File : Source.Includes.Files)
+    Bytes += outlineOf(File).Bytes;
+  // A macro in a system header could launch a kernel that it is given.
+  bool HasOtherHeaders = !Source.Flags.SystemIncludeDirs.empty();
+  Source.IsIdle = Source.IsCuda && Source.Includes.Files.size() > 1 && Bytes > ShortText &&
+                  none_of(Source.Includes.Files, [&](StringRef File) {
+                    const Outline &Text = outlineOf(File);
+                    return Text.MayNeedChecking ||
+                           (Text.DeclaresKernel && (File == Source.File || HasOtherHeaders));
+                  });
+  for (auto [Name, IsCertain] : Unresolved)
+    if (Source.IsIdle && isAbsent(Source, Name))
+      Source.Includes.Unseen.try_emplace(Name.str(), IsCertain);
+}
+
 void FlagInference::complete(Unit &Source) {
   if (!Source.FromDatabase)
     addBuildFlags(Source);
@@ -186,9 +205,10 @@ void FlagInference::complete(Unit &Source) {
 
   std::vector<StringRef> Reached = {Source.File};
   append_range(Reached, Flags.ForcedIncludes);
-  StringSet<> Seen, Defined;
+  StringSet<> Seen, Defined, Optional;
   const std::vector<std::string> &Needed = outlineOf(Source.File).LaunchSwitches;
   std::set<StringRef> Switches(Needed.begin(), Needed.end()), LibraryNames, StandardNames;
+  std::map<StringRef, bool> Unresolved;
   unsigned Architecture = 0;
   bool SpecificFeatures = false, LacksOne = false, NeedsCpp20 = false;
   Source.UsesMuchOfStd = false;
@@ -207,13 +227,19 @@ void FlagInference::complete(Unit &Source) {
       StringRef Path = Resolve(Header, Reached[I]);
       LacksOne =
           LacksOne || (Path.empty() && !Header.IsConditional && isAbsent(Source, Header.Name));
-      if (Path.empty())
+      bool IsCertain = !Header.IsConditional && !Optional.contains(Reached[I]);
+      if (Path.empty()) {
         Source.LibraryHeaders.insert(Header.Name);
-      else if (Seen.insert(Path).second)
+        Unresolved[Header.Name] |= IsCertain;
+      } else if (Seen.insert(Path).second) {
         Reached.push_back(Path);
+        if (!IsCertain)
+          Optional.insert(Path);
+      }
     }
   }
-  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders, LacksOne};
+  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders, LacksOne, {}};
+  markIfIdle(Source, Unresolved);
   if (Architecture > 80 && (Flags.Architectures.empty() || Flags.OpenArchitecture)) {
     Flags.Architectures.push_back(Architecture);
     Flags.SpecificFeatures = SpecificFeatures;

@@ -6,6 +6,7 @@
 #include "tool/project/PyTorch.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -15,7 +16,8 @@ static bool isOfTheLibraries(StringRef Header) {
   // The built-in ones include the real version numbers.
   return !Header.contains("/version.") &&
          (Header.starts_with("cub/") || Header.starts_with("thrust/") ||
-          Header.starts_with("cooperative_groups"));
+          Header.starts_with("cooperative_groups") ||
+          (Header.starts_with("cuda/") && !sys::path::has_extension(Header)));
 }
 
 static StringSet<> wordsIn(StringRef Folder) {
@@ -37,18 +39,27 @@ void preferBuiltInLibraries(Unit &Source, const std::set<StringRef> &Names, Stri
       !all_of(Wanted, [&](StringRef Header) { return sys::fs::exists(Dir + Header); }))
     return;
   static const StringSet<> Declared = wordsIn(Dir + "dimcheck");
-  // Code often has libcu++ only through the others' real headers.
-  bool HasLibcuxx = any_of(Source.Includes.NotFound,
-                           [](StringRef Header) { return Header.starts_with("cuda/"); });
+  // Code often has libcu++ only through the others' real headers. Many projects also have a
+  // namespace `cuda` of their own.
+  bool HasLibcuxx = any_of(Wanted, [](StringRef Header) { return Header.starts_with("cuda/"); });
   if (!all_of(Names, [&](StringRef Name) {
-        return Name == "cuda::" ? HasLibcuxx : Declared.contains(Name);
+        if (Name.consume_front("cuda::"))
+          return HasLibcuxx || Name != "std";
+        return Declared.contains(Name);
       }))
     return;
   Source.Flags.BuiltInLibraries = true;
-  // They are too short to be worth precompiling, but for what Thrust's include.
-  for (const std::string &Header : Wanted)
-    if (Source.LibraryHeaders.erase(Header) && StringRef(Header).starts_with("thrust/"))
+  // They are too short to be worth precompiling, but for the standard headers that they include.
+  for (StringRef Header : Wanted) {
+    if (!Source.LibraryHeaders.erase(Header.str()))
+      continue;
+    if (Header.starts_with("thrust/"))
       Source.LibraryHeaders.insert({"algorithm", "vector"});
+    if (Header == "thrust/complex.h")
+      Source.LibraryHeaders.insert("complex");
+    if (Header.consume_front("cuda/std/"))
+      Source.LibraryHeaders.insert(Header.str());
+  }
 }
 
 Unit withRealLibraries(Unit Source) {

@@ -1,4 +1,5 @@
 #include "tool/project/Outline.h"
+#include "dialect/Chevrons.h"
 #include "dialect/RawTokens.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/STLExtras.h"
@@ -85,12 +86,22 @@ void noteLibraryNames(StringRef Code, Outline &Result) {
     if (Scope == "std")
       Result.StandardNames.insert(Name.str());
     if (llvm::is_contained({"cub", "thrust", "cooperative_groups", "cg", "cuda"}, Scope))
-      Result.LibraryNames.insert(Scope == "cuda" ? "cuda::" : Name.str());
+      Result.LibraryNames.insert((Scope == "cuda" ? "cuda::" : "") + Name.str());
   }
+}
+
+/// Whether \p Source may have what a check starts from. Comments count too.
+bool mayNeedChecking(StringRef Source) {
+  constexpr llvm::StringLiteral Marks[] = {"<<<",          "dim3",       "cudaLaunch",
+                                           "LaunchKernel", "KernelNode", "KERNEL_LAUNCH("};
+  return llvm::any_of(Marks, [&](StringRef Mark) { return Source.contains(Mark); }) ||
+         dialect::repairChevrons(Source);
 }
 
 /// Whether \p Line, of code, cannot be C++17.
 bool isCpp20(StringRef Line) {
+  if (Line.starts_with("auto operator<=>"))
+    return true;
   StringRef First = takeWord(Line);
   if (First == "requires")
     return Line.starts_with("std::") || Line.starts_with("(std::");
@@ -123,6 +134,9 @@ Outline outlineDirectives(StringRef Source) {
   for (StringRef Feature : {"__cluster_dims__", "__block_size__", "this_cluster", "cluster_group"})
     if (Source.contains(Feature))
       Result.Architecture = 90;
+  Result.MayNeedChecking = mayNeedChecking(Source);
+  Result.Bytes = Source.size();
+  Result.DeclaresKernel = Source.contains("__global__");
   std::optional<std::vector<StringRef>> AroundLaunches;
   bool InCondition = false, InGuard = false;
   while (!Source.empty()) {
@@ -158,6 +172,8 @@ Outline outlineDirectives(StringRef Source) {
           llvm::is_contained({"bit", "compare", "concepts", "numbers", "ranges", "span"}, Name);
       if (Name.starts_with("cuda_runtime") && !Open.empty() && !Open.back().empty())
         Result.CudaSwitches.push_back(Open.back().str());
+    } else if (Directive.starts_with("include")) {
+      Result.MayNeedChecking = true;
     } else if (Directive.starts_with("if")) {
       bool IsNegated = Directive == "ifndef" || Line.consume_front("!");
       InGuard = Open.empty() ? IsNegated : InGuard;

@@ -20,13 +20,17 @@ struct Outline {
   std::vector<std::string> Defines;
   /// Each definition, under any condition, of a macro that configures a library, as `NAME VALUE`.
   std::vector<std::string> LibrarySettings;
-  /// The names that its text takes from CUB, Thrust or cooperative groups, and "cuda::" for any of
-  /// libcu++'s.
+  /// The names that its text takes from CUB, Thrust or cooperative groups. Those of a namespace
+  /// `cuda`, which may be libcu++'s, keep their "cuda::".
   std::set<std::string> LibraryNames;
   /// The names that its text has after `std::`.
   std::set<std::string> StandardNames;
   /// Whether it may use more of the standard library than those, as after `using namespace std`.
   bool UsesMuchOfStd = false;
+  /// It has a launch or a `dim3`, or an include whose name only a macro gives.
+  bool MayNeedChecking = false;
+  bool DeclaresKernel = false;
+  size_t Bytes = 0;
   /// It has a concept, a constraint or a header of C++20, under no condition.
   bool NeedsCpp20 = false;
   /// Macros that switch the project's CUDA support on, such as GPU in `#ifdef GPU` around

@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "dialect/BuildFlags.h"
 #include "dialect/Toolkit.h"
+#include <map>
 #include <set>
 
 namespace dimcheck::tool {
@@ -34,7 +35,11 @@ struct Unit {
     std::vector<std::string> Files; ///< Its own, and the project's headers.
     std::set<std::string> NotFound; ///< The other names, as they are written.
     bool LacksOne = false;          ///< One that is under no condition is no library's either.
+    /// If it is idle: the names that are no library's, and whether each is under no condition.
+    std::map<std::string, bool> Unseen;
   } Includes;
+  /// Neither its text nor that of its headers has anything to check, and a parse would be costly.
+  bool IsIdle = false;
   /// Why it cannot be analysed, if that is known before trying.
   std::string Failure;
 };

@@ -37,8 +37,9 @@ std::optional<Tier> tierOf(StringRef Header) {
 
 /// These declare short global names, so they go only to units that all include them.
 constexpr StringLiteral GlobalHeaders[] = {
-    "cublas_v2.h", "cublasLt.h", "cuda_bf16.h",     "cuda_fp16.h",  "cuda_fp8.h", "cudnn.h",
-    "cufft.h",     "curand.h",   "curand_kernel.h", "cusolverDn.h", "cusparse.h", "mma.h"};
+    "bits/stdc++.h", "cublas_v2.h", "cublasLt.h", "cuda_bf16.h", "cuda_fp16.h",
+    "cuda_fp8.h",    "cudnn.h",     "cufft.h",    "curand.h",    "curand_kernel.h",
+    "cusolverDn.h",  "cusparse.h",  "mma.h"};
 
 /// C headers that are worth giving to all C++ files if most include them.
 constexpr StringLiteral HostHeaders[] = {
@@ -47,7 +48,11 @@ constexpr StringLiteral HostHeaders[] = {
     "math.h",  "stdio.h",     "stdlib.h", "string.h"};
 
 /// A file that lacks a header is parsed again with stand-ins, most often two or three times.
-size_t likelyParses(const Unit &Source) { return Source.Includes.LacksOne ? 3 : 1; }
+size_t likelyParses(const Unit &Source) {
+  if (Source.IsIdle)
+    return 0;
+  return Source.Includes.LacksOne ? 3 : 1;
+}
 
 size_t likelyParses(ArrayRef<Unit> Units, ArrayRef<size_t> Group) {
   size_t Parses = 0;

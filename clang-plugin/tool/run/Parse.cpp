@@ -264,8 +264,18 @@ void Parse::run() {
   if (!Repairs)
     return;
   restoreHiddenErrors();
+  MayBlameLibraries = MayBlameLibraries && readsBuiltInLibraries();
   for (Decl *Declaration : userDecls())
     dialect::acceptUndeclaredMembers(*Declaration);
+}
+
+bool Parse::readsBuiltInLibraries() const {
+  if (!Action || LibrariesDir.empty())
+    return false;
+  const SourceManager &Sources = Compiler->getSourceManager();
+  return std::any_of(Sources.fileinfo_begin(), Sources.fileinfo_end(), [&](const auto &File) {
+    return File.first.getName().starts_with(LibrariesDir);
+  });
 }
 
 void Parse::mendDefinition(FunctionDecl &Definition) {
@@ -314,12 +324,17 @@ bool Parse::couldImprove() {
                          Repairs->learn(Compiler->getASTContext(), userFunctions()));
 }
 
+void Parse::replaceText(StringRef Text) {
+  if (Compiler)
+    Compiler->getPreprocessorOpts().addRemappedFile(
+        Compiler->getFrontendOpts().Inputs.front().getFile(),
+        llvm::MemoryBuffer::getMemBufferCopy(Text).release());
+}
+
 std::string Parse::precompile(StringRef Text) {
   if (!Compiler)
     return "";
-  FrontendInputFile &Input = Compiler->getFrontendOpts().Inputs.front();
-  Compiler->getPreprocessorOpts().addRemappedFile(
-      Input.getFile(), llvm::MemoryBuffer::getMemBufferCopy(Text).release());
+  replaceText(Text);
   Compiler->getLangOpts().CompilingPCH = true;
   Compiler->getLangOpts().PCHInstantiateTemplates = true;
   auto Output = std::make_shared<PCHBuffer>();
@@ -339,13 +354,14 @@ bool Parse::concernsBuiltInLibraries(const Diagnostic &Info) const {
   if (LibrariesDir.empty() || Info.getLocation().isInvalid())
     return false;
   const SourceManager &Sources = Info.getSourceManager();
-  if (Sources.getFilename(Sources.getFileLoc(Info.getLocation())).starts_with(LibrariesDir))
-    return true;
-  if (!llvm::is_contained(UnknownNames, Info.getID()))
+  bool IsWithin =
+      Sources.getFilename(Sources.getFileLoc(Info.getLocation())).starts_with(LibrariesDir);
+  if (!IsWithin && !llvm::is_contained(UnknownNames, Info.getID()))
     return false;
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  return lacksLibraryName(Message);
+  // The real ones would not take a stand-in either.
+  return IsWithin ? !Message.str().contains("'__dimcheck_") : lacksLibraryName(Message);
 }
 
 void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
@@ -378,6 +394,8 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   IsSuspect = LacksNames ? llvm::is_contained(NameClashes, Info.getID())
                          : !llvm::is_contained(DialectErrors, Info.getID());
   MayBlameHeaders |= IsSuspect && isPrecompiled(Info);
+  // Nor can they take an overload away, so those that are listed next say nothing.
+  IsSuspect &= Info.getID() != diag::err_ovl_no_viable_function_in_call;
   if (llvm::is_contained(DialectErrors, Info.getID()))
     Mismatch = Info.getLocation();
   if (++ErrorCount > MaxErrorsKept && Level != DiagnosticsEngine::Fatal)

@@ -35,6 +35,9 @@ public:
   bool begin(Repeat Again = Repeat::Never);
   void run();
 
+  /// Before begin(): has \p Text read in place of the file's own.
+  void replaceText(llvm::StringRef Text);
+
   /// In place of begin() and run(): precompiles \p Text. Empty if it has errors.
   std::string precompile(llvm::StringRef Text);
 
@@ -62,6 +65,8 @@ public:
 
   /// Lets the repairs learn from this parse. Returns whether another would keep more of the code.
   bool couldImprove();
+  /// False if all includes of those were under conditions that did not hold.
+  bool readsBuiltInLibraries() const;
   /// Whether some error speaks of PyTorch, so that its real headers might do better.
   bool mayBlameTorch() const;
   /// Whether some error speaks of a 16-bit floating-point type.

@@ -1,10 +1,12 @@
 #include "tool/run/SkippedCode.h"
 #include "dialect/Installation.h"
+#include "dialect/SampledCode.h"
 #include "tool/Files.h"
 #include "tool/run/UnusedFunctions.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -119,6 +121,29 @@ bool mayHaveToBeEmpty(const Decl &Function) {
   return isa<CXXDestructorDecl>(Function) || (Constructor && Constructor->isDefaultConstructor());
 }
 
+/// Whether \p S, in a template, calls an object rather than a function that it names.
+bool callsObject(const Stmt *S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  const Expr *Callee = Call && Call->isTypeDependent() ? Call->getCallee() : nullptr;
+  if (const auto *Member = dyn_cast_or_null<CXXDependentScopeMemberExpr>(Callee))
+    return Member->getMember().getCXXOverloadedOperator() == OO_Call;
+  return isa_and_nonnull<DeclRefExpr, CallExpr>(Callee) ||
+         (S && llvm::any_of(S->children(), callsObject));
+}
+
+/// The generic lambda among the parameters of \p Function, if that is on the host and is the last
+/// step of a dispatch. To leave out an earlier step would leave out all of some argument's values.
+const FunctionDecl *lambdaDispatchedBy(const FunctionDecl &Function, const FunctionDecl &Pattern) {
+  if (Function.hasAttr<CUDADeviceAttr>() || Function.isConstexpr() ||
+      Function.getReturnType()->getContainedDeducedType())
+    return nullptr;
+  for (const ParmVarDecl *Parameter : Function.parameters())
+    if (const auto *Class = Parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
+        Class && Class->isGenericLambda() && callsObject(Pattern.getBody()))
+      return Class->getLambdaCallOperator();
+  return nullptr;
+}
+
 /// How findUnusedFunctions() calls \p Function.
 std::string keyOf(const FunctionDecl &Function) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
@@ -165,39 +190,50 @@ SkippedCode::Origin SkippedCode::originOf(const Decl &Function) {
 
 bool SkippedCode::skipBody(const Decl &Function, Preprocessor &PP) {
   Origin From = originOf(Function);
-  // The user's macros may hold braces, so the parser finds the end.
-  if (From == Origin::User)
-    return !mayHaveToBeEmpty(Function) && !Function.getParentFunctionOrMethod() &&
-           Unused->contains(keyOf(*Function.getAsFunction()));
   if (From == Origin::Other || (From == Origin::Standard && Function.isTemplated()) ||
       mayHaveToBeEmpty(Function))
+    return false;
+  // No function is unused in a file where a macro hides a brace.
+  if (From == Origin::User &&
+      (Function.getParentFunctionOrMethod() || !Unused->contains(keyOf(*Function.getAsFunction()))))
     return false;
   jumpToClosingBrace(PP);
   return true;
 }
 
-/// A dispatch over several template arguments can give one launch thousands of kernels. This keeps
-/// the first ones, and ever fewer of the rest, at uneven steps so that each argument varies. It
-/// keeps fewer of a long kernel.
-bool SkippedCode::isSurplusKernel(const FunctionDecl &Function) {
-  constexpr uint64_t GoldenRatio = 0x9E3779B9, LongText = 8 << 10;
-  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  if (!Pattern || !Function.hasAttr<CUDAGlobalAttr>() || Function.isDefined())
+/// A dispatch over several template arguments can give one launch thousands of instances. This
+/// keeps the first ones, and ever fewer of the rest, at uneven steps so that each argument varies.
+bool SkippedCode::isSurplus(const FunctionDecl &Instance, SourceLocation Place, uint64_t Spread) {
+  constexpr uint64_t GoldenRatio = 0x9E3779B9;
+  auto &Known = Instances[{Instance.getTemplateInstantiationPattern(), Place}];
+  if (!Known.insert(&Instance).second)
     return false;
-  const SourceManager &Sources = Function.getASTContext().getSourceManager();
-  auto &Instances = Kernels[{Pattern, Sources.getFileLoc(Function.getPointOfInstantiation())}];
-  if (!Instances.insert(&Function).second)
-    return false;
-  uint64_t Count = Instances.size();
-  bool IsLong = Sources.getDecomposedExpansionLoc(Pattern->getEndLoc()).second >
-                Sources.getDecomposedExpansionLoc(Pattern->getBeginLoc()).second + LongText;
-  uint64_t Spread = IsLong ? 2 : 8, AlwaysKept = 4 * Spread;
+  uint64_t Count = Known.size(), AlwaysKept = 4 * Spread;
   return Count > AlwaysKept && (static_cast<uint32_t>(Count * GoldenRatio) * Count >> 32) >= Spread;
 }
 
-void SkippedCode::trimInstantiation(FunctionDecl &Function) {
-  if (isSurplusKernel(Function))
+void SkippedCode::sampleInstances(FunctionDecl &Function) {
+  constexpr uint64_t LongText = 8 << 10, Few = 2, Many = 8;
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  if (!Pattern || Function.isDefined())
+    return;
+  ASTContext &Context = Function.getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  if (Function.hasAttr<CUDAGlobalAttr>()) {
+    bool IsLong = Sources.getDecomposedExpansionLoc(Pattern->getEndLoc()).second >
+                  Sources.getDecomposedExpansionLoc(Pattern->getBeginLoc()).second + LongText;
+    if (isSurplus(Function, Sources.getFileLoc(Function.getPointOfInstantiation()),
+                  IsLong ? Few : Many))
+      Function.setHasSkippedBody();
+  } else if (const FunctionDecl *Lambda = lambdaDispatchedBy(Function, *Pattern);
+             Lambda && isSurplus(Function, Lambda->getLocation(), Many)) {
     Function.setHasSkippedBody();
+    markAsSampled(Lambda->getSourceRange(), Context);
+  }
+}
+
+void SkippedCode::trimInstantiation(FunctionDecl &Function) {
+  sampleInstances(Function);
   if (originOf(Function) == Origin::Standard && !Function.isConstexpr() &&
       !Function.getReturnType()->getContainedDeducedType() && !Function.isDefined() &&
       !Function.isDefaulted() && !mayHaveToBeEmpty(Function) &&

@@ -22,7 +22,7 @@ public:
   bool skipBody(const clang::Decl &Function, clang::Preprocessor &PP);
 
   /// Drops the instantiation of \p Function, which has just been asked for, if it cannot lead to
-  /// the user's code, or is one of too many kernels of a launch.
+  /// the user's code, or is one of too many for a launch.
   void trimInstantiation(clang::FunctionDecl &Function);
 
 private:
@@ -34,16 +34,17 @@ private:
     StandardLeaf ///< The parts of it that work on text and numbers.
   };
   Origin originOf(const clang::Decl &Function);
-  bool isSurplusKernel(const clang::FunctionDecl &Function);
+  bool isSurplus(const clang::FunctionDecl &Instance, clang::SourceLocation Place, uint64_t Spread);
+  void sampleInstances(clang::FunctionDecl &Function);
 
   std::string ToolkitDir;
   /// Shared by the copies that are made for each parse.
   std::shared_ptr<const llvm::StringSet<>> Unused;
   llvm::DenseMap<clang::FileID, Origin> Origins;
-  /// The instances of each kernel template that were first asked for at each place.
+  /// The instances of each template that were first asked for at each place, or with each lambda.
   llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>,
                  llvm::DenseSet<const clang::Decl *>>
-      Kernels;
+      Instances;
 };
 
 } // namespace dimcheck::tool

@@ -7,6 +7,7 @@
 #include "tool/project/Configuration.h"
 #include "tool/project/Libraries.h"
 #include "tool/project/PyTorch.h"
+#include "tool/run/IdleUnit.h"
 #include "tool/run/Locator.h"
 #include "tool/run/Parse.h"
 #include "clang/AST/ASTConsumer.h"
@@ -239,10 +240,9 @@ struct Reading {
 
   /// The real libraries also include many other headers, on which code comes to rely.
   bool mayBlameLibraries() {
-    return Source.Flags.BuiltInLibraries &&
+    return parse().ErrorCount > 0 && parse().readsBuiltInLibraries() &&
            (parse().MayBlameLibraries ||
-            (parse().ErrorCount > 0 && parse().MissingHeaders.empty() && !parse().mayBlameTorch() &&
-             !Source.IsIncluded));
+            (parse().MissingHeaders.empty() && !parse().mayBlameTorch() && !Source.IsIncluded));
   }
 
   Unit Source;
@@ -296,6 +296,9 @@ FileResult analyseUnit(const Unit &Source, StringRef SupportDir, const HeaderFin
   }
   if ((*Buffer)->getBuffer().trim().empty())
     Result.Remarks.push_back("'" + Source.File + "' is empty");
+
+  if (auto Idle = Source.IsIdle ? passOverIdleUnit(Source, SupportDir) : std::nullopt)
+    return std::move(*Idle);
 
   std::unique_ptr<Reading> Best = readBest(Source, SupportDir, Precompiled);
   Best->Attempt->analyse(Finder, Result);

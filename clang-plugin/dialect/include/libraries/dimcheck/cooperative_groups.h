@@ -134,5 +134,15 @@ __device__ __T inclusive_scan(const __G &, __T, __F...);
 template <class __G, class __T, class... __F>
 __device__ __T exclusive_scan(const __G &, __T, __F...);
 
+template <class __G, class... __A> __device__ void memcpy_async(const __G &, __A...);
+template <class __G> __device__ void wait(const __G &);
+template <unsigned, class __G> __device__ void wait_prior(const __G &);
+
+// What copies of the grid's own barrier use.
+#define _CG_ASM_PTR_CONSTRAINT "l"
+namespace details {
+__device__ bool bar_has_flipped(unsigned __before, unsigned __now);
+}
+
 } // namespace cooperative_groups
 #endif

@@ -20,6 +20,7 @@
 #define CUB_PTX_WARP_THREADS 32
 #define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))
 #define CUB_MAX(a, b) ((b) > (a) ? (b) : (a))
+#define CUB_RUNTIME_FUNCTION __host__
 #define CubDebug(...) ((cudaError_t)(__VA_ARGS__))
 #define CubDebugExit(...) do { if (CubDebug(__VA_ARGS__)) __builtin_trap(); } while (0)
 
@@ -57,6 +58,19 @@ template <int __N> struct Log2 {
 template <int __N> struct PowerOfTwo {
   static constexpr bool VALUE = (__N & (__N - 1)) == 0;
 };
+
+struct CachingDeviceAllocator {
+  template <class... __A> CachingDeviceAllocator(__A...);
+  template <class... __A> cudaError_t DeviceAllocate(void **, size_t, __A...);
+  cudaError_t DeviceFree(void *);
+  cudaError_t FreeAllCached();
+};
+
+enum CacheLoadModifier { LOAD_DEFAULT, LOAD_CA, LOAD_CG, LOAD_CS, LOAD_CV, LOAD_LDG, LOAD_VOLATILE };
+enum CacheStoreModifier { STORE_DEFAULT, STORE_WB, STORE_CG, STORE_CS, STORE_WT, STORE_VOLATILE };
+template <CacheLoadModifier, class __T>
+__device__ typename std::remove_cv<__T>::type ThreadLoad(__T *);
+template <CacheStoreModifier, class __T, class __U> __device__ void ThreadStore(__T *, __U);
 
 #define __DIMCHECK_OPERATION(__name, __result)                                                     \
   struct __name {                                                                                  \

@@ -68,7 +68,7 @@ __DIMCHECK_OPERATION(equal_to, bool) __DIMCHECK_OPERATION(not_equal_to, bool)
 __DIMCHECK_OPERATION(less, bool) __DIMCHECK_OPERATION(less_equal, bool)
 __DIMCHECK_OPERATION(greater, bool) __DIMCHECK_OPERATION(greater_equal, bool)
 __DIMCHECK_OPERATION(logical_and, bool) __DIMCHECK_OPERATION(logical_or, bool)
-__DIMCHECK_OPERATION(logical_not, bool)
+__DIMCHECK_OPERATION(logical_not, bool) __DIMCHECK_OPERATION(square, __DIMCHECK_VALUE)
 #undef __DIMCHECK_OPERATION
 #undef __DIMCHECK_VALUE
 
@@ -78,6 +78,7 @@ struct system_error : std::exception {
   template <class... __A> system_error(int __code, const error_category &, const __A &...);
 };
 
+inline namespace random {
 struct default_random_engine {
   using result_type = unsigned;
   __DIMCHECK_ANYWHERE explicit default_random_engine(unsigned __seed = 1);
@@ -94,6 +95,8 @@ __DIMCHECK_DISTRIBUTION(uniform_int_distribution, int)
 __DIMCHECK_DISTRIBUTION(uniform_real_distribution, double)
 __DIMCHECK_DISTRIBUTION(normal_distribution, double)
 #undef __DIMCHECK_DISTRIBUTION
+using minstd_rand = default_random_engine;
+} // namespace random
 
 // Each of these builds on those before it.
 #include "thrust_memory.h"

@@ -9,6 +9,7 @@ constexpr __policy host{}, device{}, seq{};
 namespace cuda {
 constexpr __policy par{}, par_nosync{};
 }
+namespace hip = cuda; // For code that is built for both.
 
 /// The type of an argument, counted from the first after any policy, or else back from the end.
 template <int __N, class __First, class... __A> struct __argument {
@@ -74,6 +75,9 @@ __DIMCHECK_ALGORITHM(lower_bound) __DIMCHECK_ALGORITHM(upper_bound)
 #undef __DIMCHECK_RESULT
 #define __DIMCHECK_RESULT __reduced<__A...>
 __DIMCHECK_ALGORITHM(reduce)
+#undef __DIMCHECK_RESULT
+#define __DIMCHECK_RESULT __nth<4, __A...>
+__DIMCHECK_ALGORITHM(merge)
 #undef __DIMCHECK_RESULT
 #define __DIMCHECK_RESULT __nth_pair<0, 0, __A...>
 __DIMCHECK_ALGORITHM(minmax_element)
