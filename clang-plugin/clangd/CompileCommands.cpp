@@ -46,7 +46,7 @@ private:
 bool isCudaFile(StringRef File) { return File.ends_with(".cu") || File.ends_with(".cuh"); }
 
 bool isHostSource(StringRef File) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx"}, sys::path::extension(File));
+  return is_contained({".c", ".c++", ".cc", ".cpp", ".cxx"}, sys::path::extension(File).lower());
 }
 
 /// Such as -Wshadow, but not -Wl,--as-needed.

@@ -17,6 +17,16 @@ bool isOutput(const Invocation &Call, unsigned Index) {
   return Type->isPointerType() && !Type->getPointeeType().isConstQualified();
 }
 
+Region *addressedBy(const Invocation &Call, unsigned Index, const Value &Operand) {
+  const Expr *Argument = Call.Written[Index];
+  QualType Pointee = Argument->getType()->getPointeeType();
+  return isStandIn(Call.Callee) && isa<MaterializeTemporaryExpr>(Argument) && !Pointee.isNull() &&
+                 !Pointee.isConstQualified() && Operand.isPointer() && !Operand.Target->Device &&
+                 !Operand.Target->IsArray && !Call.Callee->isOverloadedOperator()
+             ? Operand.Target
+             : nullptr;
+}
+
 bool changesObject(const Invocation &Call) {
   static constexpr std::array<StringRef, 8> Accessors{"data",  "begin", "end", "at",
                                                       "front", "back",  "get", "operator[]"};

@@ -16,6 +16,9 @@ Value nameIfFree(Machine &M, const Invocation &Call, Value Result);
 std::string calleeName(const Invocation &Call);
 /// Whether the callee may write through argument \p Index.
 bool isOutput(const Invocation &Call, unsigned Index);
+/// What an argument such as `&n` lets a stand-in set, which takes the address by reference. Null if
+/// \p Operand, the argument's value, is no such address.
+Region *addressedBy(const Invocation &Call, unsigned Index, const Value &Operand);
 bool changesObject(const Invocation &Call);
 /// The arguments, with what references among them refer to.
 llvm::SmallVector<Value> operandValues(Machine &M, const Invocation &Call);

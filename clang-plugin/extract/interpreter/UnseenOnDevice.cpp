@@ -105,6 +105,8 @@ Value callUnseenOnDevice(Machine &M, const Invocation &Call) {
   for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
     const Value &Passed = Call.Arguments[Index];
     escape(M, Operands[Index], Call.Call);
+    if (Region *Addressed = addressedBy(Call, Index, Operands[Index]))
+      M.Objects.forget(Addressed, Result);
     if (!isOutput(Call, Index) || !Passed.isPointer())
       continue;
     if (Call.Written[Index]->isGLValue())

@@ -281,6 +281,18 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
                      Derived.isLazy() && !Streams ? Derived : M.Objects.anyInput());
   }
   for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
+    if (Region *Addressed = addressedBy(Call, Index, Operands[Index])) {
+      // It may leave what was there, as when it broadcasts a size or an option is not given.
+      Value Old = M.Objects.read(Addressed);
+      if (!Addressed->Root->Preexisting &&
+          !isStandIn(Call.Written[Index]->getType()->getPointeeType()))
+        M.Objects.forget(Addressed, Old.Is == Value::Kind::None && !Derived.isLazy()
+                                        ? M.Objects.anyInput()
+                                        : M.Objects.unknown(Reason::Unparsed,
+                                                            calleeName(Call) + " may change it",
+                                                            M.Objects.summaryOf(Old)));
+      Changes = true;
+    }
     if (!isOutput(Call, Index))
       continue;
     // What a macro may do to a size is covered by the doubt on it, which keeps it one value.

@@ -19,7 +19,7 @@ static bool hasAny(StringRef Text, ArrayRef<StringRef> Marks) {
 }
 
 bool isHostSource(StringRef File) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx"}, sys::path::extension(File));
+  return is_contained({".c", ".c++", ".cc", ".cpp", ".cxx"}, sys::path::extension(File).lower());
 }
 
 bool isHeader(StringRef File) {
