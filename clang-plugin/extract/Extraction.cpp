@@ -168,8 +168,19 @@ static bool isNamedElsewhere(const FunctionDecl *Function) {
                           Method->getParent()->getLocation())));
 }
 
+/// Whether all that a caller chooses is a number of blocks, which the kernel's loops allow for.
+static bool suitsAnyGrid(const Launch &L) {
+  auto SharesOut = [](const Access &A) {
+    return A.Offset && A.Offset->reaches(on(Register::GridDim, 0)) && A.Offset->reaches(OnCounter);
+  };
+  return L.Kernel && L.Grid[1]->is(1) && L.Grid[2]->is(1) && inputsOf(L.Block.sizes()).empty() &&
+         llvm::any_of(L.Kernel->Accesses, SharesOut);
+}
+
 /// Whether the grid of \p L is handed in, with nothing to tie it to the kernel's sizes.
 static bool takesGridFromCaller(const Launch &L) {
+  if (suitsAnyGrid(L))
+    return false;
   TermSet Passed = inputsOf(llvm::to_vector(llvm::make_second_range(L.Arguments)));
   return llvm::any_of(L.Grid.Axes,
                       [&](const Dimension &D) {

@@ -205,7 +205,17 @@ std::vector<std::string> outlineDefinitions(StringRef Source) {
   StringRef Previous, Template, Scope, Called, CalledScope;
   unsigned Depth = 0;
   int Angles = 0;
+  // What a class defines within its braces is inline, and of no use to another file.
+  unsigned InClass = 0;
+  bool MayOpenClass = false;
   dialect::forEachRawToken(Source, [&](const Token &Tok, size_t) {
+    if (InClass > 0) {
+      InClass += Tok.is(tok::l_brace) - Tok.is(tok::r_brace);
+      // The branches of an `#if` may each open a brace.
+      if (Tok.is(tok::r_brace) && Tok.isAtStartOfLine() && !Tok.hasLeadingSpace())
+        InClass = 0;
+      return;
+    }
     if (Tok.is(tok::l_paren) && Depth++ == 0) {
       Called = Previous;
       CalledScope = Scope;
@@ -224,9 +234,14 @@ std::vector<std::string> outlineDefinitions(StringRef Source) {
         if (!CalledScope.empty())
           Names.push_back((CalledScope + "::" + Called).str());
       }
+      InClass = Tok.is(tok::l_brace) && Called.empty() && MayOpenClass;
       Called = "";
       Depth = Angles = 0;
+      MayOpenClass = false;
+    } else if (Tok.is(tok::hash)) {
+      MayOpenClass = false;
     }
+    MayOpenClass |= Previous == "class" || Previous == "struct";
     if (Tok.is(tok::coloncolon))
       Scope = Previous.empty() ? Template : Previous;
     else if (Tok.isNot(tok::raw_identifier) || !Previous.empty())

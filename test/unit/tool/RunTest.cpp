@@ -75,6 +75,11 @@ TEST(Outline, TellsDefinitionsFromDeclarationsAndCalls) {
               ElementsAre("Shape::grid", "grid", "k"));
   EXPECT_THAT(outlineDefinitions("template <class T> std::vector<T> Box<T, 2>::sides() { }"),
               ElementsAre("Box::sides", "sides"));
+  EXPECT_THAT(
+      outlineDefinitions("class Own : Base { int count() const { return 1; } };\n"
+                         "struct Split {\n#if A\n  int f() {\n#else\n  int g() {\n#endif\n  }\n};\n"
+                         "struct Own *make() { }\nnamespace n { int after() { } }"),
+      ElementsAre("after", "make"));
 }
 
 Unit including(std::set<std::string> Headers) {
