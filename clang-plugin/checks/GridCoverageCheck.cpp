@@ -22,7 +22,7 @@ void wordGridCoverage(LaunchCheck &Check, const Launch &L, const Finding &Found)
   else if (F.Stated == Gap::Source::Layout)
     Check.note(F.Loc, "this index has room for " + counted(F.Admitted, "block"));
   else if (F.Stated == Gap::Source::Argument)
-    Check.note(F.Loc, "through this index, the count that the kernel is given takes " +
+    Check.note(F.Loc, "through this index, the items that the kernel is given take " +
                           counted(F.Admitted, "block"));
   else
     Check.note(F.Loc, "through this index, " + counted(F.Admitted, "block") +

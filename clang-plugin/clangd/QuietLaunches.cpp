@@ -37,8 +37,8 @@ public:
     for (Term Parameter : keysInOrder(Arguments))
       add(Parameter, Arguments.lookup(Parameter));
     for (const Buffer &B : Kernel->Buffers) {
-      const auto &[Bytes, Allocated, Inferred, Object, Offset] = Buffers.lookup(&B);
-      add(Bytes, Inferred, numberOf(Objects, Object), Offset);
+      const auto &[Bytes, Allocated, Inferred, Object, Offset, Rows] = Buffers.lookup(&B);
+      add(Bytes, Inferred, numberOf(Objects, Object), Offset, Rows);
     }
   }
 

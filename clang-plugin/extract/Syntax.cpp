@@ -72,7 +72,16 @@ bool holdsState(QualType Pointee) {
          (Pointee->isIntegralOrEnumerationType() && !Pointee.isConstQualified());
 }
 
+bool hasOnlySynonyms(const RecordDecl *Record) {
+  return Record->isUnion() && llvm::all_of(Record->fields(), [&](const FieldDecl *Field) {
+           return !Field->isBitField() && Field->getType().getCanonicalType() ==
+                                              Record->field_begin()->getType().getCanonicalType();
+         });
+}
+
 StringRef keyOf(const FieldDecl *Field, TermPool &Terms) {
+  if (hasOnlySynonyms(Field->getParent()))
+    Field = *Field->getParent()->field_begin();
   StringRef Name = nameOf(Field);
   return Name.empty() ? Terms.save("#" + Twine(Field->getFieldIndex())) : Name;
 }

@@ -40,6 +40,8 @@ bool isOnDevice(const clang::VarDecl *D);
 bool holdsState(clang::QualType Pointee);
 /// The key of a field in a record Value.
 llvm::StringRef keyOf(const clang::FieldDecl *Field, TermPool &Terms);
+/// Whether \p Record is a union whose members have one type, and so are names for one value.
+bool hasOnlySynonyms(const clang::RecordDecl *Record);
 
 /// Empty for anything but an arithmetic or enumeration type of at most 64 bits.
 std::optional<NumberType> numberType(clang::QualType Type, const clang::ASTContext &Context);

@@ -50,6 +50,8 @@ struct BufferArgument {
   unsigned Object = 0;
   /// The bytes from the start of that buffer to the pointer.
   Term Offset = nullptr;
+  /// The first size of the tensor that it is, even if the others are not known.
+  Term Rows = nullptr;
 };
 
 /// Host code that reads or writes a buffer, or hands it to a function that is not followed.

@@ -336,7 +336,7 @@ void rowsOneShort(const float *in, float *sums, int height, int width) {
   sumRows<<<dim3((height - 1) / 4, width / 64), 64>>>(in, sums, height, width);
   // CHECK: :[[@LINE-1]]:3: warning: this launch of 'sumRows' is too small in x; with height = {{.*}} of 'in' unreached
   // CHECK: :[[@LINE-2]]:13: note: the grid is
-  // CHECK: note: through this index, the count that the kernel is given takes
+  // CHECK: note: through this index, the items that the kernel is given take
 }
 
 // Silent: the kernel leaves the image's rim alone, and one more block would only wrap around.

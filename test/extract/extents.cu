@@ -521,3 +521,36 @@ __global__ void sample(float *out, const float *in, int n) {
 void takesEvenSamples(float *out, float *in, int n) {
   sample<<<16, 64>>>(out, in, n); // grid-coverage: undecided
 }
+
+// Usual values of four sizes multiply to more than an index holds.
+__global__ void permute(float *out, int rows, int heads, int width) {
+  out[((blockIdx.y * rows + blockIdx.x) * heads + blockIdx.z) * width + threadIdx.x] = 0;
+}
+
+// Columns are stored 32 at a time.
+__global__ void interleave(float *out, int rows) {
+  out[(threadIdx.x & ~31) * rows + blockIdx.x * 32 + (threadIdx.x & 31)] = 0;
+}
+
+unsigned lessOne(unsigned blocks) { return blocks > 1 ? blocks - 1 : blocks; }
+
+void layouts(float *x, int batch, int rows, int heads, int width) {
+  dim3 whole(rows, batch, heads), partial(lessOne(rows), batch, heads);
+  permute<<<whole, width>>>(x, rows, heads, width);   // grid-coverage: undecided no-guard
+  permute<<<partial, width>>>(x, rows, heads, width); // grid-coverage: finding
+  interleave<<<rows, 128>>>(x, rows);                 // grid-coverage: clean
+  interleave<<<lessOne(rows), 128>>>(x, rows);        // grid-coverage: finding
+}
+
+// The box must lie within the image for its own edge to matter.
+__global__ void fillBox(float *image, int width, int height, int left, int top, int w, int h) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y;
+  if (i < w && j < h && left + i < width && top + j < height)
+    image[(top + j) * width + left + i] = 0;
+}
+
+void clipped(float *x, int width, int height, int4 box) {
+  int w = box.z - box.x, h = box.w - box.y;
+  dim3 block(8, 8), partial(w / 8, (h + 7) / 8);
+  fillBox<<<partial, block>>>(x, width, height, box.x, box.y, w, h); // grid-coverage: finding
+}

@@ -62,3 +62,21 @@ void inVectors(float *a, float *b, int n) {
   clearVectors<<<(vectors + 63) / 64, 64>>>(a, vectors); // grid-coverage: clean
   clearVectors<<<(n / 8 + 63) / 64, 64>>>(b, vectors);   // grid-coverage: finding
 }
+
+// Nothing says how many axes the tensor has, but the blocks go through its first.
+__global__ void firstOfRow(const float *in, float *out, int width) {
+  out[blockIdx.x * width + threadIdx.x] = in[blockIdx.x * width];
+}
+
+void throughPointers(at::Tensor x, at::Tensor y) {
+  int rows = x.size(0), width = x.size(1), fewer = rows > 1 ? rows - 1 : rows;
+  float *in = x.data_ptr<float>(), *out = y.data_ptr<float>();
+  firstOfRow<<<fewer, width>>>(in, out, width);    // grid-coverage: finding
+}
+
+void allThroughPointers(at::Tensor x, at::Tensor y) {
+  int rows = x.size(0), width = x.size(1);
+  float *in = x.data_ptr<float>(), *out = y.data_ptr<float>();
+  firstOfRow<<<rows, width>>>(in, out, width);     // grid-coverage: undecided no-guard
+  firstOfRow<<<rows - 1, width>>>(in, out, width); // grid-coverage: undecided no-guard
+}

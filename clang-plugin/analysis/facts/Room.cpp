@@ -25,6 +25,9 @@ static llvm::SmallVector<Digit, 4> otherStrides(const IndexForm &Form, Term Leaf
       continue;
     Term Counted = *Varying;
     llvm::erase_if(Part.Atoms, Varies);
+    // `c & ~31` goes up in steps of 32.
+    if (Counted->Kind == Op::BitAnd && Counted->rhs()->isConstant() && !Counted->rhs()->is(0))
+      Part.Factor *= Counted->rhs()->Value & -Counted->rhs()->Value;
     Others.push_back({Counted, Polynomial(std::move(Part))});
   }
   return Others;
@@ -133,7 +136,8 @@ private:
   unsigned Axis;
   Term Leaf;
   std::vector<Candidate> Candidates;
-  /// The count that the kernel is told and that the axis is sized from. Null if there is none.
+  /// The count that the kernel is told, or has a tensor's rows for, and that the axis is sized
+  /// from. Null if there is none.
   Term Told = nullptr;
   /// The data may end before the room does, or after it.
   bool HasLoadedLength = false;
@@ -186,6 +190,15 @@ static bool isLoadedLength(Term Condition, Dependencies Own) {
          !Condition->rhs()->reaches(Own | OnExchange | OnUnknown);
 }
 
+/// The rows of the tensor that \p A steps through by \p Leaf, if they alone size \p Extent.
+static Term rowsOfTensor(const BoundLaunch &Bound, const BoundAccess &A, Term Leaf, Term Extent) {
+  Term Rows = Bound.L.Buffers.lookup(A.Target).Rows;
+  return Rows && withoutCasts(Rows)->isSize() && inputsOf(Extent) == inputsOf(Rows) &&
+                 IndexForm(A.Offset).strideOf(Leaf)
+             ? Rows
+             : nullptr;
+}
+
 RoomSearch::RoomSearch(Facts &F, Register R, unsigned Axis)
     : F(F), R(R), Axis(Axis), Leaf(F.Terms.special(R, Axis)),
       Told(countAmongArguments(F.Bound, F.Bound.dimension(R, Axis).Size)) {
@@ -195,6 +208,8 @@ RoomSearch::RoomSearch(Facts &F, Register R, unsigned Axis)
     if (!A.isGlobal() || A.Offset->uses(OnOpaque) || !A.Offset->uses(on(R, Axis)) ||
         Candidates.size() == MaxCandidates)
       continue;
+    if (!Told)
+      Told = rowsOfTensor(F.Bound, A, Leaf, F.Bound.dimension(R, Axis).Size);
     Event Known;
     llvm::copy_if(A.Guards, std::back_inserter(Known.Guards),
                   [&](const Guard &G) { return !isLoadedLength(G.Condition, on(R, Axis)); });
@@ -336,11 +351,20 @@ bool RoomSearch::hasSpaceToGrow(const Sample &S) const {
 /// limit of size, and says nothing of the grid.
 bool RoomSearch::outgrowsIndex(const Sample &S) const {
   F.Tried.enter(S);
-  return llvm::any_of(Candidates, [&](const Candidate &C) {
+  Sample Larger = grown(S);
+  bool Outgrows = llvm::any_of(Candidates, [&](const Candidate &C) {
     Term Bytes = C.Access->Capacity;
-    return Bytes && Bytes->uses(OnInput) &&
-           F.Values.range(Bytes).Low / C.Access->elementBytes() > IntType.max();
+    for (Term Counter : directLeavesOf(C.Access->Offset, OnCounter))
+      F.Values.set(Counter, 0);
+    for (Register Kind : {Register::BlockIdx, Register::ThreadIdx})
+      for (unsigned Each = 0; Each < NumAxes; ++Each)
+        F.Values.set(F.Terms.special(Kind, Each), Larger.size(Kind, Each) - 1);
+    return (Bytes && Bytes->uses(OnInput) &&
+            F.Values.range(Bytes).Low / C.Access->elementBytes() > IntType.max()) ||
+           (volume(S.Grid) > 1 && F.Values.overflows(C.Access->Offset));
   });
+  F.Tried.enter(S);
+  return Outgrows;
 }
 
 /// Whether the last block on another axis has threads to spare. With no guard they run on into the

@@ -171,6 +171,33 @@ void Samples::addUsual(Term Input) {
                               [&](Term Size) { return S->Chosen[Space.indexOf(Size)] % 256 == 0; });
 }
 
+/// Makes room in the usual sizes where one that the launch is independent of cuts off its end, as
+/// an image's width does a box that is drawn in it.
+void Samples::avoidClipping() {
+  static constexpr Integer Ample = 8192;
+  auto FollowsShape = [&](const Extent &E) {
+    return intersect(inputsOf(E.Limit), Roles.ofShape());
+  };
+  Assignment Wanted = Even;
+  for (const BoundAccess &A : Bound.Accesses) {
+    if (!A.writesGlobal() || A.Extents.size() < 2)
+      continue;
+    for (const Extent &Clip : A.Extents) {
+      Term Limit = withoutCasts(Clip.Limit);
+      Dependencies Along = Clip.Coordinate->Direct & on(Register::BlockIdx);
+      if (!Limit->isSize() || !Space.has(Limit) || !isFree(Limit, Roles) ||
+          Clip.Coordinate->uses(OnCounter) || FollowsShape(Clip) ||
+          !Clip.Coordinate->uses(OnInput) || llvm::none_of(A.Extents, [&](const Extent &Own) {
+            return Own.Coordinate->uses(Along) && FollowsShape(Own);
+          }))
+        continue;
+      Wanted[Space.indexOf(Limit)] = std::min(Ample, Limit->Type.max());
+    }
+  }
+  if (const Sample *Roomy = Wanted == Even ? nullptr : add(Wanted); Roomy && Roomy->runs())
+    Even = Roomy->Chosen;
+}
+
 /// Adds inputs that lead into the branches which no thread of the kernel takes at usual ones, such
 /// as that of `mode == 8`.
 void Samples::addModes() {
@@ -219,7 +246,9 @@ Samples::Samples(const BoundLaunch &Bound, const Inputs &Roles, Valuation &Value
   }
   auto Running = llvm::find_if(Taken, [](const Sample &S) { return S.runs(); });
   Sample &First = Running == Taken.end() ? Taken.front() : *Running;
-  Even = Odd = Least = First.Chosen;
+  Even = Least = First.Chosen;
+  avoidClipping();
+  Odd = Even;
   for (const Sample &S : Taken)
     if (S.runs() && S.Chosen < Least)
       Least = S.Chosen;

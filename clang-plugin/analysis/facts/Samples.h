@@ -68,6 +68,7 @@ private:
   Sample *vary(Assignment From, Term Input, Integer Value);
   bool addFirst();
   void addUsual(Term Input);
+  void avoidClipping();
   void addModes();
   void addBoundaries(Term Input);
   void addGrowth(Term Input, const Assignment &From);

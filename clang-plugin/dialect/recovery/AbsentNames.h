@@ -30,6 +30,7 @@ enum class Role {
   FunctionQualifier, ///< The same before a function that does not say where it runs.
   DeclaringMacro,    ///< `NAME(...)` outside any function.
   DefiningMacro,     ///< `NAME(...) {` outside any function.
+  TypeMacro,         ///< `NAME(int) f(...)`, where it gives a function's type.
   NamingMacro,       ///< `NAME(a, b)(...)`, where it makes a function's name of its arguments.
 };
 
@@ -52,11 +53,13 @@ struct AbsentName {
   /// For each template parameter, whether it is a value. Nothing if it is no template.
   std::optional<std::vector<bool>> Parameters;
   ValueUses Uses;
-  bool IsEnumerator = false; ///< It labels a case, and so needs a value of its own.
-  bool IsElement = false;    ///< An array of it is declared.
-  bool IsAllocator = false;  ///< A standard container is given it as one.
-  bool IsExport = false;     ///< A FunctionQualifier that turned out to be a mere Specifier.
-  std::string Definition;    ///< The real one, if it belongs to a library that is known.
+  bool IsEnumerator = false;       ///< It labels a case, and so needs a value of its own.
+  bool IsElement = false;          ///< An array of it is declared.
+  bool IsAllocator = false;        ///< A standard container is given it as one.
+  bool IsExport = false;           ///< A FunctionQualifier that turned out to be a mere Specifier.
+  bool MarksKernel = false;        ///< One that is on a function which is launched.
+  std::set<std::string> Inherited; ///< Of a Base, the members that a derived class is asked for.
+  std::string Definition;          ///< The real one, if it belongs to a library that is known.
   std::map<std::string, AbsentName, std::less<>> Nested;
 };
 
@@ -72,6 +75,8 @@ struct AbsentMember {
 struct AbsentNames {
   AbsentName Global;
   std::map<std::string, AbsentMember, std::less<>> Members;
+  /// `std::min` or `std::max` is given two types, as when a stand-in's `int` is really another.
+  bool HasMixedExtremes = false;
 
   /// A scope on the way that is not known to be absent is taken for a real namespace.
   AbsentName &scope(llvm::ArrayRef<std::string> Path);
@@ -90,9 +95,12 @@ bool isUsedAsType(const TokenLog &Tokens, TokenLog::Index At);
 /// Makes a template of each absent name that is given for a template template parameter.
 void readTemplatesAsArguments(const TokenLog &Tokens, AbsentNames &Names);
 
-/// Marks each absent name that is only ever given plain words, and whose result is called or
-/// declared where one of those words is absent too.
-void readNamingMacros(const TokenLog &Tokens, AbsentNames &Names);
+/// Whether the absent name at \p At, in a function, has a line to itself and no semicolon. The
+/// parser takes it for the type of a declaration that the next statement makes.
+bool isMacroStatement(const TokenLog &Tokens, TokenLog::Index At);
+
+/// Marks the macros within declarations, and those that make names.
+void readMacros(const TokenLog &Tokens, AbsentNames &Names);
 
 /// The places at which \p Functions name a member of a class that is no stand-in.
 llvm::DenseSet<clang::SourceLocation>

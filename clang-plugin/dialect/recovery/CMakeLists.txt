@@ -6,8 +6,10 @@ add_library(dimcheck-recovery OBJECT EXCLUDE_FROM_ALL
   Instantiation.cpp
   KnownLibraries.cpp
   LostLaunches.cpp
+  MacroUses.cpp
   NameUses.cpp
-  Recovery.cpp Relevance.cpp
+  Recovery.cpp
+  Relevance.cpp
   StandInText.cpp
   TokenLog.cpp
   ValueUses.cpp)

@@ -244,29 +244,6 @@ void readTemplatesAsArguments(const TokenLog &Tokens, AbsentNames &Names) {
   }
 }
 
-static bool isWord(const Token &Tok) { return !Tok.isAnnotation() && Tok.getIdentifierInfo(); }
-
-void readNamingMacros(const TokenLog &Tokens, AbsentNames &Names) {
-  auto &Absent = Names.Global.Nested;
-  std::set<StringRef> Naming, Other;
-  for (Index At = 0; At < Tokens.size(); ++At) {
-    if (Tokens[At + 1].isNot(tok::l_paren) || !Absent.count(Tokens.nameAt(At)) ||
-        Tokens[At - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon))
-      continue;
-    Index Word = At + 2;
-    bool HasAbsent = Absent.count(Tokens.nameAt(Word));
-    for (; isWord(Tokens[Word]) && Tokens[Word + 1].is(tok::comma); Word += 2)
-      HasAbsent |= Absent.count(Tokens.nameAt(Word + 2)) > 0;
-    if (!isWord(Tokens[Word]) || Tokens[Word + 1].isNot(tok::r_paren))
-      Other.insert(Tokens.nameAt(At));
-    else if (HasAbsent && Tokens[Word + 2].is(tok::l_paren))
-      Naming.insert(Tokens.nameAt(At));
-  }
-  for (StringRef Name : Naming)
-    if (!Other.count(Name))
-      Absent.find(Name)->second.Is = Role::NamingMacro;
-}
-
 static bool beginsStatement(const TokenLog &Tokens, Index Member) {
   while (Tokens[Member - 1].isOneOf(tok::period, tok::arrow))
     Member -= 2;

@@ -59,6 +59,27 @@ std::optional<std::vector<std::string>> scopeOf(const Diagnostic &Info) {
   return std::vector<std::string>();
 }
 
+/// The path of a stand-in that \p Class derives from. Empty if there is none.
+std::vector<std::string> absentBaseOf(const CXXRecordDecl *Class) {
+  if (!Class || !Class->hasDefinition())
+    return {};
+  for (const CXXBaseSpecifier &Base : Class->bases()) {
+    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+    if (auto Path = isStandIn(Parent) ? pathOf(*Parent) : absentBaseOf(Parent); !Path.empty())
+      return Path;
+  }
+  return {};
+}
+
+/// The same for the class in which \p Info finds no member.
+std::vector<std::string> absentBaseOf(const Diagnostic &Info) {
+  if (Info.getID() != diag::err_no_member ||
+      Info.getArgKind(1) != DiagnosticsEngine::ak_declcontext)
+    return {};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a diagnostic holds its arguments so.
+  return absentBaseOf(dyn_cast<CXXRecordDecl>(reinterpret_cast<DeclContext *>(Info.getRawArg(1))));
+}
+
 /// The path of the class that \p Info finds incomplete, if the user has only declared it.
 std::vector<std::string> incompleteClassOf(const Diagnostic &Info) {
   for (unsigned Argument = 0; Argument < Info.getNumArgs(); ++Argument) {
@@ -142,6 +163,12 @@ Index macroAround(const TokenLog &Tokens, Index At) {
   return -1;
 }
 
+Index chevronsBefore(const TokenLog &Tokens, Index At) {
+  while (!Tokens[At].isOneOf(tok::lesslessless, tok::eof))
+    --At;
+  return At;
+}
+
 } // namespace
 
 std::string Recovery::declarations() const {
@@ -174,7 +201,7 @@ void Recovery::noteError(const Diagnostic &Info, const Sema &Analysis) {
   Info.FormatDiagnostic(Message);
   bool IsIncomplete = llvm::is_contained(IncompleteTypes, Info.getID());
   Failures.push_back({Info.getID(), Info.getLocation(), Message.str().str(),
-                      IsIncomplete ? incompleteClassOf(Info) : scopeOf(Info),
+                      IsIncomplete ? incompleteClassOf(Info) : scopeOf(Info), absentBaseOf(Info),
                       Analysis.CurContext->getRedeclContext()->isFileContext(),
                       Analysis.CurContext->isRecord()});
 }
@@ -187,6 +214,8 @@ void Recovery::addName(const Failure &Error, Index At, const SourceManager &Sour
     Path.clear();
     Least = Tokens[Tokens.afterBrackets(At + 1)].is(tok::l_brace) ? Role::DefiningMacro
                                                                   : Role::DeclaringMacro;
+  } else if (!Error.IsOutsideFunctions && !Error.IsInClass && isMacroStatement(Tokens, At)) {
+    Least = Role::Specifier;
   } else if (Error.Id == diag::err_typecheck_decl_incomplete_type &&
              Tokens[At - 2].isOneOf(tok::kw_class, tok::kw_struct) &&
              Tokens[At + 1].isOneOf(tok::l_brace, tok::colon)) {
@@ -253,17 +282,17 @@ void Recovery::markValueParameter(Index Argument) {
   }
 }
 
-/// A macro that only a function's earlier declaration has says nothing of where it runs.
-void Recovery::readAsExport(Index Defined, const SourceManager &Sources) {
+/// Sets \p Mark on the absent macros before the first declaration of the function at \p Named.
+void Recovery::markQualifiers(Index Named, bool AbsentName::*Mark, const SourceManager &Sources) {
   Index At = 0;
-  while (At < Defined && Tokens.nameAt(At) != Tokens.nameAt(Defined))
+  while (At < Named && Tokens.nameAt(At) != Tokens.nameAt(Named))
     ++At;
   for (; !Tokens[At].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof); --At) {
     auto [File, Offset] = Sources.getDecomposedExpansionLoc(Tokens[At].getLocation());
     auto Macro = Names.Global.Nested.find(Sources.getBufferData(File).substr(Offset).take_while(
         [](char C) { return isAsciiIdentifierContinue(C); }));
     if (Macro != Names.Global.Nested.end() && Macro->second.Is == Role::FunctionQualifier)
-      Macro->second.IsExport = true;
+      Macro->second.*Mark = true;
   }
 }
 
@@ -275,19 +304,6 @@ void Recovery::readAllocator(const Failure &Error, const SourceManager &Sources)
   if (StringRef(Error.Message).contains("'value_type'") &&
       Sources.getFilename(Error.Loc).contains("alloc"))
     forEachNamed(Names.Global, Name, [](AbsentName &Type) { Type.IsAllocator = true; });
-}
-
-/// Of two names after a `*`, as in `float *LIB_RESTRICT x`, the first is a macro.
-void Recovery::readPointerQualifiers() {
-  for (Index At = 0; At < Tokens.size(); ++At) {
-    Index Before = At - 1 - Tokens[At - 1].is(tok::kw_const);
-    Index After = At + 1 + Tokens[At + 1].is(tok::kw_const);
-    if (Tokens[At].is(tok::identifier) && Tokens[Before].isOneOf(tok::star, tok::amp) &&
-        Tokens[After].is(tok::identifier) &&
-        Tokens[After + 1].isOneOf(tok::comma, tok::r_paren, tok::equal, tok::semi) &&
-        Tokens.nameAt(At) == Tokens.nameAt(At).upper())
-      Names.Global.Nested[Tokens.nameAt(At).str()].Is = Role::Specifier;
-  }
 }
 
 /// Notes a name that the user declares at \p At. If that failed, it seems absent for one parse.
@@ -307,7 +323,10 @@ void Recovery::readDeclaration(Index At) {
 }
 
 void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &Sources) {
-  if (llvm::is_contained(UnknownTypes, Error.Id) || llvm::is_contained(UnknownNames, Error.Id)) {
+  if (!Error.Base.empty() && Tokens[At - 1].isOneOf(tok::period, tok::arrow)) {
+    Names.scope(Error.Base).Inherited.insert(Tokens.nameAt(At).str());
+  } else if (llvm::is_contained(UnknownTypes, Error.Id) ||
+             llvm::is_contained(UnknownNames, Error.Id)) {
     if (Error.Scope)
       addName(Error, At, Sources);
   } else if (llvm::is_contained(IncompleteTypes, Error.Id)) {
@@ -323,6 +342,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
   } else if (Error.Id == diag::err_typecheck_invalid_operands ||
              Error.Id == diag::err_ovl_no_viable_function_in_call) {
     readRegistersAsVectors(At, Sources);
+    Names.HasMixedExtremes |=
+        Tokens.nameAt(At) == "std" && llvm::is_contained({"min", "max"}, Tokens.nameAt(At + 2));
   } else if (Error.Id == diag::err_template_instantiate_undefined &&
              StringRef(Error.Message).contains("'std::")) {
     std::vector<std::string> Standard = likelyHeaders("std", "");
@@ -338,7 +359,13 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
   } else if (Error.Id == diag::err_shared_var_init) {
     markAsShared(At, Sources);
   } else if (Error.Id == diag::err_cuda_ovl_target) {
-    readAsExport(At, Sources);
+    // A macro that only a function's earlier declaration has says nothing of where it runs.
+    markQualifiers(At, &AbsentName::IsExport, Sources);
+  } else if (Error.Id == diag::err_kern_call_not_global_function) {
+    markQualifiers(Tokens.kernelBefore(chevronsBefore(Tokens, At)), &AbsentName::MarksKernel,
+                   Sources);
+  } else if (Error.Id == diag::err_for_range_invalid) {
+    Names.Members["begin"].IsCalled = Names.Members["end"].IsCalled = true;
   } else if (Error.Id == diag::err_typecheck_call_not_function) {
     readAsField(At, Sources);
   } else if (Error.Id == diag::err_template_nontype_parm_bad_structural_type) {
@@ -386,8 +413,7 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
         Known != Names.Global.Nested.end() && !Known->second.IsDeclared &&
         Known->second.Is != Role::Value && isUsedAsType(Tokens, At))
       readUse(Tokens, At, Known->second, Role::Scope);
-  readPointerQualifiers();
-  readNamingMacros(Tokens, Names);
+  readMacros(Tokens, Names);
   if (!Names.Global.Nested.empty())
     readMembers(Tokens, findRealMembers(Functions), Names);
   readTemplatesAsArguments(Tokens, Names);

@@ -50,19 +50,21 @@ private:
     /// Where the name was looked for. Nothing for a class of which no stand-in can be a member.
     /// For a class that is incomplete, its own path.
     std::optional<std::vector<std::string>> Scope;
+    /// The stand-in that a member is inherited from, if its class has one for a base.
+    std::vector<std::string> Base;
     bool IsOutsideFunctions;
     bool IsInClass;
   };
 
   std::string declarations() const;
-  void readPointerQualifiers();
   void readAllocator(const Failure &Error, const clang::SourceManager &Sources);
   void readDeclaration(TokenLog::Index At);
   void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void defineClass(llvm::ArrayRef<std::string> Path);
   void markValueParameter(TokenLog::Index Argument);
-  void readAsExport(TokenLog::Index Defined, const clang::SourceManager &Sources);
+  void markQualifiers(TokenLog::Index Named, bool AbsentName::*Mark,
+                      const clang::SourceManager &Sources);
 
   // Edits.cpp
   static std::string macrosOfEdits();

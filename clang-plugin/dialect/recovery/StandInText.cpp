@@ -63,6 +63,13 @@ template <class __S, class = __dimcheck_if<!__is_base_of(__dimcheck_object, __S)
 __DIMCHECK_MARK __S &operator<<(__S &, const __dimcheck_object &);
 )";
 
+constexpr StringLiteral MixedExtremes = R"(
+#define __DIMCHECK_EXTREME(name, op) template <class __A, class __B, \
+  class = __dimcheck_if<!__is_same(__A, __B) && __is_integral(__A) && __is_integral(__B)>> \
+  __DIMCHECK_BOTH constexpr auto name(__A __a, __B __b) { return __b op __a ? __b : __a; }
+namespace std { __DIMCHECK_EXTREME(min, <) __DIMCHECK_EXTREME(max, >) }
+)";
+
 /// The heads of the overloads of a function that is given \p Count template arguments.
 std::vector<std::string> functionHeads(size_t Count) {
   std::vector<std::string> Heads;
@@ -83,9 +90,9 @@ StringRef resultOf(const ValueUses &Uses) { return Uses.isNumber() ? "int" : "__
 
 class Writer {
 public:
-  explicit Writer(std::string &Text) : Out(Text) {}
+  Writer(const AbsentNames &Names, std::string &Text) : Names(Names), Out(Text) {}
 
-  void write(const AbsentNames &Names) {
+  void write() {
     Out << "#define __DIMCHECK_MARK __attribute__((annotate(\"" << StandInAnnotation << "\")))"
         << Preamble;
     for (const auto &[Name, Member] : Names.Members)
@@ -93,13 +100,13 @@ public:
         writeMethod(Name, Member);
     Out << "};\n";
     // A class cannot hold itself, so fields go two levels deep.
-    writeFields(Names, "__dimcheck_part", "__dimcheck_object");
-    writeFields(Names, "__dimcheck_value", "__dimcheck_part");
-    Out << Streaming;
+    writeFields("__dimcheck_part", "__dimcheck_object");
+    writeFields("__dimcheck_value", "__dimcheck_part");
+    Out << Streaming << (Names.HasMixedExtremes ? MixedExtremes : "");
     writeScope(Names.Global, /*InClass=*/false);
     // These come last, since a member may have the same name.
     for (const auto &[Name, Absent] : Names.Global.Nested)
-      writeMacro(Name, Absent.IsExport ? Role::Specifier : Absent.Is);
+      writeMacro(Name, Absent);
   }
 
 private:
@@ -119,14 +126,29 @@ private:
     }
   }
 
-  void writeFields(const AbsentNames &Names, StringRef Class, StringRef Part) {
+  void writeFields(StringRef Class, StringRef Part) {
     Out << formatv("struct __DIMCHECK_MARK {0} : __dimcheck_object {{ {0}() = default;\n"
                    "__DIMCHECK_CLASS({0}, explicit)\n",
                    Class);
     for (const auto &[Name, Member] : Names.Members)
       if (isField(Member))
-        Out << (Member.Uses.isNumber() ? "int" : Part) << " " << Name << ";\n";
+        writeField(Name, Member, Part);
     Out << "};\n";
+  }
+
+  void writeField(StringRef Name, const AbsentMember &Member, StringRef Class) {
+    Out << (Member.Uses.isNumber() ? "int" : Class) << " " << Name << ";\n";
+  }
+
+  void writeInherited(const AbsentName &Base) {
+    for (const auto &[Name, Member] : Names.Members) {
+      if (!Base.Inherited.count(Name) || Base.Nested.count(Name))
+        continue;
+      if (isField(Member))
+        writeField(Name, Member, "__dimcheck_value");
+      else
+        writeMethod(Name, Member);
+    }
   }
 
   void writeScope(const AbsentName &Scope, bool InClass) {
@@ -196,6 +218,8 @@ private:
     // Clang would work out every field of every element of a static array that it could.
     if (Absent.Is != Role::Base)
       Out << (Absent.IsElement ? "__DIMCHECK_BOTH " + Name + "() {}\n" : Name + "() = default;\n");
+    if (Absent.Is == Role::Base)
+      writeInherited(Absent);
     writeScope(Absent, /*InClass=*/true);
     Out << "};\n";
   }
@@ -218,12 +242,15 @@ private:
     }
   }
 
-  void writeMacro(StringRef Name, Role Is) {
+  void writeMacro(StringRef Name, const AbsentName &Absent) {
+    Role Is = Absent.IsExport ? Role::Specifier : Absent.Is;
     if (Is < Role::Specifier)
       return;
     Out << "#define " << Name << (Is >= Role::DeclaringMacro ? "(...) " : " ");
     if (Is == Role::FunctionQualifier)
-      Out << "__DIMCHECK_BOTH";
+      Out << (Absent.MarksKernel ? "__attribute__((global))" : "__DIMCHECK_BOTH");
+    else if (Is == Role::TypeMacro)
+      Out << "__VA_ARGS__";
     else if (Is == Role::DefiningMacro)
       Out << "void __DIMCHECK_JOIN(" << Name << "_, __COUNTER__)()";
     else if (Is == Role::NamingMacro)
@@ -231,6 +258,7 @@ private:
     Out << "\n";
   }
 
+  const AbsentNames &Names;
   raw_string_ostream Out;
   unsigned Enumerators = 1000; ///< Clear of the numbers that other cases are likely to have.
 };
@@ -240,7 +268,7 @@ private:
 std::string declareStandIns(const AbsentNames &Names) {
   std::string Text;
   if (!Names.Global.Nested.empty())
-    Writer(Text).write(Names);
+    Writer(Names, Text).write();
   return Text;
 }
 

@@ -21,11 +21,17 @@ public:
 
   void read(const Stmt *Body) {
     SmallVector<std::pair<const Stmt *, bool>, 64> Pending{{Body, false}};
+    llvm::SmallPtrSet<const VarDecl *, 8> Indices;
     while (!Pending.empty()) {
       auto [S, InIndex] = Pending.pop_back_val();
       if (!S)
         continue;
       visit(S, InIndex);
+      const auto *Name = InIndex ? dyn_cast<DeclRefExpr>(S) : nullptr;
+      if (const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+          Variable && Variable->getType()->getContainedAutoType() &&
+          Indices.insert(Variable).second)
+        Pending.emplace_back(Variable->getInit(), true);
       const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
       const auto *Binary = dyn_cast<BinaryOperator>(S);
       bool IsArithmetic = isa<BinaryOperator, ImplicitCastExpr, ParenExpr>(S);

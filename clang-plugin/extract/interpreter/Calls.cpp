@@ -28,8 +28,12 @@ static void initialiseMembers(Machine &M, const CXXConstructorDecl *Constructor)
     Value V = evaluate(M, Initializer->getInit());
     if (!Object)
       continue;
+    Region *Owner = Object;
+    if (const IndirectFieldDecl *Nested = Initializer->getIndirectMember())
+      for (const NamedDecl *Unnamed : Nested->chain().drop_back())
+        Owner = M.Objects.child(Owner, keyOf(cast<FieldDecl>(Unnamed), M.Terms));
     if (const FieldDecl *Field = Initializer->getAnyMember())
-      M.Objects.write(M.Objects.child(Object, keyOf(Field, M.Terms)), V);
+      M.Objects.write(M.Objects.child(Owner, keyOf(Field, M.Terms)), V);
     else if (V.Fields)
       for (const auto &[Key, Inherited] : *V.Fields)
         M.Objects.write(M.Objects.child(Object, Key), Inherited);
@@ -191,9 +195,12 @@ static Value invoke(Machine &M, const Invocation &Call) {
     return {};
   std::optional<Value> Result;
   if (Definition) {
+    unsigned FirstId = M.Terms.size();
     Result = inlineCall(M, Call, Definition);
     if (Result && M.Host)
-      Result = nameIfFree(M, Call, std::move(*Result));
+      Result = nameIfFree(M, Call, answerAsBefore(M, Call, std::move(*Result), FirstId));
+    else if (Result)
+      Result = askHostIfLost(M, Call, std::move(*Result));
   } else if (Callee) {
     Result = callLibrary(M, Call);
   }
@@ -211,7 +218,10 @@ static Invocation evaluateOperands(Machine &M, const CallExpr *E) {
   Call.Written = {E->getArgs(), E->getNumArgs()};
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(E)) {
-    Call.This = M.Objects.asPointer(evaluate(M, Member->getImplicitObjectArgument()));
+    const Expr *Object = Member->getImplicitObjectArgument();
+    llvm::SaveAndRestore Inside(M.Scope.frame().Converting,
+                                convertsToCount(Method) ? Object->IgnoreParenImpCasts() : nullptr);
+    Call.This = M.Objects.asPointer(evaluate(M, Object));
   } else if (isa<CXXOperatorCallExpr>(E) && Method && Method->isImplicitObjectMemberFunction()) {
     Call.This = M.Objects.asPointer(evaluate(M, Call.Written.front()));
     Call.Written = Call.Written.drop_front();

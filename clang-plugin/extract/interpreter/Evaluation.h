@@ -63,6 +63,10 @@ Value advance(Machine &M, Value Pointer, Term Count, clang::QualType Element,
               Op Direction = Op::Add);
 Value member(Machine &M, const clang::MemberExpr *E);
 Value subscript(Machine &M, const clang::ArraySubscriptExpr *E);
+/// What \p Pointer, to a \p From, is as a pointer to the integer \p To that such an object starts
+/// with.
+std::optional<Value> firstMemberAs(Machine &M, const Value &Pointer, clang::QualType From,
+                                   clang::QualType To);
 Value decay(Machine &M, const clang::Expr *E);
 
 // Variables.cpp

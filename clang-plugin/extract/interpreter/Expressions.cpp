@@ -116,6 +116,9 @@ static Value evaluateCast(Machine &M, const CastExpr *Cast) {
   case CK_BitCast:
   case CK_LValueBitCast: {
     Value Pointer = evaluate(M, Operand);
+    if (std::optional<Value> First = firstMemberAs(M, Pointer, Operand->getType()->getPointeeType(),
+                                                   Cast->getType()->getPointeeType()))
+      return *First;
     Pointer.Subscripts = nullptr;
     Pointer.Copied = nullptr;
     if (!M.Kernel || !Pointer.isPointer() || Pointer.Target->Device || Pointer.Target->isFunction())

@@ -398,8 +398,12 @@ void LoopSummary::runIteration(Term Counter) {
   M.Flow.rewind(Start);
 }
 
-std::optional<Integer> LoopSummary::fewIterations() {
-  static constexpr Integer Few = 16;
+bool LoopSummary::onlyComputesIndices() const {
+  return llvm::all_of(
+      Changes, [](const Carried &C) { return C.Next.isNumber() && !C.Next.Number->Type.Float; });
+}
+
+std::optional<Integer> LoopSummary::fewIterations(Integer Few) {
   Term Count = countedIterations();
   if (!Count || !Count->isConstant() || Count->Value > Few ||
       (Checks.empty() && Repeats.empty() &&

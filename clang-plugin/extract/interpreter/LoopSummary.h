@@ -18,7 +18,9 @@ public:
   void runIteration(Term Counter);
   /// How often a short loop runs whose effect has no formula, as when it fills a table or tests a
   /// list. Empty for any other.
-  std::optional<Integer> fewIterations();
+  std::optional<Integer> fewIterations(Integer Few);
+  /// Whether all that it changes are whole numbers, each in a variable of its own.
+  bool onlyComputesIndices() const;
   /// Sets the state as it is after the loop.
   void leave();
 

@@ -35,23 +35,33 @@ static void runFirstIteration(Machine &M, LoopParts &Parts) {
   M.Flow.rewind(Start);
 }
 
+static bool runEach(Machine &M, LoopParts &Parts, std::optional<Integer> Count) {
+  for (Integer Done = 0; Count && Done < *Count && M.Flow.reachable(); ++Done)
+    Parts.runBody();
+  return Count.has_value();
+}
+
 /// False if the rehearsal is too costly.
 static bool summarise(Machine &M, LoopParts &Parts) {
+  // Short loops are run in full: on the host over a table, and in a kernel over a shape's axes.
+  static constexpr Integer MaxEntries = 16, MaxAxes = 5;
   unsigned FirstTerm = M.Terms.size();
   LoopSummary Summary(M, Parts);
   if (!Summary.rehearse())
     return false;
   if (M.Kernel && M.Flow.recording()) {
+    KernelRecorder::Mark Before = M.Kernel->mark();
     Summary.runIteration(M.Terms.leaf(Op::Counter, LongType, "iteration"));
+    KernelRecorder::Mark After = M.Kernel->mark();
+    if (After.Accesses == Before.Accesses && After.Collectives == Before.Collectives &&
+        Summary.onlyComputesIndices() && runEach(M, Parts, Summary.fewIterations(MaxAxes)))
+      return true;
   } else if (M.Flow.recording()) {
     size_t Before = M.Host->launches().size();
     Summary.runIteration(M.Terms.input(LongType, "iteration", InputKind::Iteration));
     ArrayRef<Launch> Launches = M.Host->launches().drop_front(Before);
-    if (std::optional<Integer> Count = Launches.empty() ? Summary.fewIterations() : std::nullopt) {
-      for (Integer Done = 0; Done < *Count && M.Flow.reachable(); ++Done)
-        Parts.runBody();
+    if (Launches.empty() && runEach(M, Parts, Summary.fewIterations(MaxEntries)))
       return true;
-    }
     if (needsLostValue(Launches, FirstTerm, Reason::LoopValue))
       runFirstIteration(M, Parts);
   }

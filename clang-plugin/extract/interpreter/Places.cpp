@@ -70,6 +70,11 @@ static Value loadFromDevice(Machine &M, const Value &Pointer, QualType Type) {
       Fresh);
 }
 
+/// What an unknown offset from \p Start may reach. From a member, that is the next ones too.
+static Region *reachFrom(Region *Start) {
+  return Start->Field && !Start->IsArray ? Start->Parent : Start;
+}
+
 Value load(Machine &M, const Value &Place, QualType Type, const Expr *At) {
   Value Pointer = M.Objects.asPointer(Place);
   Integer Bytes = Pointer.Target->Device || Pointer.Target->IsArray || !Pointer.Number->is(0)
@@ -83,7 +88,7 @@ Value load(Machine &M, const Value &Place, QualType Type, const Expr *At) {
     M.Host->use(Pointer);
   if (const Region *Element = M.Objects.locate(Pointer, Bytes))
     return typed(M, M.Objects.read(Element), Type);
-  Term From = M.Objects.summaryOf({Pointer, M.Objects.read(Pointer.Target)});
+  Term From = M.Objects.summaryOf({Pointer, M.Objects.read(reachFrom(Pointer.Target))});
   return typed(M, M.Objects.untracked(From), Type);
 }
 
@@ -101,7 +106,8 @@ void store(Machine &M, const Value &Place, Value V, QualType Type, const Expr *A
   else if (Region *Element = M.Objects.locate(Pointer, Bytes))
     M.Objects.write(Element, std::move(V));
   else
-    M.Objects.forget(Pointer.Target, M.Objects.untracked(M.Objects.summaryOf({Pointer, V})));
+    M.Objects.forget(reachFrom(Pointer.Target),
+                     M.Objects.untracked(M.Objects.summaryOf({Pointer, V})));
 }
 
 Term unknownSizeOf(Machine &M, QualType Type) {
@@ -111,7 +117,41 @@ Term unknownSizeOf(Machine &M, QualType Type) {
   return M.Objects.asNumber(Size, {64, /*Signed=*/false});
 }
 
+static Region *memberOf(Machine &M, Region *Object, const FieldDecl *Field) {
+  Region *Member = M.Objects.child(Object, keyOf(Field, M.Terms));
+  Member->Field = Field;
+  return Member;
+}
+
+std::optional<Value> firstMemberAs(Machine &M, const Value &Pointer, QualType From, QualType To) {
+  const CXXRecordDecl *Class = From.isNull() ? nullptr : From->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || !Class->isStandardLayout() || Class->isUnion() ||
+      Class->field_empty() || To.isNull() || !To->isIntegerType() || !Pointer.isPointer() ||
+      Pointer.Target->Root->Device || Pointer.Target->IsArray || !Pointer.Number->is(0) ||
+      !M.At.context().hasSameUnqualifiedType(Class->field_begin()->getType(), To))
+    return std::nullopt;
+  return M.Objects.pointerTo(memberOf(M, Pointer.Target, *Class->field_begin()));
+}
+
+/// The member \p Count places after \p Start in a run of one type, as `(&x)[1]` is `y`. Null if
+/// there is none.
+static Region *memberAfter(Machine &M, const Region *Start, Integer Count, QualType Element) {
+  if (!Start->Field || Count <= 0 || Start->Field->getParent()->isUnion())
+    return nullptr;
+  for (const FieldDecl *Field :
+       llvm::drop_begin(Start->Field->getParent()->fields(), Start->Field->getFieldIndex())) {
+    if (Field->isBitField() || !M.At.context().hasSameUnqualifiedType(Field->getType(), Element))
+      break;
+    if (Count-- == 0)
+      return memberOf(M, Start->Parent, Field);
+  }
+  return nullptr;
+}
+
 Value advance(Machine &M, Value Pointer, Term Count, QualType Element, Op Direction) {
+  if (Count->isConstant() && Direction == Op::Add && Pointer.Number->is(0))
+    if (Region *Later = memberAfter(M, Pointer.Target, Count->Value, Element))
+      return M.Objects.pointerTo(Later);
   Term Step = hasUnknownExtent(Element) ? unknownSizeOf(M, Element)
                                         : M.Terms.constant(sizeOf(Element, M.At.context()));
   Term Bytes = M.Terms.wide(Op::Mul, Count, Step);
@@ -205,9 +245,9 @@ Value member(Machine &M, const MemberExpr *E) {
           M.Terms.wide(Op::Add, Object.Number,
                        M.Terms.constant(M.At.context().getFieldOffset(Field) / CHAR_BIT));
   } else if (Region *Found = M.Objects.locate(Object, sizeOf(Whole, M.At.context())); Found) {
-    if (Record->isUnion())
+    if (Record->isUnion() && !hasOnlySynonyms(Record))
       activate(M, Found, Field);
-    Object = M.Objects.pointerTo(M.Objects.child(Found, keyOf(Field, M.Terms)));
+    Object = M.Objects.pointerTo(memberOf(M, Found, Field));
     // What is written to one vector or pair says nothing of another.
     bool IsGeneric =
         Field->getAccess() == AS_public && isa<ClassTemplateSpecializationDecl>(Record);

@@ -38,6 +38,8 @@ struct Frame {
   const clang::BinaryOperator *Assigning = nullptr;
   const clang::Expr *Returning = nullptr;
   const clang::Expr *Discarding = nullptr;
+  /// The object of an absent type that is being converted to a number.
+  const clang::Expr *Converting = nullptr;
   /// The operands of a launch are in progress.
   bool Launching = false;
 };

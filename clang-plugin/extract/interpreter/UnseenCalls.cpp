@@ -1,5 +1,6 @@
 #include "extract/interpreter/UnseenCalls.h"
 #include "dialect/StandInMark.h"
+#include "model/Print.h"
 
 using namespace clang;
 
@@ -54,10 +55,39 @@ const CXXRecordDecl *closureOf(const Expr *Argument) {
   return Class && Class->isLambda() ? Class : nullptr;
 }
 
+bool convertsToCount(const CXXMethodDecl *Method) {
+  return isa_and_nonnull<CXXConversionDecl>(Method) && isStandIn(Method) &&
+         Method->getReturnType()->isSpecificBuiltinType(BuiltinType::Int);
+}
+
+/// How the host and a kernel both know what \p Call asks. Empty if it may be no plain question.
+static std::string keyOfProperty(Machine &M, const Invocation &Call, const CXXMethodDecl *Method) {
+  StringRef Name = nameOf(Method);
+  if (!Name.empty() && Call.Written.empty())
+    return (Name + "()").str();
+  if (convertsToCount(Method))
+    return "#()";
+  // In a kernel, `x[0]` and `x.at(0)` are more often elements to store to.
+  bool IsNumber = Call.Call->getType()->isIntegerType() || M.Scope.frame().Converting == Call.Call;
+  bool Selects =
+      !Name.empty() || llvm::is_contained({OO_Call, OO_Subscript}, Method->getOverloadedOperator());
+  if (!isStandIn(Method) || !Selects || Call.Written.size() > 1 || (M.Kernel && !IsNumber))
+    return "";
+  if (Call.Written.empty())
+    return "#call()";
+  Value Axis = argumentValue(M, Call, 0);
+  if (!Axis.isNumber() || !Axis.Number->isConstant() || Axis.Number->Type.Float)
+    return "";
+  return (Name.empty() ? "#[" + toString(Axis.Number->Value) + "]()"
+                       : Name.str() + "(" + toString(Axis.Number->Value) + ")");
+}
+
 Value propertyOf(Machine &M, const Invocation &Call) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
-  if (!Method || !Method->isConst() || nameOf(Method).empty() || !Call.Written.empty() ||
-      !Call.This.isPointer() || Call.This.Target->Device)
+  if (!Method || !Method->isConst() || !Call.This.isPointer() || Call.This.Target->Device)
+    return {};
+  std::string Key = keyOfProperty(M, Call, Method);
+  if (Key.empty())
     return {};
   const Region *Place =
       M.Objects.locate(Call.This, sizeOf(Method->getFunctionObjectParameterType(), M.At.context()));
@@ -65,7 +95,7 @@ Value propertyOf(Machine &M, const Invocation &Call) {
   if (!Object.isLazy() ||
       !llvm::is_contained({Op::Input, Op::Parameter, Op::Unknown}, Object.Rest->Kind))
     return {};
-  Value Result = M.Objects.property(Object, M.Terms.save(nameOf(Method) + "()"));
+  Value Result = M.Objects.property(Object, M.Terms.save(Key));
   if (M.Host && !Result.Rest->AsNumber && Result.Rest->Children.empty())
     Result.Rest->Name = M.Terms.save(M.Scope.nameFor(Call.Call));
   return Result;

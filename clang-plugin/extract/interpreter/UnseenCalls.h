@@ -12,6 +12,11 @@ Value callUnseenOnDevice(Machine &M, const Invocation &Call);
 /// Makes named inputs of the unknown results of a call that was given no size to derive them from,
 /// as when it parses the command line or reads a file.
 Value nameIfFree(Machine &M, const Invocation &Call, Value Result);
+/// A sum over an object's elements has an input of its own, from \p FirstId on. This gives the same
+/// one each time that the object is asked.
+Value answerAsBefore(Machine &M, const Invocation &Call, Value Result, unsigned FirstId);
+/// A getter of a kernel's parameter whose \p Result has no formula gives what it does on the host.
+Value askHostIfLost(Machine &M, const Invocation &Call, Value Result);
 
 std::string calleeName(const Invocation &Call);
 /// Whether the callee may write through argument \p Index.
@@ -24,8 +29,11 @@ bool changesObject(const Invocation &Call);
 llvm::SmallVector<Value> operandValues(Machine &M, const Invocation &Call);
 /// The class of \p Argument if it is a lambda, and otherwise null.
 const clang::CXXRecordDecl *closureOf(const clang::Expr *Argument);
-/// For a const member function without arguments, what it says of an object that was made out of
-/// sight. The host and a kernel that is given the object get the same. Otherwise None.
+/// Whether \p Method makes a whole number of a stand-in.
+bool convertsToCount(const clang::CXXMethodDecl *Method);
+/// For a const member function without arguments, or a stand-in's with one constant, what it says
+/// of an object that was made out of sight. The host and a kernel that is given the object get the
+/// same. Otherwise None.
 Value propertyOf(Machine &M, const Invocation &Call);
 /// Whether the callee stands in for what may be a macro.
 bool mayBeMacro(const Invocation &Call);

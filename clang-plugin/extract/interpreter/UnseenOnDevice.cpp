@@ -65,6 +65,16 @@ static std::optional<Value> assignNumber(Machine &M, const Invocation &Call, con
   return Call.Call->isGLValue() ? Place : Result;
 }
 
+Value askHostIfLost(Machine &M, const Invocation &Call, Value Result) {
+  if (!Result.isNumber() || Result.Number->Type.Float || !Result.Number->uses(OnUnknown) ||
+      Result.Number->reaches(OnThread) || !Call.Callee->hasAttr<CUDAHostAttr>())
+    return Result;
+  Value Property = propertyOf(M, Call);
+  return Property.isLazy() && Property.Rest->Kind == Op::Parameter
+             ? resultOf(M, Call.Call, Property)
+             : Result;
+}
+
 Value callUnseenOnDevice(Machine &M, const Invocation &Call) {
   bool System = Call.Callee && isSystem(Call.Callee);
   bool StandIn = isStandIn(Call.Callee);

@@ -2,6 +2,7 @@
 
 #include "dialect/StandInMark.h"
 #include "extract/interpreter/UnseenCalls.h"
+#include "model/Print.h"
 #include "model/Traversal.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -93,6 +94,16 @@ static bool isUnknownInput(const Value &V) {
          !anyNode(V.Number, [](Term T) { return T->Why == Reason::Unparsed; });
 }
 
+Value answerAsBefore(Machine &M, const Invocation &Call, Value Result, unsigned FirstId) {
+  auto IsObject = [](const Expr *E) { return E->getType()->isRecordType(); };
+  if (!Result.isNumber() || changesObject(Call) ||
+      !(Call.This.isPointer() || llvm::any_of(Call.Written, IsObject)) ||
+      llvm::none_of(inputsOf(Result.Number), [&](Term Input) { return Input->Id >= FirstId; }))
+    return Result;
+  return M.Known.ask(questionOf(M, Call).add(M.Terms.save(toString(Result.Number)).data()),
+                     [&] { return Result; });
+}
+
 Value nameIfFree(Machine &M, const Invocation &Call, Value Result) {
   SmallVector<Region *> Outputs;
   SmallVector<Value> Given;
@@ -116,9 +127,10 @@ Value nameIfFree(Machine &M, const Invocation &Call, Value Result) {
     M.Objects.forget(Output, M.Objects.anyInput());
   if (!Returned)
     return Result;
-  // Asking again with the same numbers gives the same input.
-  bool OnlyAsks = !Call.This.isPointer() && !Call.Written.empty() &&
-                  llvm::all_of(Call.Arguments, [](const Value &V) { return V.isNumber(); });
+  if (Value Property = propertyOf(M, Call); Property.isLazy() && Property.Rest->Kind == Op::Input)
+    return resultOf(M, Call.Call, Property);
+  // Asking again with the same numbers and the same objects gives the same input.
+  bool OnlyAsks = (Call.This.isPointer() || !Call.Written.empty()) && Outputs.empty();
   auto Fresh = [&] {
     return Value::number(M.Terms.input(Result.Number->Type, M.Scope.nameFor(Call.Call)));
   };
@@ -286,20 +298,23 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
       Value Old = M.Objects.read(Addressed);
       if (!Addressed->Root->Preexisting &&
           !isStandIn(Call.Written[Index]->getType()->getPointeeType()))
-        M.Objects.forget(Addressed, Old.Is == Value::Kind::None && !Derived.isLazy()
-                                        ? M.Objects.anyInput()
-                                        : M.Objects.unknown(Reason::Unparsed,
-                                                            calleeName(Call) + " may change it",
-                                                            M.Objects.summaryOf(Old)));
+        M.Objects.forget(Addressed,
+                         Old.Is == Value::Kind::None &&
+                                 !(Derived.isLazy() && Derived.Rest->From->reaches(OnInput))
+                             ? M.Objects.anyInput()
+                             : M.Objects.unknown(Reason::Unparsed,
+                                                 calleeName(Call) + " may change it",
+                                                 M.Objects.summaryOf(Old)));
       Changes = true;
     }
     if (!isOutput(Call, Index))
       continue;
-    // What a macro may do to a size is covered by the doubt on it, which keeps it one value.
+    // What a macro may do to a size is covered by the doubt on it, which keeps it one value. A
+    // variable that is no size yet is there to be set.
     if (mayBeMacro(Call) && Call.Written[Index]->isGLValue() &&
         Operands[Index].Is != Value::Kind::None &&
         !(Operands[Index].isNumber() && Operands[Index].Number->isConstant() &&
-          M.Scope.discards(Call.Call)))
+          (M.Scope.discards(Call.Call) || Operands[Index].Number->Value <= 0)))
       continue;
     Region *Output = M.Objects.asPointer(Call.Arguments[Index]).Target;
     Value New =

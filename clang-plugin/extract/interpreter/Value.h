@@ -7,6 +7,7 @@
 
 namespace clang {
 class BinaryOperator;
+class FieldDecl;
 class FunctionDecl;
 class VarDecl;
 } // namespace clang
@@ -161,6 +162,8 @@ struct Region {
   llvm::StringRef Name;
   llvm::SmallDenseMap<llvm::StringRef, Region *, 2> Children;
   bool IsArray = false;
+  /// The member that this is, once it has been named as one.
+  const clang::FieldDecl *Field = nullptr;
   /// Set for an element whose index is computed.
   Term Index = nullptr;
   unsigned Id = 0;

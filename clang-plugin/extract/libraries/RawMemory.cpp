@@ -1,4 +1,4 @@
-// memset and memcpy on the host, where they set a few objects of the program's own.
+// memset, memcpy and std::copy on the host, where they set a few objects of the program's own.
 
 #include "extract/libraries/Libraries.h"
 
@@ -18,13 +18,13 @@ static QualType elementOf(Machine &M, const Expr *Pointer) {
 
 /// Gives each element that \p Call writes the value for its index. Empty if they are many, or are
 /// not whole.
-static Meaning setEach(Machine &M, const Invocation &Call, llvm::function_ref<Value(Term)> At) {
+static Meaning setEach(Machine &M, const Invocation &Call, unsigned Output, Term Bytes,
+                       llvm::function_ref<Value(Term)> At) {
   static constexpr Integer Few = 16;
-  const Value &To = Call.Arguments[0];
-  QualType Element = elementOf(M, Call.Written[0]);
+  const Value &To = Call.Arguments[Output];
+  QualType Element = elementOf(M, Call.Written[Output]);
   if (Element.isNull() || !To.isPointer() || To.Target->Root->Identity)
     return std::nullopt;
-  Term Bytes = numberArgument(M, Call, 2);
   Integer Size = sizeOf(Element, M.At.context());
   if (!Bytes->isConstant() || Size <= 0 || Bytes->Value % Size != 0 || Bytes->Value > Few * Size)
     return std::nullopt;
@@ -39,21 +39,44 @@ static Meaning setEach(Machine &M, const Invocation &Call, llvm::function_ref<Va
 static Meaning clearElements(Machine &M, const Invocation &Call) {
   if (!numberArgument(M, Call, 1)->is(0))
     return std::nullopt;
-  return setEach(M, Call, [&](Term) { return M.Objects.zero(); });
+  return setEach(M, Call, 0, numberArgument(M, Call, 2), [&](Term) { return M.Objects.zero(); });
 }
 
-static Meaning copyElements(Machine &M, const Invocation &Call) {
-  QualType Element = elementOf(M, Call.Written[1]);
-  if (Element != elementOf(M, Call.Written[0]) || !Call.Arguments[1].isPointer())
+static Meaning copyElements(Machine &M, const Invocation &Call, unsigned Input, unsigned Output,
+                            Term Bytes) {
+  QualType Element = elementOf(M, Call.Written[Input]);
+  if (Element != elementOf(M, Call.Written[Output]) || !Call.Arguments[Input].isPointer())
     return std::nullopt;
-  return setEach(M, Call, [&](Term Index) {
-    return load(M, advance(M, Call.Arguments[1], Index, Element), Element, Call.Call);
+  return setEach(M, Call, Output, Bytes, [&](Term Index) {
+    return load(M, advance(M, Call.Arguments[Input], Index, Element), Element, Call.Call);
   });
 }
 
+static Meaning copyBytes(Machine &M, const Invocation &Call) {
+  return copyElements(M, Call, 1, 0, numberArgument(M, Call, 2));
+}
+
+static Meaning copyRange(Machine &M, const Invocation &Call) {
+  const Value &First = Call.Arguments[0], &Last = Call.Arguments[1];
+  QualType Element = elementOf(M, Call.Written[0]);
+  if (libraryOf(Call.Callee) != "std" || !First.isPointer() || Element.isNull() ||
+      !(Last.isNumber() || Last.Target == First.Target))
+    return std::nullopt;
+  Term Each = M.Terms.constant(sizeOf(Element, M.At.context()));
+  Term Bytes = Last.isNumber() ? M.Terms.wide(Op::Mul, Last.Number, Each)
+                               : M.Terms.wide(Op::Sub, Last.Number, First.Number);
+  Meaning To = copyElements(M, Call, 0, 2, Bytes);
+  if (To)
+    To->Number = M.Terms.wide(Op::Add, To->Number, Bytes);
+  return To;
+}
+
 Meaning callRawMemory(Machine &M, const Invocation &Call) {
-  static constexpr Model Table[] = {
-      {"memset", 3, clearElements}, {"memcpy", 3, copyElements}, {"memmove", 3, copyElements}};
+  static constexpr Model Table[] = {{"memset", 3, clearElements},
+                                    {"memcpy", 3, copyBytes},
+                                    {"memmove", 3, copyBytes},
+                                    {"copy", 3, copyRange},
+                                    {"copy_n", 3, copyRange}};
   return Call.This.isPointer() ? std::nullopt : applyModel(Table, M, Call);
 }
 
