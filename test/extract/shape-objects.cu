@@ -117,3 +117,10 @@ void copiedSizes(float *x, int rows, int columns) {
   clear<<<(columns + 63) / 64, 64>>>(x, kept[1]); // grid-coverage: clean
   clear<<<columns / 64, 64>>>(x, again[1]);       // grid-coverage: finding
 }
+
+void throughMemberPointer(float *x) {
+  FromFirst blocks{1, 1};
+  int FromFirst::*member = &FromFirst::y;
+  blocks.*member = 4;
+  clear<<<blocks.y, 256>>>(x, 1000); // grid-coverage: undecided
+}

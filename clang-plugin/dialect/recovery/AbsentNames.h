@@ -28,6 +28,7 @@ enum class Role {
   Namespace,
   Specifier,         ///< A macro such as LIB_EXPORT before a declaration.
   FunctionQualifier, ///< The same before a function that does not say where it runs.
+  StatementMacro,    ///< `NAME` alone, as a statement.
   DeclaringMacro,    ///< `NAME(...)` outside any function.
   DefiningMacro,     ///< `NAME(...) {` outside any function.
   TypeMacro,         ///< `NAME(int) f(...)`, where it gives a function's type.
@@ -58,6 +59,7 @@ struct AbsentName {
   bool IsAllocator = false;        ///< A standard container is given it as one.
   bool IsExport = false;           ///< A FunctionQualifier that turned out to be a mere Specifier.
   bool MarksKernel = false;        ///< One that is on a function which is launched.
+  bool LacksSemicolon = false;     ///< Of a StatementMacro.
   std::set<std::string> Inherited; ///< Of a Base, the members that a derived class is asked for.
   std::string Definition;          ///< The real one, if it belongs to a library that is known.
   std::map<std::string, AbsentName, std::less<>> Nested;
@@ -95,8 +97,8 @@ bool isUsedAsType(const TokenLog &Tokens, TokenLog::Index At);
 /// Makes a template of each absent name that is given for a template template parameter.
 void readTemplatesAsArguments(const TokenLog &Tokens, AbsentNames &Names);
 
-/// Whether the absent name at \p At, in a function, has a line to itself and no semicolon. The
-/// parser takes it for the type of a declaration that the next statement makes.
+/// Whether the absent name at \p At, in a function, is a statement. If it has a line to itself and
+/// no semicolon, the parser takes it for a type.
 bool isMacroStatement(const TokenLog &Tokens, TokenLog::Index At);
 
 /// Marks the macros within declarations, and those that make names.

@@ -75,10 +75,19 @@ static std::optional<Role> roleInDeclaration(const TokenLog &Tokens, Index At) {
   return std::nullopt;
 }
 
+static bool closesTest(const TokenLog &Tokens, Index Close) {
+  for (int Depth = 1; Depth > 0 && !Tokens[--Close].isOneOf(tok::semi, tok::eof);)
+    Depth += Tokens[Close].is(tok::r_paren) - Tokens[Close].is(tok::l_paren);
+  return Tokens[Close - 1].is(tok::kw_if);
+}
+
 bool isMacroStatement(const TokenLog &Tokens, Index At) {
-  return isInCapitals(Tokens.nameAt(At)) && Tokens[At].isAtStartOfLine() &&
-         Tokens[At + 1].is(tok::identifier) && Tokens[At + 1].isAtStartOfLine() &&
-         Tokens[At - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace);
+  bool HasOwnLine = Tokens[At].isAtStartOfLine() && Tokens[At + 1].is(tok::identifier) &&
+                    Tokens[At + 1].isAtStartOfLine();
+  // After a cast it is a value.
+  bool IsBranch = Tokens[At - 1].is(tok::r_paren) && closesTest(Tokens, At - 1);
+  return isInCapitals(Tokens.nameAt(At)) && (HasOwnLine || Tokens[At + 1].is(tok::semi)) &&
+         (IsBranch || Tokens[At - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::kw_else));
 }
 
 void readMacros(const TokenLog &Tokens, AbsentNames &Names) {

@@ -215,7 +215,7 @@ void Recovery::addName(const Failure &Error, Index At, const SourceManager &Sour
     Least = Tokens[Tokens.afterBrackets(At + 1)].is(tok::l_brace) ? Role::DefiningMacro
                                                                   : Role::DeclaringMacro;
   } else if (!Error.IsOutsideFunctions && !Error.IsInClass && isMacroStatement(Tokens, At)) {
-    Least = Role::Specifier;
+    Least = Role::StatementMacro;
   } else if (Error.Id == diag::err_typecheck_decl_incomplete_type &&
              Tokens[At - 2].isOneOf(tok::kw_class, tok::kw_struct) &&
              Tokens[At + 1].isOneOf(tok::l_brace, tok::colon)) {
@@ -251,6 +251,7 @@ void Recovery::addName(const Failure &Error, Index At, const SourceManager &Sour
   }
   auto [Entry, IsNew] = Names.scope(Path).Nested.try_emplace(Name.str());
   readUse(Tokens, At, Entry->second, Least);
+  Entry->second.LacksSemicolon |= Least == Role::StatementMacro && Tokens[At + 1].isNot(tok::semi);
   if (auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Error.Loc)); IsNew)
     if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File))
       HiddenErrors.push_back({Entry->getName().str(), Offset, Error.Message});

@@ -246,9 +246,13 @@ private:
     Role Is = Absent.IsExport ? Role::Specifier : Absent.Is;
     if (Is < Role::Specifier)
       return;
+    if (Is == Role::StatementMacro)
+      Out << "__DIMCHECK_MARK __DIMCHECK_BOTH void " << Name << "();\n";
     Out << "#define " << Name << (Is >= Role::DeclaringMacro ? "(...) " : " ");
     if (Is == Role::FunctionQualifier)
       Out << (Absent.MarksKernel ? "__attribute__((global))" : "__DIMCHECK_BOTH");
+    else if (Is == Role::StatementMacro)
+      Out << Name << "()" << (Absent.LacksSemicolon ? ";" : "");
     else if (Is == Role::TypeMacro)
       Out << "__VA_ARGS__";
     else if (Is == Role::DefiningMacro)

@@ -118,6 +118,8 @@ Value Memory::forgotten(const Value &V, Source *Fresh) {
 void Memory::forget(Region *R, const Value &Like) {
   if (R->Root->Device || R->isFunction())
     return;
+  if (R->StandsForWhole)
+    R = R->Parent;
   ++R->Root->Version;
   Value Old = read(R);
   if (Old.Rest)

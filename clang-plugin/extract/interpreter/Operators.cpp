@@ -214,6 +214,11 @@ static Value evaluateAssignment(Machine &M, const BinaryOperator *E) {
       M.Objects.forgetPointees(
           evaluate(M, Arm),
           M.Objects.unknown(Reason::UntrackedMemory, "a choice of variables is assigned to"));
+  if (const auto *Member = dyn_cast<BinaryOperator>(Target->IgnoreParens());
+      Member && Member->isPtrMemOp())
+    M.Objects.forgetPointees(
+        evaluate(M, Member->getLHS()),
+        M.Objects.unknown(Reason::UntrackedMemory, "a pointer to member is assigned to"));
   store(M, Place, New, Target->getType(), Target);
   return E->isGLValue() ? Place : New;
 }

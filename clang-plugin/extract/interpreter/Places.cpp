@@ -130,7 +130,9 @@ std::optional<Value> firstMemberAs(Machine &M, const Value &Pointer, QualType Fr
       Pointer.Target->Root->Device || Pointer.Target->IsArray || !Pointer.Number->is(0) ||
       !M.At.context().hasSameUnqualifiedType(Class->field_begin()->getType(), To))
     return std::nullopt;
-  return M.Objects.pointerTo(memberOf(M, Pointer.Target, *Class->field_begin()));
+  Region *First = memberOf(M, Pointer.Target, *Class->field_begin());
+  First->StandsForWhole = true;
+  return M.Objects.pointerTo(First);
 }
 
 /// The member \p Count places after \p Start in a run of one type, as `(&x)[1]` is `y`. Null if

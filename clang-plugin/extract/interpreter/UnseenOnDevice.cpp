@@ -134,6 +134,10 @@ Value callUnseenOnDevice(Machine &M, const Invocation &Call) {
     M.Kernel->access(Access::Kind::Load, Call.This,
                      sizeOf(Method->getFunctionObjectParameterType(), M.At.context()), Call.Call);
   }
+  // A macro with no arguments has the kernel's variables to go by.
+  if (mayBeMacro(Call) && Call.Callee->getReturnType()->isVoidType())
+    From = M.Terms.wide(Op::Add, M.Terms.special(Register::BlockIdx, 0),
+                        M.Terms.special(Register::ThreadIdx, 0));
   if (mayBeMacro(Call) && M.Scope.discards(Call.Call) && From && From->reaches(OnThread) &&
       llvm::all_of(Operands, [](const Value &V) { return V.isNumber(); }))
     mayReturn(M, Why, Text, From);

@@ -4,6 +4,7 @@
 #include "extract/interpreter/UnseenCalls.h"
 #include "model/Print.h"
 #include "model/Traversal.h"
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace clang;
@@ -219,10 +220,17 @@ static bool computesFromKnown(Machine &M, const Invocation &Call, ArrayRef<Value
          llvm::all_of(Operands, [](const Value &V) { return V.isNumber(); });
 }
 
-/// Whether \p Call makes an object from whole numbers alone, which then fix its sizes.
-static bool constructsFromNumbers(const Invocation &Call) {
-  bool Constructs = isa<CXXConstructExpr>(Call.Call) ||
-                    (isStandard(Call) && nameOf(Call.Callee).starts_with("make_"));
+/// Whether \p Call makes or changes an object from whole numbers alone, which then fix its sizes.
+static bool constructsFromNumbers(Machine &M, const Invocation &Call, ArrayRef<Value> Operands) {
+  auto IsSize = [](const Value &V) {
+    return V.isNumber() && V.Number->isConstant() && V.Number->Value > 1;
+  };
+  bool Resizes = changesObject(Call) && Call.Callee && !isSystem(Call.Callee) &&
+                 M.Scope.discards(Call.Call) && llvm::any_of(Operands, IsSize);
+  bool Constructs =
+      isa<CXXConstructExpr>(Call.Call) || Resizes ||
+      (mayBeMacro(Call) && Call.Call->getType()->isRecordType() && Call.Written.size() > 1) ||
+      (isStandard(Call) && nameOf(Call.Callee).starts_with("make_"));
   auto Given =
       llvm::make_filter_range(Call.Written, [](const Expr *E) { return !E->isDefaultArgument(); });
   return Constructs && !Given.empty() &&
@@ -257,7 +265,7 @@ static Term originOf(Machine &M, const Invocation &Call, ArrayRef<Value> Operand
     Add(M.Objects.read(Call.This.Target));
   Listed |= Call.Callee && Call.Call->getType()->isIntegerType() &&
             !Call.Call->getType()->isBooleanType() && M.File.isConstrained(Call.Callee);
-  Listed |= fillsMemory(Call) || constructsFromNumbers(Call) ||
+  Listed |= fillsMemory(Call) || constructsFromNumbers(M, Call, Operands) ||
             computesFromKnown(M, Call, Operands, Algorithm);
   Listed |= fillsContainer(Call) || (llvm::any_of(Operands,
                                                   [](const Value &V) {
@@ -281,6 +289,17 @@ static Value adjusted(Machine &M, const Invocation &Call, const Region *Output) 
   if (!isDerived(From))
     return {};
   return M.Objects.unknown(Reason::OpaqueCall, calleeName(Call) + " may change it", From);
+}
+
+/// Whether a stand-in may set the variable that holds \p V. What it does to a size is covered by
+/// the doubt on that, which keeps it one value. A macro that gives a result only reads a constant.
+static bool isThereToBeSet(Machine &M, const Invocation &Call, const Value &V) {
+  if (V.Is == Value::Kind::None)
+    return true;
+  if (V.isPointer() || V.isLazy() || M.Objects.contentsOf(V))
+    return false;
+  return M.Scope.discards(Call.Call) || llvm::any_of(nameOf(Call.Callee), isLowercase) ||
+         (V.isNumber() && V.Number->Value <= 0);
 }
 
 /// False if the call has nothing to change.
@@ -309,12 +328,8 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
     }
     if (!isOutput(Call, Index))
       continue;
-    // What a macro may do to a size is covered by the doubt on it, which keeps it one value. A
-    // variable that is no size yet is there to be set.
     if (mayBeMacro(Call) && Call.Written[Index]->isGLValue() &&
-        Operands[Index].Is != Value::Kind::None &&
-        !(Operands[Index].isNumber() && Operands[Index].Number->isConstant() &&
-          (M.Scope.discards(Call.Call) || Operands[Index].Number->Value <= 0)))
+        !isThereToBeSet(M, Call, Operands[Index]))
       continue;
     Region *Output = M.Objects.asPointer(Call.Arguments[Index]).Target;
     Value New =
@@ -372,6 +387,15 @@ static bool onlyGets(Machine &M, const Invocation &Call) {
          Call.Written[0]->getType()->getPointeeType()->isRecordType() && IsInput(Call.Arguments[0]);
 }
 
+/// The one object that holds \p Property, for code that assigns to it.
+static Value placeOf(Machine &M, const Value &Property) {
+  return M.Known.ask(Question(Property.Rest), [&] {
+    Value Place = M.Objects.temporary(Property);
+    Place.Target->Preexisting = true;
+    return Place;
+  });
+}
+
 Value callUnseenOnHost(Machine &M, const Invocation &Call) {
   callClosures(M, Call);
   SmallVector<Value> Operands = operandValues(M, Call);
@@ -398,7 +422,9 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
     return resultOf(M, Call.Call, M.Objects.zero());
   if (Value Property = propertyOf(M, Call);
       Property.Is != Value::Kind::None && !isDim3(Type) && !M.File.isConstrained(Call.Callee))
-    return resultOf(M, Call.Call, Property);
+    return isStandIn(Call.Callee) && Call.Call->isGLValue() && Property.isLazy()
+               ? placeOf(M, Property)
+               : resultOf(M, Call.Call, Property);
 
   // What a function allocates or finds for a size has contents of its own.
   bool Allocates =

@@ -164,6 +164,8 @@ struct Region {
   bool IsArray = false;
   /// The member that this is, once it has been named as one.
   const clang::FieldDecl *Field = nullptr;
+  /// Its address has been made from that of the whole object, and so may lead to the rest.
+  bool StandsForWhole = false;
   /// Set for an element whose index is computed.
   Term Index = nullptr;
   unsigned Id = 0;
