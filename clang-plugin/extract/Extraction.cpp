@@ -162,7 +162,8 @@ static bool isExported(const FunctionDecl *Function) {
 /// Whether a call in another file can name \p Function, rather than a method that it overrides.
 static bool isNamedElsewhere(const FunctionDecl *Function) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-  return isExported(Function) && Function->getIdentifier() && !Function->isInlined() &&
+  return isExported(Function) && !Function->isMain() && Function->getIdentifier() &&
+         !Function->isInlined() &&
          (!Method || (Method->size_overridden_methods() == 0 &&
                       !Method->getASTContext().getSourceManager().isInMainFile(
                           Method->getParent()->getLocation())));

@@ -133,7 +133,10 @@ Term TermPool::leafLike(Node N, llvm::ArrayRef<Term> From) {
       continue;
     }
     N.Reach |= T->Reach;
-    llvm::append_range(Sources, leavesOf(T, OnInput | OnParameter));
+    auto [Leaves, IsNew] = Flattened.try_emplace(T);
+    if (IsNew)
+      Leaves->second = leavesOf(T, OnInput | OnParameter).takeVector();
+    llvm::append_range(Sources, Leaves->second);
   }
   while (Sources.size() > N.Operands.size()) {
     llvm::SmallVector<Term> Groups;

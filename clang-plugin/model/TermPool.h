@@ -84,6 +84,8 @@ private:
   llvm::DenseSet<Hashed, ByContents> Interned;
   llvm::DenseMap<Term, llvm::StringRef> Labels;
   Substitution ShownAs;
+  /// The leaves of the terms that are too deep for a new leaf to come from.
+  llvm::DenseMap<Term, llvm::SmallVector<Term, 0>> Flattened;
   /// Most requests are for a few small constants.
   std::array<Term, 256> RecentConstants{};
   unsigned Count = 0;

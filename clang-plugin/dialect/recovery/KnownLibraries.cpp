@@ -1,8 +1,11 @@
 #include "dialect/recovery/KnownLibraries.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -96,6 +99,23 @@ StringRef standardHeaderOf(StringRef Name) {
   std::optional<Symbol> Known = Symbol::named("std::", Name);
   std::optional<Header> Home = Known ? Known->header() : std::nullopt;
   return Home ? Home->name().trim("<>") : "";
+}
+
+void findNestedStandardHeaders(const clang::DeclContext &Scope, std::set<std::string> &Found) {
+  for (const clang::Decl *Member : Scope.noload_decls()) {
+    if (!isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(Member))
+      continue;
+    const clang::SourceManager &Sources = Member->getASTContext().getSourceManager();
+    clang::SourceLocation Loc = Sources.getExpansionLoc(Member->getLocation());
+    const auto *Namespace = dyn_cast<clang::NamespaceDecl>(Member);
+    if (!Sources.isInSystemHeader(Loc)) {
+      findNestedStandardHeaders(*cast<clang::DeclContext>(Member), Found);
+    } else if (Scope.isNamespace() && Namespace && Namespace->getName() == "std") {
+      while (Sources.isInSystemHeader(Sources.getIncludeLoc(Sources.getFileID(Loc))))
+        Loc = Sources.getIncludeLoc(Sources.getFileID(Loc));
+      Found.insert(sys::path::filename(Sources.getFilename(Loc)).str());
+    }
+  }
 }
 
 std::vector<std::string> likelyHeaders(StringRef Scope, StringRef Name) {

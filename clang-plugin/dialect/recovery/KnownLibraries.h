@@ -6,6 +6,10 @@
 #include <string>
 #include <vector>
 
+namespace clang {
+class DeclContext;
+} // namespace clang
+
 namespace dimcheck::dialect {
 
 /// A definition with the documented meaning of \p Name, if it is a rounding division, a check or an
@@ -21,6 +25,10 @@ llvm::StringRef standardHeaderOf(llvm::StringRef Name);
 /// The headers that may declare \p Name, which the user relied on an absent header to include.
 /// \p Scope is its outermost qualifier, or empty.
 std::vector<std::string> likelyHeaders(llvm::StringRef Scope, llvm::StringRef Name);
+
+/// Adds the standard headers that were first included within one of the user's namespaces. That
+/// does no harm where an absent header has included them before.
+void findNestedStandardHeaders(const clang::DeclContext &Scope, std::set<std::string> &Found);
 
 } // namespace dimcheck::dialect
 

@@ -389,6 +389,11 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
       (Failures.empty() && Names.Global.Nested.empty()) ||
       !(WantsEveryFunction || mayLaunch(Tokens)))
     return false;
+  // Every error after such a header may come of it.
+  size_t Known = Headers.size();
+  findNestedStandardHeaders(*Context.getTranslationUnitDecl(), Headers);
+  if (Headers.size() > Known)
+    return true;
   auto Before = std::pair(declarations(), Edited);
   if (!Names.Global.Nested.empty())
     readValueUses(Functions, Names);

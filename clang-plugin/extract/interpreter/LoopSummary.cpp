@@ -5,7 +5,9 @@
 using namespace clang;
 
 namespace dimcheck {
-static std::string reasonFor(const Region *R) { return ("a loop changes '" + R->Name + "'").str(); }
+static std::string reasonFor(const Region *R) {
+  return R->Name.empty() ? "a loop changes a value" : ("a loop changes '" + R->Name + "'").str();
+}
 
 Term LoopSummary::lost(const Region *R, NumberType Type, ArrayRef<Term> From) {
   Term Unknown =
