@@ -114,7 +114,7 @@ static Meaning scalarType(Machine &M, const Invocation &Call) {
   return resultOf(M, Call.Call, scalarTypeOf(M, self(M, Call)));
 }
 
-static Meaning elementSize(Machine &M, const Invocation &Call) {
+static Term bytesOfElement(Machine &M, const Invocation &Call) {
   // By ScalarType, whose numbers are part of PyTorch's file format. The later ones take a byte.
   static constexpr std::array Sizes{1, 1, 2, 4, 8, 2, 4, 8, 4, 8, 16, 1, 1, 1, 4, 2};
   Term Type = scalarTypeOf(M, self(M, Call)).Number;
@@ -123,12 +123,16 @@ static Meaning elementSize(Machine &M, const Invocation &Call) {
     if (Size != 1)
       Bytes = M.Terms.select(M.Terms.binary(Op::Equal, Type, M.Terms.constant(Number)),
                              M.Terms.constant(Size), Bytes);
-  return numberResult(M, Call, Bytes);
+  return Bytes;
+}
+
+static Meaning elementSize(Machine &M, const Invocation &Call) {
+  return numberResult(M, Call, bytesOfElement(M, Call));
 }
 
 static Meaning bytes(Machine &M, const Invocation &Call) {
   return numberResult(M, Call,
-                      M.Terms.wide(Op::Mul, self(M, Call).numel(), elementSize(M, Call)->Number));
+                      M.Terms.wide(Op::Mul, self(M, Call).numel(), bytesOfElement(M, Call)));
 }
 
 /// The result of type() or dtype().
