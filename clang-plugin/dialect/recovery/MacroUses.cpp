@@ -48,6 +48,13 @@ static bool namesFunction(const TokenLog &Tokens, Index At) {
          Tokens[At + 1].isOneOf(tok::l_paren, tok::coloncolon);
 }
 
+/// The token before the `(` that \p Close ends.
+static const Token &beforeParentheses(const TokenLog &Tokens, Index Close) {
+  for (int Depth = 1; Depth > 0 && !Tokens[--Close].isOneOf(tok::semi, tok::eof);)
+    Depth += Tokens[Close].is(tok::r_paren) - Tokens[Close].is(tok::l_paren);
+  return Tokens[Close - 1];
+}
+
 /// What the macro at \p At does, if a declaration around it would be none without one.
 static std::optional<Role> roleInDeclaration(const TokenLog &Tokens, Index At) {
   Index Before = At - 1 - Tokens[At - 1].is(tok::kw_const);
@@ -59,7 +66,9 @@ static std::optional<Role> roleInDeclaration(const TokenLog &Tokens, Index At) {
   // `int LIB_CALL f(...)`, and `f(...) LIB_NOEXCEPT {`
   if ((endsType(Tokens[At - 1]) && namesFunction(Tokens, At + 1)) ||
       (Tokens[Before].is(tok::r_paren) && Tokens[At + 1].is(tok::l_brace) &&
-       Tokens[Before - 1].isNot(tok::r_paren) && Tokens.nameAt(At).size() > 1) ||
+       Tokens[Before - 1].isNot(tok::r_paren) && Tokens.nameAt(At).size() > 1 &&
+       !beforeParentheses(Tokens, Before)
+            .isOneOf(tok::kw_alignas, tok::kw_decltype, tok::kw___declspec)) ||
       (Tokens[Before].is(tok::r_paren) && Before < At - 1 && Tokens[At + 1].is(tok::semi)))
     return Role::Specifier;
   Index Name = Tokens.afterBrackets(At + 1);
@@ -75,17 +84,12 @@ static std::optional<Role> roleInDeclaration(const TokenLog &Tokens, Index At) {
   return std::nullopt;
 }
 
-static bool closesTest(const TokenLog &Tokens, Index Close) {
-  for (int Depth = 1; Depth > 0 && !Tokens[--Close].isOneOf(tok::semi, tok::eof);)
-    Depth += Tokens[Close].is(tok::r_paren) - Tokens[Close].is(tok::l_paren);
-  return Tokens[Close - 1].is(tok::kw_if);
-}
-
 bool isMacroStatement(const TokenLog &Tokens, Index At) {
   bool HasOwnLine = Tokens[At].isAtStartOfLine() && Tokens[At + 1].is(tok::identifier) &&
                     Tokens[At + 1].isAtStartOfLine();
   // After a cast it is a value.
-  bool IsBranch = Tokens[At - 1].is(tok::r_paren) && closesTest(Tokens, At - 1);
+  bool IsBranch =
+      Tokens[At - 1].is(tok::r_paren) && beforeParentheses(Tokens, At - 1).is(tok::kw_if);
   return isInCapitals(Tokens.nameAt(At)) && (HasOwnLine || Tokens[At + 1].is(tok::semi)) &&
          (IsBranch || Tokens[At - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::kw_else));
 }
