@@ -45,10 +45,6 @@ private:
 
 bool isCudaFile(StringRef File) { return File.ends_with(".cu") || File.ends_with(".cuh"); }
 
-bool isHostSource(StringRef File) {
-  return is_contained({".c", ".c++", ".cc", ".cpp", ".cxx"}, sys::path::extension(File).lower());
-}
-
 /// Such as -Wshadow, but not -Wl,--as-needed.
 bool isWarningFlag(StringRef Flag) {
   return Flag == "-w" || (Flag.starts_with("-W") && !Flag.contains(','));
@@ -66,7 +62,7 @@ void adaptCommand(CompileCommand &Command, StringRef File) {
   Error Failure = dialect::readBuildFlags(Command.CommandLine, Command.Directory,
                                           *vfs::getRealFileSystem(), Flags);
   // A header that nvcc compiles may hold kernels, whatever its name.
-  const bool Cuda = isCudaFile(File) || Flags.ForcesCuda || (Nvcc && !isHostSource(File));
+  const bool Cuda = isCudaFile(File) || Flags.ForcesCuda || (Nvcc && !dialect::isHostSource(File));
   if (!Cuda && !Nvcc) {
     consumeError(std::move(Failure));
     return;

@@ -344,6 +344,10 @@ private:
 
 } // namespace
 
+bool isHostSource(StringRef File) {
+  return is_contained({".c", ".c++", ".cc", ".cpp", ".cxx"}, sys::path::extension(File).lower());
+}
+
 bool isNvccCommand(ArrayRef<std::string> Command) { return any_of(programsOf(Command), isNvcc); }
 
 std::vector<std::string> splitCommandLine(StringRef Line, bool ForWindows) {

@@ -33,6 +33,9 @@ struct BuildFlags {
   bool HostSide = false;   ///< --cuda-host-only.
 };
 
+/// Whether \p File is C or C++, by its name.
+bool isHostSource(llvm::StringRef File);
+
 /// Whether \p Command runs nvcc, perhaps through a launcher such as ccache.
 bool isNvccCommand(llvm::ArrayRef<std::string> Command);
 

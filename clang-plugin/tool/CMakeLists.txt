@@ -28,7 +28,8 @@ add_library(dimcheck-tool STATIC
   report/Tally.cpp
   report/TextOutput.cpp
   run/Definitions.cpp
-  run/HeaderPlan.cpp run/IdleUnit.cpp
+  run/HeaderPlan.cpp
+  run/IdleUnit.cpp
   run/Locator.cpp
   run/Parse.cpp
   run/PrecompiledHeaders.cpp

@@ -352,13 +352,13 @@ bool RoomSearch::hasSpaceToGrow(const Sample &S) const {
 bool RoomSearch::outgrowsIndex(const Sample &S) const {
   F.Tried.enter(S);
   Sample Larger = grown(S);
+  for (Register Kind : {Register::BlockIdx, Register::ThreadIdx})
+    for (unsigned Each = 0; Each < NumAxes; ++Each)
+      F.Values.set(F.Terms.special(Kind, Each), Larger.size(Kind, Each) - 1);
   bool Outgrows = llvm::any_of(Candidates, [&](const Candidate &C) {
     Term Bytes = C.Access->Capacity;
     for (Term Counter : directLeavesOf(C.Access->Offset, OnCounter))
       F.Values.set(Counter, 0);
-    for (Register Kind : {Register::BlockIdx, Register::ThreadIdx})
-      for (unsigned Each = 0; Each < NumAxes; ++Each)
-        F.Values.set(F.Terms.special(Kind, Each), Larger.size(Kind, Each) - 1);
     return (Bytes && Bytes->uses(OnInput) &&
             F.Values.range(Bytes).Low / C.Access->elementBytes() > IntType.max()) ||
            (volume(S.Grid) > 1 && F.Values.overflows(C.Access->Offset));

@@ -71,8 +71,10 @@ static std::optional<Role> roleInDeclaration(const TokenLog &Tokens, Index At) {
             .isOneOf(tok::kw_alignas, tok::kw_decltype, tok::kw___declspec)) ||
       (Tokens[Before].is(tok::r_paren) && Before < At - 1 && Tokens[At + 1].is(tok::semi)))
     return Role::Specifier;
+  if (Tokens[At + 1].isNot(tok::l_paren))
+    return std::nullopt;
   Index Name = Tokens.afterBrackets(At + 1);
-  if (Tokens[At + 1].isNot(tok::l_paren) || !namesFunction(Tokens, Name))
+  if (!namesFunction(Tokens, Name))
     return std::nullopt;
   // `void LIB_BOUNDS(256) f(...)`
   if (endsType(Tokens[At - 1]))

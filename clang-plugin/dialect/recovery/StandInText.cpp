@@ -215,11 +215,10 @@ private:
       Out << formatv(" {{ template <class... __A> __DIMCHECK_BOTH {0}(const __A &...);\n", Name);
     else
       Out << formatv(" : __dimcheck_value {{ __DIMCHECK_CLASS({0}) __DIMCHECK_COPY({0})\n", Name);
-    // Clang would work out every field of every element of a static array that it could.
-    if (Absent.Is != Role::Base)
-      Out << (Absent.IsElement ? "__DIMCHECK_BOTH " + Name + "() {}\n" : Name + "() = default;\n");
     if (Absent.Is == Role::Base)
       writeInherited(Absent);
+    else // Clang would work out every field of every element of a static array that it could.
+      Out << (Absent.IsElement ? "__DIMCHECK_BOTH " + Name + "() {}\n" : Name + "() = default;\n");
     writeScope(Absent, /*InClass=*/true);
     Out << "};\n";
   }

@@ -97,7 +97,8 @@ static bool isUnknownInput(const Value &V) {
 
 Value answerAsBefore(Machine &M, const Invocation &Call, Value Result, unsigned FirstId) {
   auto IsObject = [](const Expr *E) { return E->getType()->isRecordType(); };
-  if (!Result.isNumber() || changesObject(Call) ||
+  // A term is newer than its inputs, so an old one need not be searched.
+  if (!Result.isNumber() || Result.Number->Id < FirstId || changesObject(Call) ||
       !(Call.This.isPointer() || llvm::any_of(Call.Written, IsObject)) ||
       llvm::none_of(inputsOf(Result.Number), [&](Term Input) { return Input->Id >= FirstId; }))
     return Result;
@@ -302,6 +303,21 @@ static bool isThereToBeSet(Machine &M, const Invocation &Call, const Value &V) {
          (V.isNumber() && V.Number->Value <= 0);
 }
 
+/// A stand-in may leave what was at \p Addressed, as when it broadcasts a size or an option is not
+/// given.
+static void setThroughAddress(Machine &M, const Invocation &Call, unsigned Index, Region *Addressed,
+                              const Value &Derived) {
+  Value Old = M.Objects.read(Addressed);
+  if (Addressed->Root->Preexisting || isStandIn(Call.Written[Index]->getType()->getPointeeType()))
+    return;
+  bool FollowsSizes = Derived.isLazy() && Derived.Rest->From->reaches(OnInput);
+  if (Old.Is == Value::Kind::None && !FollowsSizes)
+    return M.Objects.forget(Addressed, M.Objects.anyInput());
+  M.Objects.forget(Addressed,
+                   M.Objects.unknown(Reason::Unparsed, calleeName(Call) + " may change it",
+                                     M.Objects.summaryOf(Old)));
+}
+
 /// False if the call has nothing to change.
 static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Operands,
                           const Value &Derived) {
@@ -313,17 +329,7 @@ static bool changeOutputs(Machine &M, const Invocation &Call, ArrayRef<Value> Op
   }
   for (unsigned Index = 0; Index < Call.Written.size(); ++Index) {
     if (Region *Addressed = addressedBy(Call, Index, Operands[Index])) {
-      // It may leave what was there, as when it broadcasts a size or an option is not given.
-      Value Old = M.Objects.read(Addressed);
-      if (!Addressed->Root->Preexisting &&
-          !isStandIn(Call.Written[Index]->getType()->getPointeeType()))
-        M.Objects.forget(Addressed,
-                         Old.Is == Value::Kind::None &&
-                                 !(Derived.isLazy() && Derived.Rest->From->reaches(OnInput))
-                             ? M.Objects.anyInput()
-                             : M.Objects.unknown(Reason::Unparsed,
-                                                 calleeName(Call) + " may change it",
-                                                 M.Objects.summaryOf(Old)));
+      setThroughAddress(M, Call, Index, Addressed, Derived);
       Changes = true;
     }
     if (!isOutput(Call, Index))
@@ -388,7 +394,7 @@ static bool onlyGets(Machine &M, const Invocation &Call) {
 }
 
 /// The one object that holds \p Property, for code that assigns to it.
-static Value placeOf(Machine &M, const Value &Property) {
+static Value objectHolding(Machine &M, const Value &Property) {
   return M.Known.ask(Question(Property.Rest), [&] {
     Value Place = M.Objects.temporary(Property);
     Place.Target->Preexisting = true;
@@ -423,7 +429,7 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
   if (Value Property = propertyOf(M, Call);
       Property.Is != Value::Kind::None && !isDim3(Type) && !M.File.isConstrained(Call.Callee))
     return isStandIn(Call.Callee) && Call.Call->isGLValue() && Property.isLazy()
-               ? placeOf(M, Property)
+               ? objectHolding(M, Property)
                : resultOf(M, Call.Call, Property);
 
   // What a function allocates or finds for a size has contents of its own.

@@ -296,10 +296,10 @@ void Relations::multiplyOut(Source *S, Substitution &Map) {
   Term Count = asked(S, "numel()");
   if (!Count || current(Count) != Count)
     return;
-  for (BufferArgument &Argument : llvm::make_second_range(L.Buffers))
-    if (Term Rows = asked(S, keyFor("size", 0));
-        Argument.Bytes && isUsed(Rows) && leavesOf(Argument.Bytes, OnInput).contains(Count))
-      Argument.Rows = current(Rows);
+  if (Term Rows = asked(S, keyFor("size", 0)); isUsed(Rows))
+    for (BufferArgument &Argument : llvm::make_second_range(L.Buffers))
+      if (Argument.Bytes && leavesOf(Argument.Bytes, OnInput).contains(Count))
+        Argument.Rows = current(Rows);
   Extents Sizes = Later(Rank ? 0 : -MaxRank, Rank.value_or(MaxRank), /*Create=*/false);
   if (Chosen) {
     Sizes = {Chosen};

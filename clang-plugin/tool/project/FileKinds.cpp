@@ -18,10 +18,6 @@ static bool hasAny(StringRef Text, ArrayRef<StringRef> Marks) {
   return any_of(Marks, [&](StringRef Mark) { return Text.contains(Mark); });
 }
 
-bool isHostSource(StringRef File) {
-  return is_contained({".c", ".c++", ".cc", ".cpp", ".cxx"}, sys::path::extension(File).lower());
-}
-
 bool isHeader(StringRef File) {
   return is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tcc", ".tpp"},
                       sys::path::extension(File).lower());

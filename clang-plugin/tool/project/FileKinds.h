@@ -1,12 +1,13 @@
 #ifndef DIMCHECK_TOOL_PROJECT_FILEKINDS_H
 #define DIMCHECK_TOOL_PROJECT_FILEKINDS_H
 
+#include "dialect/BuildFlags.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace dimcheck::tool {
 
 // By a file's name.
-bool isHostSource(llvm::StringRef File);
+using dialect::isHostSource;
 bool isHeader(llvm::StringRef File);
 /// Whether it is prose, data or a program in another language, even if it quotes some CUDA.
 bool isOtherLanguage(llvm::StringRef File);

@@ -30,8 +30,8 @@ private:
   llvm::StringRef existing(const llvm::Twine &Path);
   bool isLibraryHeader(const Unit &Source, llvm::StringRef Name);
   /// For a header that is not the project's. It is a guess, on which only speed may depend.
-  void markIfIdle(Unit &Source, const std::map<llvm::StringRef, bool> &Unresolved);
   bool isAbsent(const Unit &Source, llvm::StringRef Name);
+  void markIfIdle(Unit &Source, const std::map<llvm::StringRef, bool> &Unresolved);
   llvm::StringRef projectRoot(llvm::StringRef File);
   /// The folder of the project in which \p Name exists, nearest to \p File; empty if ambiguous.
   llvm::StringRef findIncludeDir(llvm::StringRef File, llvm::StringRef Name);
