@@ -4,6 +4,7 @@
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -33,11 +34,10 @@ StringRef testedMacro(StringRef Condition) {
 }
 
 bool namesCudaSupport(StringRef Macro) {
-  constexpr llvm::StringLiteral Endings[] = {
-      "USE_CUDA",     "HAVE_CUDA",  "HAS_CUDA", "WITH_CUDA", "ENABLE_CUDA", "GOOGLE_CUDA",
-      "CUDA_ENABLED", "CUDA_FOUND", "USE_GPU",  "HAVE_GPU",  "WITH_GPU",    "ENABLE_GPU"};
-  return !Macro.contains("NOT_") &&
-         llvm::any_of(Endings, [&](StringRef Ending) { return Macro.ends_with(Ending); });
+  static const llvm::Regex Ending("((USE|HAVE|WITH|ENABLE)_?(CUDA|GPU)|(HAS|GOOGLE)_CUDA|"
+                                  "CUDA_(ENABLED|FOUND))$");
+  return (Macro.contains("CUDA") || Macro.ends_with("GPU")) && !Macro.contains("NOT_") &&
+         Ending.match(Macro);
 }
 
 /// In any part of \p Condition: `#ifndef HAVE_CUDA` often selects functions that only throw.

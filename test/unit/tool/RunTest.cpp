@@ -37,6 +37,13 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   EXPECT_THAT(outlineDirectives("#ifndef GUARD\n#define N 1\n#endif\n").Defines, ElementsAre("N"));
 }
 
+TEST(Outline, FindsSwitchesWhoseWordsAreJoined) {
+  EXPECT_THAT(outlineDirectives("#ifdef USECUDA\n#endif\n#if MY_HAVEGPU\n#endif\n"
+                                "#ifdef DO_NOT_USECUDA\n#endif\n#ifdef USECUDAFFT\n#endif\n")
+                  .CudaSwitches,
+              ElementsAre("USECUDA", "MY_HAVEGPU"));
+}
+
 TEST(Outline, FindsHowTheLibrariesAreConfigured) {
   EXPECT_THAT(
       outlineDirectives("#define N 4\n#ifdef OLD\n#define CUB_NS_PREFIX namespace a { // b\n"
