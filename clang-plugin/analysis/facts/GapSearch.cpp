@@ -3,6 +3,7 @@
 #include "analysis/facts/GapSearch.h"
 #include "analysis/facts/IndexForm.h"
 #include "analysis/facts/Miss.h"
+#include "analysis/facts/OwnCount.h"
 #include "analysis/facts/Sizing.h"
 
 namespace dimcheck {
@@ -34,6 +35,7 @@ private:
   bool followsLimit();
   bool startsShortOfLimit(const Sample &S, const IndexForm &Form);
   void report(const Sample &S, const Miss &First, bool Systematic, Coverage &Result);
+  void record(const Sample &S, const Miss &M, Coverage &Result);
 
   Facts &F;
   const Claim &Asked;
@@ -154,9 +156,13 @@ void GapSearch::report(const Sample &S, const Miss &First, bool Systematic, Cove
     while (M.Missed > 1 && Misses.takes(S, Op::Equal, M.Missed - 1) == Answer::None)
       --M.Missed;
   }
+  record(Least, M, Result);
+}
+
+void GapSearch::record(const Sample &S, const Miss &M, Coverage &Result) {
   Gap Found;
   Found.Loc = E.Loc;
-  Found.At = F.Tried.witness(Least, Misses.guards());
+  Found.At = F.Tried.witness(S, Misses.guards());
   Found.Axis = Axis;
   Found.Index = F.Bound.definitionOf(C);
   Found.Target = M.ByElement ? A.Target : nullptr;
@@ -164,8 +170,8 @@ void GapSearch::report(const Sample &S, const Miss &First, bool Systematic, Cove
   Found.Admitted = M.Admitted;
   Found.IsHole = M.IsHole;
   Found.NeedsThreads = R == Register::ThreadIdx;
-  (First.Why == Cause::MissingAxis ? Result.Axes
-   : First.Why == Cause::Hole      ? Result.Holes
+  (M.Why == Cause::MissingAxis ? Result.Axes
+   : M.Why == Cause::Hole      ? Result.Holes
                                    : Result.Tail)
       .Found = std::move(Found);
 }
@@ -235,6 +241,11 @@ void GapSearch::run(Coverage &Result) {
   }
   if (Doubtful && !IsLoose && !Result.Tail.Found && !Misses.gaveUp() && isSystematic(Excused))
     report(*Doubtful, Misses.at(*Doubtful), /*Systematic=*/true, Result);
+  if (!IsLoose && !Result.Tail.Found && !Misses.gaveUp())
+    if (std::optional<Sample> Short = findShortOfOwnCount(F, Asked, Misses)) {
+      Entered = true;
+      record(*Short, Misses.at(*Short), Result);
+    }
   Result.Tail.doubt(TailDoubt);
   if (Misses.gaveUp())
     Own.doubt(outOfSteps(E.Loc));

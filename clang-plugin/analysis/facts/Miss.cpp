@@ -298,7 +298,10 @@ bool MissFinder::limitMayCountElements(const Sample &S) const {
 }
 
 void MissFinder::explain(const Sample &S, Miss &M) {
-  auto Excuse = [&](const Doubt &Why) { M.Excuse = M.Excuse ? M.Excuse : Why; };
+  auto Excuse = [&](const Doubt &Why) {
+    M.Excuse = M.Excuse ? M.Excuse : Why;
+    M.IsOnlyUnsized &= !Why;
+  };
   if (A.writesGlobal() && lacksAxis(M)) {
     M.Why = Cause::MissingAxis;
   } else if (M.IsHole) {
@@ -316,8 +319,10 @@ void MissFinder::explain(const Sample &S, Miss &M) {
     if (M.Why == Cause::Tail && !isSizedFor(F, S, A, E, R, Axis)) {
       Term Size = F.Bound.dimension(R, Axis).Size;
       Excuse(F.Roles.doubtAboutHidden(Size));
+      bool IsFirst = !M.Excuse;
       Excuse(F.Roles.doubtAbout(Size));
       Excuse(unrelated(E.Loc));
+      M.IsOnlyUnsized = IsFirst;
     }
   }
   if (M.Why == Cause::None)

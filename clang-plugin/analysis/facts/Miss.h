@@ -22,6 +22,8 @@ struct Miss : Stop {
   Cause Why = Cause::None;
   /// Why the kernel or the host may not be at fault, even if the sample can occur.
   Doubt Excuse;
+  /// The excuse is that nothing ties the grid to this guard, and there is no other.
+  bool IsOnlyUnsized = false;
 };
 
 /// Asks what one more block, or one more thread, would do. If it would pass every guard of an
