@@ -172,7 +172,7 @@ void GapSearch::record(const Sample &S, const Miss &M, Coverage &Result) {
   Found.NeedsThreads = R == Register::ThreadIdx;
   (M.Why == Cause::MissingAxis ? Result.Axes
    : M.Why == Cause::Hole      ? Result.Holes
-                                   : Result.Tail)
+                               : Result.Tail)
       .Found = std::move(Found);
 }
 
