@@ -782,3 +782,21 @@ void blockOfTheData(float *out, const float *weights, int rows, int count) {
   if (count <= 1024)
     scaleByThree<<<rows, count>>>(out, weights, count); // block-size-assumption: undecided
 }
+
+// Nothing reads the corners of the tile.
+__global__ void fivePoints(const float *in, float *out, int width, int height) {
+  __shared__ float tile[16][32];
+  int tx = threadIdx.x, ty = threadIdx.y;
+  int x = blockIdx.x * 30 + tx, y = blockIdx.y * 14 + ty;
+  if (x >= width || y >= height)
+    return;
+  tile[ty][tx] = in[y * width + x];
+  __syncthreads();
+  if (x >= width - 1 || y >= height - 1 || tx < 1 || ty < 1 || tx >= 31 || ty >= 15)
+    return;
+  out[y * width + x] = tile[ty][tx - 1] + tile[ty][tx + 1] + tile[ty - 1][tx] + tile[ty + 1][tx];
+}
+void smooth(const float *in, float *out, int width, int height) {
+  dim3 grid((width + 29) / 30, (height + 13) / 14);
+  fivePoints<<<grid, dim3(32, 16)>>>(in, out, width, height); // block-size-assumption: clean
+}

@@ -247,3 +247,22 @@ void roundedNotDivided(float *data, int n) {
   // Silent: the test may leave only the sizes at which this has one block.
   clear<<<(n + 63) / 64, 256>>>(data, n); // over-launch: undecided
 }
+
+__global__ void clearAll(float *data, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    data[i] = 0;
+}
+// The caller's number of blocks has nothing to do with the data.
+void chosen(float *data, int n, int options, int wanted) {
+  int blocks = options > 1 ? wanted : (n + 255) / 256;
+  int count = options > 0 ? n : 1000;
+  if (options > 2)
+    clearAll<<<blocks, 256>>>(data, count); // over-launch: undecided
+}
+// With little memory the subtraction wraps, and does so for the guard too.
+void batch(float *data, int n, size_t memory) {
+  size_t count = (memory - 4096) / 64;
+  count = count < 32 ? 32 : count;
+  count = count > size_t(n) ? n : count;
+  clear<<<(count + 31) / 32, 32>>>(data, count); // over-launch: clean
+}

@@ -37,6 +37,8 @@ private:
   llvm::SmallVector<Work> Guarded;
   /// The limits of the guards, and their coordinates.
   llvm::SmallVector<Term> Limits;
+  /// Their inputs.
+  TermSet Numbered;
   /// The inputs of the limits alone.
   TermSet Stated;
   /// The sizes that the grid comes from and the guards do not.
@@ -54,6 +56,11 @@ bool IdleSearch::addWork(const BoundAccess &A) {
       continue;
     Own.Bounds.push_back(E.Condition);
     Limits.append({E.Limit, F.Bound.withShape(E.Coordinate)});
+    // A loop that strides by the grid works with any, whatever that comes from.
+    bool Strides = E.Coordinate->uses(OnCounter) && E.Coordinate->uses(on(Register::GridDim, Axis));
+    Numbered.set_union(inputsOf({E.Limit, Strides ? E.Coordinate : Limits.back()}));
+    if (Strides)
+      Numbered.set_union(inputsOf(F.Bound.Block.sizes()));
     Stated.set_union(directInputsOf(E.Limit));
     Guard = Guard ? Guard : E.Loc;
   }
@@ -111,7 +118,6 @@ bool IdleSearch::worksFrom(const Sample &S, Integer Block) const {
 }
 
 void IdleSearch::findOwnSizes() {
-  TermSet Numbered = inputsOf(Limits);
   OwnSizes = inputsOf(Blocks);
   OwnSizes.remove_if([&](Term Input) {
     return !Input->isSize() || Numbered.contains(Input) || F.Roles.isCapped(Input) ||
@@ -121,8 +127,14 @@ void IdleSearch::findOwnSizes() {
 
 /// Whether \p S has several blocks, and no small value for a size that only the grid is scaled by.
 bool IdleSearch::isLarge(const Sample &S) const {
+  if (!S.runs() || S.Grid[Axis] < Several)
+    return false;
   F.Tried.enter(S);
-  return S.runs() && S.Grid[Axis] >= Several &&
+  // The guards are tried without wrapping, so the grid must not owe its size to that.
+  F.Values.setExact(true);
+  bool IsExact = F.Values.range(Blocks).is(S.Grid[Axis]);
+  F.Values.setExact(false);
+  return IsExact &&
          llvm::none_of(Limits,
                        [&](Term T) { return F.Values.range(T).Wrapped && !T->uses(OnVarying); }) &&
          llvm::none_of(OwnSizes, [&](Term Input) { return F.Values.range(Input).Low < Several; });

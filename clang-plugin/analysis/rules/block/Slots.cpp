@@ -308,6 +308,8 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
       First + Store.Bytes * (1 + lastThat(0, (*Last - First) / Store.Bytes, [&](Integer Step) {
                                return IsRead(First + Step * Store.Bytes);
                              }));
+  // A stencil without diagonals skips the corners of its tile, and reads what lies between them.
+  bool IsCorner = Lost < *Last && IsRead(Lost + (*Last - Lost) / Store.Bytes / 2 * Store.Bytes);
   if (F.Search.touches(S, Store, Lost, Block) != Answer::Found)
     return false;
   // A tile may have a margin that nothing needs, but no whole warps, and a tree has none.
@@ -325,7 +327,7 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
         (Polynomial::of(Store.Offset) - Polynomial::of(Other.Offset)).constantValue().value_or(0);
     return Behind == volume(S.Block) * Store.Bytes && IsRead(*Last - Behind);
   };
-  if (!InTree && (!WholeWarps || llvm::any_of(F.Bound.Accesses, IsEarlierPass)))
+  if (!InTree && (!WholeWarps || IsCorner || llvm::any_of(F.Bound.Accesses, IsEarlierPass)))
     return false;
   if (!Guards.Unknown && !Sized && !mayShuffleOn(F, Store))
     return broken(Assumed::FewerThreads, Store.Loc, Store.Target, Lost / Store.elementBytes());
