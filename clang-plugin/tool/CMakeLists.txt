@@ -4,6 +4,7 @@ add_library(dimcheck-tool STATIC
   cache/Observations.cpp
   cache/ResultCache.cpp
   cache/Store.cpp
+  project/Conditionals.cpp
   project/Configuration.cpp
   project/Database.cpp
   project/Dependents.cpp

@@ -1,6 +1,7 @@
 #include "tool/project/Outline.h"
 #include "dialect/Chevrons.h"
 #include "dialect/RawTokens.h"
+#include "tool/project/Conditionals.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,28 +11,6 @@ using namespace clang;
 
 namespace dimcheck::tool {
 namespace {
-
-StringRef takeWord(StringRef &Text) {
-  Text = Text.ltrim();
-  StringRef Word = Text.take_while([](char C) { return isAsciiIdentifierContinue(C); });
-  Text = Text.drop_front(Word.size()).ltrim();
-  return Word;
-}
-
-/// X for the conditions `X`, `X == 1`, `defined X` and `defined(X)`, unless the compiler owns the
-/// name.
-StringRef testedMacro(StringRef Condition) {
-  StringRef Name = takeWord(Condition);
-  if (Name == "defined") {
-    Condition.consume_front("(");
-    Name = takeWord(Condition);
-    Condition = Condition.ltrim(") \t\r");
-  } else if (Condition.consume_front("==") && takeWord(Condition) != "1") {
-    return "";
-  }
-  bool IsAlone = Condition.empty() || Condition.starts_with("/");
-  return IsAlone && !Name.empty() && isLetter(Name.front()) ? Name : "";
-}
 
 bool namesCudaSupport(StringRef Macro) {
   static const llvm::Regex Ending("((USE|HAVE|WITH|ENABLE)_?(CUDA|GPU)|(HAS|GOOGLE)_CUDA|"
@@ -128,8 +107,7 @@ bool configuresLibraries(StringRef Macro) {
 
 Outline outlineDirectives(StringRef Source) {
   Outline Result;
-  std::vector<StringRef> Open;      // The macro that each enclosing conditional tests, or empty.
-  std::vector<StringRef> Otherwise; // The same, for its `#else`.
+  Conditionals Open;
   Source.consume_front("\xEF\xBB\xBF");
   for (StringRef Feature : {"__cluster_dims__", "__block_size__", "this_cluster", "cluster_group"})
     if (Source.contains(Feature))
@@ -137,15 +115,14 @@ Outline outlineDirectives(StringRef Source) {
   Result.MayNeedChecking = mayNeedChecking(Source);
   Result.Bytes = Source.size();
   Result.DeclaresKernel = Source.contains("__global__");
-  std::optional<std::vector<StringRef>> AroundLaunches;
-  bool InCondition = false, InGuard = false;
+  bool InCondition = false;
   while (!Source.empty()) {
     StringRef Line = Source.take_until([](char C) { return isVerticalWhitespace(C); });
     Source = Source.drop_front(Line.size()).ltrim("\r\n");
     Line = Line.ltrim();
     if (!Line.starts_with("*"))
       noteLibraryNames(Line.split("//").first, Result);
-    bool IsConditional = Open.size() > (InGuard ? 1 : 0);
+    bool IsConditional = Open.isConditional();
     Result.NeedsCpp20 |= !IsConditional && isCpp20(Line);
     StringRef Directive = Line.consume_front("#") ? takeWord(Line) : "";
     if (InCondition || Directive.starts_with("if") || Directive.starts_with("elif")) {
@@ -158,7 +135,7 @@ Outline outlineDirectives(StringRef Source) {
       StringRef Name = takeWord(Line);
       if (Rest.substr(Name.size()).starts_with("("))
         continue;
-      if (Open.empty() || Open.back().empty())
+      if (Open.innermostSwitch().empty())
         Result.Defines.push_back(Name.str());
       // One that fills several lines is code, which a project has named after the library.
       if (configuresLibraries(Name) && !Line.rtrim().ends_with("\\"))
@@ -170,32 +147,15 @@ Outline outlineDirectives(StringRef Source) {
       Result.NeedsCpp20 |=
           !IsConditional && Line.front() == '<' &&
           llvm::is_contained({"bit", "compare", "concepts", "numbers", "ranges", "span"}, Name);
-      if (Name.starts_with("cuda_runtime") && !Open.empty() && !Open.back().empty())
-        Result.CudaSwitches.push_back(Open.back().str());
+      if (Name.starts_with("cuda_runtime") && !Open.innermostSwitch().empty())
+        Result.CudaSwitches.push_back(Open.innermostSwitch().str());
     } else if (Directive.starts_with("include")) {
       Result.MayNeedChecking = true;
-    } else if (Directive.starts_with("if")) {
-      bool IsNegated = Directive == "ifndef" || Line.consume_front("!");
-      InGuard = Open.empty() ? IsNegated : InGuard;
-      Open.push_back(IsNegated ? "" : testedMacro(Line));
-      Otherwise.push_back(IsNegated ? testedMacro(Line) : "");
-    } else if (Directive.starts_with("el") && !Open.empty()) {
-      StringRef Macro = std::exchange(Otherwise.back(), "");
-      Open.back() = Directive == "else" ? Macro : "";
-      InGuard &= Open.size() > 1;
-    } else if (Directive == "endif" && !Open.empty()) {
-      Open.pop_back();
-      Otherwise.pop_back();
-    } else if (Line.split("//").first.contains("<<<")) {
-      if (!AroundLaunches)
-        AroundLaunches = Open;
-      llvm::erase_if(*AroundLaunches,
-                     [&](StringRef Macro) { return !llvm::is_contained(Open, Macro); });
+    } else if (!Open.follow(Directive, Line) && Line.split("//").first.contains("<<<")) {
+      Open.noteLaunch();
     }
   }
-  for (StringRef Macro : AroundLaunches.value_or(std::vector<StringRef>()))
-    if (!Macro.empty() && !Macro.contains("HIP") && !Macro.contains("ROCM"))
-      Result.LaunchSwitches.push_back(Macro.str());
+  Result.LaunchSwitches = Open.launchSwitches();
   return Result;
 }
 

@@ -75,6 +75,17 @@ TEST(Outline, FindsTheMacrosThatEveryLaunchNeeds) {
               IsEmpty());
 }
 
+TEST(Outline, TakesOneOfSeveralMacrosThatEachLetLaunchesIn) {
+  auto Switches = [](const std::string &Condition) {
+    return outlineDirectives("#if " + Condition + "\nk<<<1, 1>>>();\n#endif\n").LaunchSwitches;
+  };
+  EXPECT_THAT(Switches("BUILD_A || BUILD_B"), ElementsAre("BUILD_A"));
+  EXPECT_THAT(Switches("defined(FOR_HIP) || defined(FOR_NV) // either"), ElementsAre("FOR_NV"));
+  EXPECT_THAT(Switches("defined(FAST) || defined(__CUDACC__)"), IsEmpty());
+  EXPECT_THAT(Switches("FAST || !SLOW"), IsEmpty());
+  EXPECT_THAT(Switches("A || B\nk<<<1, 1>>>();\n#endif\n#if C\n#elif B"), ElementsAre("B"));
+}
+
 TEST(Outline, TellsDefinitionsFromDeclarationsAndCalls) {
   EXPECT_THAT(outlineDefinitions("int declared(int);\n// int hidden() {\n"
                                  "__global__ void __launch_bounds__(256) k(void (*f)(int)) {}\n"
