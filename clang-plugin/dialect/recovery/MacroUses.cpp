@@ -55,14 +55,17 @@ static const Token &beforeParentheses(const TokenLog &Tokens, Index Close) {
   return Tokens[Close - 1];
 }
 
+/// Whether the name at \p At stands between a `*` and a variable, as in `float *restrict x`.
+static bool qualifiesPointer(const TokenLog &Tokens, Index At) {
+  Index Before = At - 1 - Tokens[At - 1].is(tok::kw_const);
+  Index After = At + 1 + Tokens[At + 1].is(tok::kw_const);
+  return Tokens[Before].isOneOf(tok::star, tok::amp) && Tokens[After].is(tok::identifier) &&
+         Tokens[After + 1].isOneOf(tok::comma, tok::r_paren, tok::equal, tok::semi);
+}
+
 /// What the macro at \p At does, if a declaration around it would be none without one.
 static std::optional<Role> roleInDeclaration(const TokenLog &Tokens, Index At) {
   Index Before = At - 1 - Tokens[At - 1].is(tok::kw_const);
-  Index After = At + 1 + Tokens[At + 1].is(tok::kw_const);
-  // `float *LIB_RESTRICT x`
-  if (Tokens[Before].isOneOf(tok::star, tok::amp) && Tokens[After].is(tok::identifier) &&
-      Tokens[After + 1].isOneOf(tok::comma, tok::r_paren, tok::equal, tok::semi))
-    return Role::Specifier;
   // `int LIB_CALL f(...)`, and `f(...) LIB_NOEXCEPT {`
   if ((endsType(Tokens[At - 1]) && namesFunction(Tokens, At + 1)) ||
       (Tokens[Before].is(tok::r_paren) && Tokens[At + 1].is(tok::l_brace) &&
@@ -97,10 +100,13 @@ bool isMacroStatement(const TokenLog &Tokens, Index At) {
 }
 
 void readMacros(const TokenLog &Tokens, AbsentNames &Names) {
-  for (Index At = 0; At < Tokens.size(); ++At)
-    if (StringRef Name = Tokens.nameAt(At); isInCapitals(Name))
-      if (std::optional<Role> Is = roleInDeclaration(Tokens, At))
-        Names.Global.Nested[Name.str()].Is = *Is;
+  for (Index At = 0; At < Tokens.size(); ++At) {
+    StringRef Name = Tokens.nameAt(At);
+    if (!Name.empty() && qualifiesPointer(Tokens, At))
+      Names.Global.Nested[Name.str()].Is = Role::Specifier;
+    else if (auto Is = isInCapitals(Name) ? roleInDeclaration(Tokens, At) : std::nullopt)
+      Names.Global.Nested[Name.str()].Is = *Is;
+  }
   readNamingMacros(Tokens, Names);
 }
 

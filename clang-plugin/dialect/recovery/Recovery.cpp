@@ -336,6 +336,10 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
   } else if (llvm::is_contained(Clashes, Error.Id)) {
     if (Names.Global.Nested.erase(Tokens.nameAt(At).str()))
       Clashing.insert(Tokens.nameAt(At).str());
+  } else if (Error.Id == diag::err_param_redefinition) {
+    // `f(float *RESTRICT, float *RESTRICT)` has two parameters without names.
+    if (Tokens[At - 1 - Tokens[At - 1].is(tok::kw_const)].is(tok::star))
+      Names.Global.Nested[Tokens.nameAt(At).str()].Is = Role::Specifier;
   } else if (llvm::is_contained(NotTypes, Error.Id)) {
     markValueParameter(At);
   } else if (Error.Id == diag::err_function_template_spec_no_match) {

@@ -59,9 +59,25 @@ static SmallVector<const Expr *> operandsOf(const Expr *E) {
   return Operands;
 }
 
+/// What \p Operand holds, given that it evaluates to \p V.
+static Value contentOf(Machine &M, const Expr *Operand, const Value &V) {
+  bool IsVariable = Operand->isGLValue() && V.isPointer() && !V.Target->Device;
+  return IsVariable ? M.Objects.read(V.Target) : V;
+}
+
+/// What a kernel's expression may depend on, if the parser has kept nothing of it.
+static Term anyIndex(Machine &M) {
+  SmallVector<Term> Indices;
+  for (Register R : {Register::ThreadIdx, Register::BlockIdx})
+    for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+      Indices.push_back(M.Terms.special(R, Axis));
+  return M.Terms.leaf(Op::Data, LongType, "data", Indices);
+}
+
 /// Records that \p E may do anything with \p Operands, and returns its unknown value.
 static Value applyUnknown(Machine &M, const Expr *E, ArrayRef<Value> Operands) {
-  Term From = M.Objects.summaryOf(Operands);
+  bool IsLost = M.Kernel && isa<RecoveryExpr>(E) && E->children().empty() && !M.Scope.discards(E);
+  Term From = IsLost ? anyIndex(M) : M.Objects.summaryOf(Operands);
   if (M.Kernel)
     M.Kernel->unseenCode(Reason::Unparsed, KernelFailedToParse);
   else
@@ -78,8 +94,7 @@ static Value evaluateInTemplate(Machine &M, const Expr *E) {
   SmallVector<Value> Operands, Changed;
   for (const Expr *Operand : operandsOf(E)) {
     Value V = evaluate(M, Operand);
-    bool IsVariable = Operand->isGLValue() && V.isPointer() && !V.Target->Device;
-    Operands.push_back(IsVariable ? M.Objects.read(V.Target) : V);
+    Operands.push_back(contentOf(M, Operand, V));
     if (mayChange(E, Operand))
       Changed.push_back(V);
     else if (isa<CallExpr>(E) && isWritableThrough(Operand->getType()))
@@ -100,10 +115,10 @@ static Value evaluateInTemplate(Machine &M, const Expr *E) {
 }
 
 static Value evaluateUnparsed(Machine &M, const Expr *E) {
-  Value Broken = M.Objects.unknown(Reason::Unparsed, FailedToParse);
-  SmallVector<Value> Operands;
+  SmallVector<Value> Operands, Changed;
   for (const Expr *Operand : operandsOf(E)) {
     Value V = evaluate(M, Operand);
+    Operands.push_back(M.Kernel ? contentOf(M, Operand, V) : V);
     if (Operand->isTypeDependent() || Operand->getType().isNull())
       continue;
     // An undeclared name may be a macro that tests its operands, or take them by reference.
@@ -111,10 +126,12 @@ static Value evaluateUnparsed(Machine &M, const Expr *E) {
       M.Flow.assume(M.Objects.unknownCondition(Reason::Unparsed, FailedToParse, V.Number),
                     M.At.locationOf(E));
     if (V.isPointer() && (!Operand->isGLValue() || mayChange(E, Operand)))
-      M.Objects.forgetPointees(V, Broken);
-    Operands.push_back(V);
+      Changed.push_back(V);
   }
-  return applyUnknown(M, E, Operands);
+  Value Result = applyUnknown(M, E, Operands);
+  for (const Value &Place : Changed)
+    M.Objects.forgetPointees(Place, Result);
+  return Result;
 }
 
 Value evaluateBroken(Machine &M, const Expr *E) {
