@@ -64,6 +64,16 @@ static ParseGap gapOf(const Tokens &Lost) {
   return Gap;
 }
 
+/// Drops `NAME` or `NAME(...)` from the end of \p Lost.
+static void dropLastMacro(Tokens &Lost) {
+  for (int Depth = 0; !Lost.empty();) {
+    Token Last = Lost.pop_back_val();
+    Depth += Last.is(tok::r_paren) - Last.is(tok::l_paren);
+    if (Depth == 0 && Last.isNot(tok::l_paren))
+      break;
+  }
+}
+
 std::optional<ParseGap> gapBefore(const CompoundStmt *Block, unsigned Index,
                                   const ASTContext &Context) {
   const SourceManager &SM = Context.getSourceManager();
@@ -75,6 +85,10 @@ std::optional<ParseGap> gapBefore(const CompoundStmt *Block, unsigned Index,
   Tokens Lost = lex(SM.getExpansionRange(Last).getEnd(), SM.getExpansionLoc(Next), Context);
   if (!Lost.empty())
     Lost.erase(Lost.begin());
+  if (const auto *Rest =
+          Index < Block->size() ? dyn_cast<NullStmt>(Block->body_begin()[Index]) : nullptr;
+      Rest && Rest->hasLeadingEmptyMacro() && Next.isFileID())
+    dropLastMacro(Lost);
   if (llvm::none_of(Lost, [](const Token &T) { return T.is(tok::raw_identifier); }))
     return std::nullopt;
   return gapOf(Lost);

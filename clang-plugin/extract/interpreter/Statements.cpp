@@ -37,7 +37,7 @@ static void skipUnparsed(Machine &M, ArrayRef<StringRef> Names) {
     if (llvm::is_contained(Names, nameOf(D)) && !Place.Target->Device)
       Tested.push_back(M.Objects.read(Place.Target));
   Term From = M.Objects.summaryOf(Tested);
-  forgetVariables(M, M.Objects.unknown(Reason::Unparsed, FailedToParse), Named);
+  forgetVariables(M, M.Objects.unknown(Reason::Unparsed, FailedToParse, From), Named);
   if (M.Kernel)
     M.Kernel->unseenCode(Reason::Unparsed, KernelFailedToParse);
   else
