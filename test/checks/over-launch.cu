@@ -266,3 +266,12 @@ void batch(float *data, int n, size_t memory) {
   count = count > size_t(n) ? n : count;
   clear<<<(count + 31) / 32, 32>>>(data, count); // over-launch: clean
 }
+
+__global__ void scanRows(float *data, long total, long length) {
+  for (long row = blockIdx.x * blockDim.x + threadIdx.x; row < total / length; row += gridDim.x * blockDim.x)
+    data[row * length] = 0;
+}
+// The two arrays may be of one size.
+void twoTotals(float *data, long totalIn, long totalOut, long length) {
+  scanRows<<<(totalIn / length + 255) / 256, 256>>>(data, totalOut, length); // over-launch: undecided
+}

@@ -8,6 +8,7 @@ namespace dimcheck {
 BoundLaunch::BoundLaunch(const Launch &L, const Shape &GridShape, const Shape &BlockShape,
                          llvm::ArrayRef<Term> Reaching, TermPool &Terms)
     : L(L), Kernel(*L.Kernel), Terms(Terms), Grid(GridShape), Block(BlockShape) {
+  releaseLoopLimits();
   releaseUnknowns();
   bindShape(Grid);
   bindShape(Block);
@@ -26,6 +27,28 @@ BoundLaunch::BoundLaunch(const Launch &L, const Shape &GridShape, const Shape &B
   bindCollectives();
   inferCapacities();
   addClosingExtents();
+}
+
+/// A loop that strides by the grid can be right wherever it ends, if all threads load one limit.
+void BoundLaunch::releaseLoopLimits() {
+  TermSet Conditions;
+  for (const Access &A : Kernel.Accesses)
+    for (const Loop &Around : A.Loops)
+      Conditions.insert(Around.Condition);
+  auto Release = [&](Term Size, Dependencies Kinds, llvm::StringRef Name) {
+    for (Term Loaded : directLeavesOf(Size, Kinds))
+      if (!Bindings.contains(Loaded))
+        Released[Bindings[Loaded] = Terms.input(Loaded->Type, Name)] = Loaded;
+  };
+  for (Term T : Conditions) {
+    if (!T || (T->Kind != Op::Less && T->Kind != Op::LessEqual) || T->lhs()->uses(OnOpaque) ||
+        T->rhs()->reaches(OnVarying | OnExchange) || !stridesBy(T->lhs(), on(Register::GridDim)))
+      continue;
+    Release(T->rhs(), OnOpaque, "the loop's limit");
+    for (Term Parameter : directLeavesOf(T->rhs(), OnParameter))
+      if (Term Argument = L.Arguments.lookup(Parameter))
+        Release(Argument, OnData, Parameter->Name);
+  }
 }
 
 void BoundLaunch::releaseUnknowns() {

@@ -49,6 +49,7 @@ private:
     std::optional<Extent> States;
   };
 
+  void releaseLoopLimits();
   void releaseUnknowns();
   void bindShape(Shape &S);
   llvm::ArrayRef<BoundGuard> partsOf(Term Condition) const;

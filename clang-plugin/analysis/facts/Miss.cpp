@@ -255,6 +255,15 @@ bool MissFinder::expectsOneBlock() const {
          });
 }
 
+/// Whether a loop that strides by the grid may start a whole grid in, as one of several launches
+/// that deal the data out among them does.
+bool MissFinder::takesTurns(const Sample &S) const {
+  if (!stridesBy(C, on(Register::GridDim)))
+    return false;
+  std::optional<Integer> Start = IndexForm(F.Bound.withShape(C)).Base.constantValue();
+  return !Start || *Start >= S.Grid[Axis] * S.Block[Axis];
+}
+
 /// Whether the host leaves out as much of the buffer's start as the launch does of the guard's end.
 /// The limit is then the size of the whole, and only looser than it need be.
 bool MissFinder::startsFurtherIn(const Miss &M) const {
@@ -309,6 +318,8 @@ void MissFinder::explain(const Sample &S, Miss &M) {
     M.Why = (A.stores() && !foldsInPlace(S)) || A.isPartition(E) ? Cause::Hole : Cause::None;
     if (!fitsBlock(F, C) || F.Bound.Block.Axes[Axis].Given || expectsOneBlock())
       Excuse(unrelated(E.Loc));
+    if (takesTurns(S))
+      Excuse({Reason::SharedWork, "another launch may fill the loop's gaps", E.Loc});
   } else if ((R == Register::BlockIdx || (E.Passed && !C->uses(on(Register::BlockIdx)))) &&
              !isPartOfItem(M)) {
     M.Why = lacksAxis(M) ? Cause::MissingAxis : Cause::Tail;

@@ -61,6 +61,7 @@ private:
   bool isPartOfItem(const Miss &M) const;
   bool foldsInPlace(const Sample &S) const;
   bool expectsOneBlock() const;
+  bool takesTurns(const Sample &S) const;
   bool startsFurtherIn(const Miss &M) const;
   Integer itemsForEachThread(const Sample &S, unsigned Across) const;
   bool limitMayCountElements(const Sample &S) const;

@@ -1,5 +1,6 @@
 // A grid of which at least half fails the kernel's guards, at every large size.
 
+#include "analysis/facts/IndexForm.h"
 #include "analysis/rules/Rules.h"
 #include "analysis/search/Boundaries.h"
 
@@ -57,7 +58,7 @@ bool IdleSearch::addWork(const BoundAccess &A) {
     Own.Bounds.push_back(E.Condition);
     Limits.append({E.Limit, F.Bound.withShape(E.Coordinate)});
     // A loop that strides by the grid works with any, whatever that comes from.
-    bool Strides = E.Coordinate->uses(OnCounter) && E.Coordinate->uses(on(Register::GridDim, Axis));
+    bool Strides = stridesBy(E.Coordinate, on(Register::GridDim, Axis));
     Numbered.set_union(inputsOf({E.Limit, Strides ? E.Coordinate : Limits.back()}));
     if (Strides)
       Numbered.set_union(inputsOf(F.Bound.Block.sizes()));
@@ -154,13 +155,19 @@ bool IdleSearch::isOutgrown(const Sample &From) const {
   for (Term Input : OwnSizes)
     if (Space.has(Input))
       Base[Space.indexOf(Input)] = Several;
-  return !OwnSizes.empty() && llvm::any_of(Stated, [&](Term Input) {
-    if (!Input->isSize() || !Space.has(Input))
-      return false;
-    Assignment Wanted = Base;
-    Wanted[Space.indexOf(Input)] = Large;
+  auto Fills = [&](Assignment Wanted, Term Input, Integer Size) {
+    Wanted[Space.indexOf(Input)] = Size;
     std::optional<Sample> S = F.Tried.near(Wanted, Input);
     return S && usesMost(*S);
+  };
+  // A size that only the guard has may be as large as the grid's own.
+  auto MatchesOwn = [&](Term Input) {
+    return !inputsOf(Blocks).contains(Input) && llvm::any_of(OwnSizes, [&](Term Own) {
+      return Space.has(Own) && Fills(From.Chosen, Input, From.Chosen[Space.indexOf(Own)]);
+    });
+  };
+  return !OwnSizes.empty() && llvm::any_of(Stated, [&](Term Input) {
+    return Input->isSize() && Space.has(Input) && (Fills(Base, Input, Large) || MatchesOwn(Input));
   });
 }
 

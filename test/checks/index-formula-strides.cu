@@ -1,0 +1,71 @@
+// A loop's stride is judged on data that outgrows the grid, however large that is.
+// RUN: %tidy %s -- | FileCheck %s --implicit-check-not='{{warning|error}}:'
+// RUN: %if dimcheck %{ %outcomes %s %}
+
+#include <algorithm>
+
+#define FIRST (blockIdx.x * blockDim.x + threadIdx.x)
+#define THREADS (gridDim.x * blockDim.x)
+
+__global__ void skips(float *x, int first, int n) {
+  for (int i = first + FIRST; i < n; i += 2 * THREADS)
+    x[i] = 0;
+}
+void fixed(float *x, int n) {
+  skips<<<1024, 256>>>(x, 0, n); // index-formula: finding
+  // CHECK: :[[@LINE-1]]:3: warning: the index of 'skips' has gaps in this launch; with n = 524289, 1024 blocks of 256 threads skip 'i' = 262144
+}
+void capped(float *x, int n) {
+  skips<<<std::min((n + 255) / 256, 4096), 256>>>(x, 0, n); // index-formula: finding
+  // CHECK: :[[@LINE-1]]:3: warning: {{.*}} with n = 2097153, 4096 blocks of 256 threads skip 'i' = 1048576
+}
+void inTurns(float *x, int n) {
+  skips<<<1024, 256>>>(x, 0, n);          // index-formula: undecided
+  skips<<<1024, 256>>>(x, 1024 * 256, n); // index-formula: undecided
+}
+void onEachDevice(float *x, int n, int rank) {
+  skips<<<1024, 256>>>(x, rank * 1024 * 256, n); // index-formula: undecided
+}
+
+__global__ void repeats(float *x, int n) {
+  for (int i = FIRST; i < n; i += THREADS / 2)
+    x[i] += 1;
+}
+void halfStride(float *x, int n) {
+  repeats<<<1024, 256>>>(x, n); // index-formula: finding
+  // CHECK: :[[@LINE-1]]:3: warning: threads of 'repeats' collide {{.*}} both take 'i' = 131072
+}
+
+__global__ void unrolled(float *x, int n) {
+  for (int i = FIRST; i < n; i += 4 * THREADS)
+    for (int j = 0; j < 4; ++j)
+      if (int at = i + j * THREADS; at < n)
+        x[at] = 0;
+}
+void inFours(float *x, int n) {
+  unrolled<<<1024, 256>>>(x, n); // grid-coverage: clean
+}
+
+// The limit may lie in device memory.
+struct Settings {
+  int count;
+};
+__constant__ Settings settings;
+__global__ void toSetting(float *x) {
+  for (int i = FIRST; i < settings.count; i += THREADS)
+    x[i] = 0;
+}
+__global__ void byBlocks(float *x, const int *count) {
+  for (int i = FIRST; i < *count; i += gridDim.x)
+    x[i] += 1;
+}
+void loaded(float *x, const int *count) {
+  toSetting<<<64, 256>>>(x);      // grid-coverage: clean
+  byBlocks<<<64, 256>>>(x, count); // index-formula: finding
+  // CHECK: :[[@LINE-1]]:3: warning: threads of 'byBlocks' collide {{.*}} both take 'i' = 64
+}
+void smallBuffer() {
+  float *x;
+  cudaMalloc(&x, 100 * sizeof(float));
+  toSetting<<<64, 256>>>(x); // bounds-guard: undecided
+}
