@@ -69,3 +69,44 @@ void smallBuffer() {
   cudaMalloc(&x, 100 * sizeof(float));
   toSetting<<<64, 256>>>(x); // bounds-guard: undecided
 }
+
+__global__ void breaks(float *x, int n) {
+  for (int i = FIRST;; i += 2 * THREADS) {
+    if (i >= n)
+      break;
+    x[i] = 0;
+  }
+}
+__global__ void fourRounds(float *x, int n) {
+  for (int round = 0; round < 4; ++round)
+    if (int i = FIRST + round * THREADS; i < n)
+      x[i] = 0;
+}
+void otherLoops(float *x, int n) {
+  breaks<<<1024, 256>>>(x, n); // index-formula: finding
+  // CHECK: :[[@LINE-1]]:3: warning: the index of 'breaks' has gaps {{.*}} skip 'i' = 262144
+}
+void enoughRounds(float *x, int n) {
+  fourRounds<<<(n + 1023) / 1024, 256>>>(x, n); // grid-coverage: clean
+}
+void tooFewRounds(float *x, int n) {
+  fourRounds<<<std::min((n + 1023) / 1024, 4096), 256>>>(x, n); // grid-coverage: finding
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'fourRounds' is too small in x; with n = 4194305,
+}
+void truncated(float *x, int n) {
+  fourRounds<<<n / 1024, 256>>>(x, n); // grid-coverage: finding
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'fourRounds' is too small in x; with n = 1025, one block of 256 threads leaves 'i' = 1024 unreached
+}
+
+__global__ void givenRounds(float *x, int n, int rounds) {
+  for (int round = 0; round < rounds; ++round)
+    if (int i = FIRST + round * blockDim.x * gridDim.x; i < n)
+      x[i] = 0;
+}
+void roundsUp(float *x, int n) {
+  givenRounds<<<64, 256>>>(x, n, (n + 16383) / 16384); // grid-coverage: clean
+}
+void roundsDown(float *x, int n) {
+  givenRounds<<<64, 256>>>(x, n, n / 16384); // grid-coverage: finding
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'givenRounds' is too small in x; with n = 16385,
+}

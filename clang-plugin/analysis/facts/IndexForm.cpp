@@ -26,9 +26,12 @@ const Polynomial *IndexForm::strideOf(Term Leaf) const {
 }
 
 bool stridesBy(Term T, Dependencies Registers) {
+  auto Steps = [&](Term Round, Term Stride) {
+    return Round->uses(OnCounter) && !Round->uses(OnThread) && Stride->uses(Registers);
+  };
   return T->uses(OnCounter) && anyNode(T, [&](Term Part) {
-           return Part->Kind == Op::Mul && Part->lhs()->Kind == Op::Counter &&
-                  Part->rhs()->uses(Registers);
+           return Part->Kind == Op::Mul &&
+                  (Steps(Part->lhs(), Part->rhs()) || Steps(Part->rhs(), Part->lhs()));
          });
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/facts/Miss.h"
 #include "analysis/facts/IndexForm.h"
 #include "analysis/facts/Sizing.h"
+#include "analysis/search/Boundaries.h"
 
 namespace dimcheck {
 
@@ -126,15 +127,34 @@ Answer MissFinder::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
   return Reached == Answer::Found ? Answer::None : Answer::Found;
 }
 
+/// Whether the coordinate strides by the grid for a number of rounds that all threads share.
+bool MissFinder::countsRounds() const {
+  TermSet Counters = directLeavesOf(C, OnCounter);
+  return stridesBy(C, on(Register::GridDim, Axis)) && llvm::any_of(A.Guards, [&](const Guard &G) {
+           return !G.Condition->uses(OnThread | OnOpaque) &&
+                  intersect(directLeavesOf(G.Condition, OnCounter), Counters);
+         });
+}
+
+/// The greatest value of the coordinate in a real thread. Beyond the limit, any value will do.
+Integer MissFinder::highestTaken(const Sample &S) {
+  F.Search.of(S, A, C).apply(Values);
+  if (!C->uses(OnCounter))
+    return Values.range(C).High;
+  auto Reaches = [&](Integer Value) { return takes(S, Op::LessEqual, Value) != Answer::None; };
+  Integer Last = Values.range(E.Limit).Low - !E.Inclusive;
+  return Reaches(Last) ? Last : lastThat(0, Last, Reaches);
+}
+
 Answer MissFinder::findMiss(const Sample &S, Miss &M) {
   if (Answer Passes = passesAt(S, S.size(R, Axis)); Passes != Answer::Found)
     return Passes;
   Answer First = examine(S, M);
-  if (First != Answer::None || R != Register::BlockIdx || C->uses(OnCounter))
+  if (First != Answer::None || R != Register::BlockIdx || (C->uses(OnCounter) && !countsRounds()))
     return First;
-  // Where blocks overlap, it is a later thread of the extra one that reaches something new.
-  F.Search.of(S, A, C).apply(Values);
-  Integer Highest = Values.range(C).High;
+  // Where blocks overlap, it is a later thread or round of the extra one that reaches something
+  // new.
+  Integer Highest = highestTaken(S);
   if (M.Missed > Highest)
     return First;
   llvm::SmallVector<Term, 8> Beyond = Guards.Modelled;

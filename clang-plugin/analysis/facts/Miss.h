@@ -60,6 +60,8 @@ private:
   bool lacksAxis(const Miss &M) const;
   bool isPartOfItem(const Miss &M) const;
   bool foldsInPlace(const Sample &S) const;
+  bool countsRounds() const;
+  Integer highestTaken(const Sample &S);
   bool expectsOneBlock() const;
   bool takesTurns(const Sample &S) const;
   bool startsFurtherIn(const Miss &M) const;

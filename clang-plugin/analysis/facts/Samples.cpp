@@ -1,6 +1,5 @@
 #include "analysis/facts/Samples.h"
-#include "analysis/facts/IndexForm.h"
-#include "analysis/facts/Proofs.h"
+#include "analysis/facts/Rounds.h"
 #include "analysis/search/Boundaries.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -227,44 +226,13 @@ void Samples::addModes() {
   }
 }
 
-/// Adds a size at which the loop that \p E ends goes round more than twice. False if there is none,
-/// as when the grid grows with the data.
-bool Samples::addThirdRound(const Extent &E, Term Counter) {
-  static constexpr Integer MaxLimit = 1 << 28;
-  Substitution Third{{Counter, Bound.Terms.constant(2, Counter->Type)}};
-  for (Term Leaf : directLeavesOf(E.Coordinate, OnVarying))
-    Third.try_emplace(Leaf, Bound.Terms.constant(0, Leaf->Type));
-  Term Start = Bound.withShape(Bound.Terms.substitute(E.Coordinate, Third));
-  for (Term Input : Roles.uncappedSizesOf(E.Limit)) {
-    if (!Space.has(Input) || !isFree(Input, Roles))
-      continue;
-    Space.apply(Even);
-    Integer Usual = std::max<Integer>(Even[Space.indexOf(Input)], 1);
-    for (Integer Size = Usual; Size <= std::min(MaxLimit, Input->Type.max()); Size *= 2) {
-      Values.set(Input, Size);
-      std::optional<Integer> Limit = Values.value(E.Limit), From = Values.value(Start);
-      if (!Limit || !From || *Limit > MaxLimit)
-        break;
-      if (*Limit <= *From)
-        continue;
-      if (Sample *S = vary(Even, Input, Size)) {
-        S->Typical = true;
-        S->Huge = false;
-      }
-      return true;
+void Samples::addRounds() {
+  for (auto [Input, Size] : sizesBeyondRounds(Bound, Roles, Values, Even)) {
+    if (Sample *S = isFree(Input, Roles) ? vary(Even, Input, Size) : nullptr) {
+      S->Typical = true;
+      S->Huge = false;
     }
   }
-  return false;
-}
-
-/// A wrong stride shows only once the data outgrows the grid, which usual sizes seldom do.
-void Samples::addRounds() {
-  for (const BoundAccess &A : Bound.Accesses)
-    for (const Extent &E : A.Extents)
-      if (const Loop *Around = A.isGlobal() ? A.loopEndedBy(E) : nullptr;
-          Around && stridesBy(E.Coordinate, on(Register::GridDim)) &&
-          provenReach(Bound, A, E) != Reach::Covers && addThirdRound(E, Around->Counter))
-        return;
 }
 
 Samples::Samples(const BoundLaunch &Bound, const Inputs &Roles, Valuation &Values)

@@ -71,7 +71,6 @@ private:
   void avoidClipping();
   void addModes();
   void addRounds();
-  bool addThirdRound(const Extent &E, Term Counter);
   void addBoundaries(Term Input);
   void addGrowth(Term Input, const Assignment &From);
   void addLastIteration(Term Counter, const Assignment &From);
