@@ -3,6 +3,7 @@
 #include "analysis/facts/SharedSlots.h"
 #include "analysis/facts/Sizing.h"
 #include "analysis/rules/Rules.h"
+#include "analysis/rules/barrier/Shuffles.h"
 #include "analysis/search/Boundaries.h"
 
 namespace dimcheck {
@@ -27,6 +28,7 @@ private:
   bool goesOn();
   bool readsUnset(const BoundAccess &Store, const Slot &Unset);
   bool leavesUnset(const BoundAccess &Store);
+  bool leavesUnwritten(const BoundAccess &Store);
   void suspect(llvm::StringRef Text, Location Loc);
 
   Facts &F;
@@ -266,6 +268,41 @@ bool DivergenceSearch::leavesUnset(const BoundAccess &Store) {
   return Last != First && SetsFrom(Last) && Harms();
 }
 
+/// Whether the absent thread has an element of its own to take from shared memory to \p Store, as
+/// in a transpose. The store's own guards admit that, and no other thread writes it.
+bool DivergenceSearch::leavesUnwritten(const BoundAccess &Store) {
+  if (!Store.stores() || Store.How != Access::Kind::Store || Store.Order < Barrier.Order ||
+      !Store.isLocated() || !Store.Stored || !Store.Stored->reaches(OnExchange) ||
+      !Store.Loops.empty() || !Barrier.Loops.empty())
+    return false;
+  auto IsShared = [&](Term T) { return llvm::is_contained(Guards, T); };
+  // Each axis by which the threads part must have a limit of the store's own.
+  Dependencies Unlimited = Parting.Condition->Direct & on(Register::ThreadIdx);
+  for (const Extent &E : Store.Extents) {
+    if (IsShared(E.Condition) && anyNode(Store.Offset, [&](Term T) { return T == E.Coordinate; }))
+      return false;
+    if (!IsShared(E.Condition) && E.Coordinate->uses(on(Register::BlockIdx)))
+      Unlimited &= ~E.Coordinate->Direct;
+  }
+  KnownGuards Own = guardsInBlock(Store);
+  llvm::erase_if(Own.Modelled, IsShared);
+  auto Skipping = [&](Box &Space) {
+    Space.pin(Moment);
+    pinThread(Space, Found.Skips);
+  };
+  if (Unlimited || Own.Unknown || F.Search.find(*S, Store, Own.Modelled, Skipping) != Answer::Found)
+    return false;
+  Integer Offset = F.Values.range(Store.Offset).Low;
+  Found.Why = Harm::LeavesUnwritten;
+  Found.Later = Store.Loc;
+  Found.Target = Store.Target;
+  Found.Element = Offset / Store.elementBytes();
+  return llvm::none_of(F.Bound.Accesses, [&](const BoundAccess &A) {
+    return A.Target == Store.Target && A.writesGlobal() &&
+           F.Search.touches(*S, A, Offset) != Answer::None;
+  });
+}
+
 Outcome DivergenceSearch::run() {
   llvm::SmallVector<Term> Deciding{F.Bound.withShape(Parting.Condition)};
   llvm::append_range(Deciding, F.Bound.Block.sizes());
@@ -277,8 +314,9 @@ Outcome DivergenceSearch::run() {
     F.Tried.enter(Tried);
     if (!Tried.runs() || !findPair())
       continue;
-    if (!contributes() && !goesOn() &&
-        llvm::none_of(F.Bound.Accesses, [&](const BoundAccess &A) { return leavesUnset(A); }))
+    if (!contributes() && !goesOn() && llvm::none_of(F.Bound.Accesses, [&](const BoundAccess &A) {
+          return leavesUnset(A) || leavesUnwritten(A);
+        }))
       continue;
     if (Doubt Why = isBlockOfProgram(F) ? F.Roles.doubtAbout(Deciding) : unrelated(Barrier.Loc)) {
       Result.doubt(Why);
@@ -335,6 +373,12 @@ static TermSet loadedLengths(const Facts &F) {
 
 Outcome judgeDivergentBarrier(Facts &F) {
   Outcome Result = judgeBarriers(F);
+  if (!Result.found()) {
+    Outcome OfWarps = judgeShuffles(F);
+    if (OfWarps.found())
+      return OfWarps;
+    Result.merge(OfWarps);
+  }
   TermSet Lengths = Result.Why ? loadedLengths(F) : TermSet();
   if (Result.found() || Lengths.empty())
     return Result;

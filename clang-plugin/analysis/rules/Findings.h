@@ -52,9 +52,11 @@ struct SwapFinding {
 
 struct DivergenceFinding {
   enum class Harm {
-    Contributes, ///< The operation needs a value from each thread.
-    GoesOn,      ///< The thread that skips it goes on to the event at Later.
-    LeavesUnset, ///< It does not set Element of Target, which is read at Later.
+    Contributes,     ///< The operation needs a value from each thread.
+    GoesOn,          ///< The thread that skips it goes on to the event at Later.
+    LeavesUnset,     ///< It does not set Element of Target, which is read at Later.
+    LeavesUnwritten, ///< It does not store Element of Target at Later, nor does any other.
+    IsRead,          ///< The operation is a shuffle that reads its lane.
   };
   Witness At;
   Thread Waits;
