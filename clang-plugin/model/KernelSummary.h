@@ -64,6 +64,8 @@ struct Access : Event {
   Integer Bytes = 1;
   /// What a stored value comes from. Null if it is constant, or not followed.
   Term Stored = nullptr;
+  /// An atomic that counts each time, as a sum does and a maximum does not.
+  bool Accumulates = false;
   /// For an array with declared extents, outermost first.
   llvm::SmallVector<Subscript, 2> Subscripts;
 

@@ -800,3 +800,20 @@ void smooth(const float *in, float *out, int width, int height) {
   dim3 grid((width + 29) / 30, (height + 13) / 14);
   fivePoints<<<grid, dim3(32, 16)>>>(in, out, width, height); // block-size-assumption: clean
 }
+
+template <bool Adds> __global__ void planeDown(int *out, const int *in) {
+  int v = in[(blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x];
+  for (int ahead = 16; ahead > 0; ahead /= 2) {
+    int other = __shfl_down_sync(~0U, v, ahead);
+    v = Adds ? v + other : max(v, other);
+  }
+  if (threadIdx.x == 0)
+    Adds ? atomicAdd(out, v) : atomicMax(out, v);
+}
+void twoLeadersDown(int *out, const int *in, int planes) {
+  planeDown<true><<<planes, dim3(16, 16)>>>(out, in); // block-size-assumption: finding
+  // CHECK: :[[@LINE-1]]:3: warning: {{.*}} but a warp spans several rows, and the first thread of each adds the warp's result
+  // CHECK: :[[@LINE-5]]:12: note: the kernel assumes so here
+  // CHECK: :[[@LINE-3]]:29: note: the block is (16, 16, 1) here
+  planeDown<false><<<planes, dim3(16, 16)>>>(out, in); // block-size-assumption: clean
+}

@@ -110,3 +110,40 @@ void roundsDown(float *x, int n) {
   givenRounds<<<64, 256>>>(x, n, n / 16384); // grid-coverage: finding
   // CHECK: :[[@LINE-1]]:3: warning: this launch of 'givenRounds' is too small in x; with n = 16385,
 }
+
+__global__ void looksAhead(float *x, int n) {
+  for (int i = FIRST; i < n; i += 2 * THREADS)
+    x[i] = x[i + THREADS] = 0;
+}
+void inPairs(int n) {
+  float *x;
+  cudaMalloc(&x, n * sizeof(float));
+  looksAhead<<<512, 256>>>(x, n); // bounds-guard: finding
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'looksAhead' runs past a buffer
+}
+
+__global__ void twoJobs(float *x, int n, float *y, int m) {
+  if (int i = FIRST; i < n)
+    x[i] = 0;
+  for (int i = FIRST; i < m; i += THREADS)
+    y[i] = 0;
+}
+void besideLoop(float *x, int n, float *y, int m) {
+  twoJobs<<<n / 256, 256>>>(x, n, y, m); // grid-coverage: finding
+  // CHECK: :[[@LINE-1]]:3: warning: this launch of 'twoJobs' is too small in x; with n = 257,
+}
+
+__global__ void sumPairs(float *total, const float *x, int n) {
+  float sum = 0;
+  for (int i = blockIdx.x * blockDim.x * 2 + threadIdx.x; i < n; i += 2 * THREADS)
+    sum += x[i] + (i + blockDim.x < n ? x[i + blockDim.x] : 0);
+  atomicAdd(total, sum);
+}
+__global__ void loadsHalf(float *x, int n) {
+  for (int i = FIRST; i < n; i += 2 * THREADS)
+    x[i] = x[i + THREADS] = 0;
+}
+void unrolledByHand(float *total, float *x, int n) {
+  sumPairs<<<1024, 256>>>(total, x, n); // grid-coverage: clean
+  loadsHalf<<<1024, 256>>>(x, n); // grid-coverage: clean
+}

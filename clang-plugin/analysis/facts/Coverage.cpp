@@ -19,6 +19,7 @@ public:
   void run();
 
 private:
+  bool isOtherWork(const BoundAccess &A, const Extent &E) const;
   bool isOutsideLoop(const BoundAccess &A, const Extent &E) const;
   bool isOnlyTested() const;
   void ask(const BoundAccess &A, const Doubt &Weakness);
@@ -41,12 +42,25 @@ private:
 
 } // namespace
 
+/// Whether the grid is sized for \p E, a guard of a store on sizes that end none of the kernel's
+/// loops.
+bool AxisCoverage::isOtherWork(const BoundAccess &A, const Extent &E) const {
+  TermSet Sizes = inputsOf(E.Limit);
+  return A.stores() && A.Loops.empty() && intersect(Sizes, inputsOf(F.Bound.Grid[Axis])) &&
+         llvm::none_of(F.Bound.Accesses, [&](const BoundAccess &Other) {
+           return llvm::any_of(Other.Loops, [&](const Loop &Around) {
+             return Around.Condition->uses(OnOpaque) ||
+                    intersect(inputsOf(Around.Condition), Sizes);
+           });
+         });
+}
+
 /// Whether \p E only sends idle threads home, before a loop that goes on past the launch's end.
 bool AxisCoverage::isOutsideLoop(const BoundAccess &A, const Extent &E) const {
   if (E.Coordinate->uses(OnCounter))
     return false;
   if (R == Register::BlockIdx && F.axes().strides(Axis))
-    return true;
+    return !isOtherWork(A, E);
   return llvm::any_of(A.Extents, [&](const Extent &Inner) {
     if (Inner.Limit != E.Limit || !A.loopEndedBy(Inner))
       return false;

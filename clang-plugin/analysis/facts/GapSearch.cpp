@@ -207,7 +207,7 @@ void GapSearch::run(Coverage &Result) {
     FromGridEnd.emplace(C);
   // A hole is there at any size, so a few samples show it.
   for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {
-    if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge && A.loopEndedBy(E)))
+    if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge && !Misses.countsRounds()))
       continue;
     HadSeveral |= S.size(R, Axis) > 1;
     Miss M = Misses.at(S);

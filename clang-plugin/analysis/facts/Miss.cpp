@@ -127,7 +127,6 @@ Answer MissFinder::isNew(const Sample &S, Miss &M, bool OnlyLimit) {
   return Reached == Answer::Found ? Answer::None : Answer::Found;
 }
 
-/// Whether the coordinate strides by the grid for a number of rounds that all threads share.
 bool MissFinder::countsRounds() const {
   TermSet Counters = directLeavesOf(C, OnCounter);
   return stridesBy(C, on(Register::GridDim, Axis)) && llvm::any_of(A.Guards, [&](const Guard &G) {
@@ -326,6 +325,12 @@ bool MissFinder::limitMayCountElements(const Sample &S) const {
          });
 }
 
+static bool isStoredBy(const BoundLaunch &Bound, Term Coordinate) {
+  return llvm::any_of(Bound.Accesses, [&](const BoundAccess &A) {
+    return A.stores() && A.hasExtent(Coordinate) && A.isLocated() && A.Offset->uses(OnCounter);
+  });
+}
+
 void MissFinder::explain(const Sample &S, Miss &M) {
   auto Excuse = [&](const Doubt &Why) {
     M.Excuse = M.Excuse ? M.Excuse : Why;
@@ -334,8 +339,10 @@ void MissFinder::explain(const Sample &S, Miss &M) {
   if (A.writesGlobal() && lacksAxis(M)) {
     M.Why = Cause::MissingAxis;
   } else if (M.IsHole) {
-    // Loads may leave holes on purpose, as when they subsample, unless a loop deals them out.
-    M.Why = (A.stores() && !foldsInPlace(S)) || A.isPartition(E) ? Cause::Hole : Cause::None;
+    // Loads may leave holes on purpose, as when they subsample, unless a loop deals them out and
+    // has no store to judge it by.
+    bool Counts = A.isPartition(E) && (A.writesGlobal() || !isStoredBy(F.Bound, C));
+    M.Why = (A.stores() && !foldsInPlace(S)) || Counts ? Cause::Hole : Cause::None;
     if (!fitsBlock(F, C) || F.Bound.Block.Axes[Axis].Given || expectsOneBlock())
       Excuse(unrelated(E.Loc));
     if (takesTurns(S))

@@ -38,6 +38,9 @@ public:
   bool gaveUp() const { return GaveUp; }
   llvm::ArrayRef<Term> guards() const { return Guards.Modelled; }
 
+  /// Whether the coordinate strides by the grid for a number of rounds that all threads share.
+  bool countsRounds() const;
+
   Answer passesAt(const Sample &S, Integer Index) {
     return F.Search.findAt(S, A, Guards.Modelled, Extra, Index);
   }
@@ -60,7 +63,6 @@ private:
   bool lacksAxis(const Miss &M) const;
   bool isPartOfItem(const Miss &M) const;
   bool foldsInPlace(const Sample &S) const;
-  bool countsRounds() const;
   Integer highestTaken(const Sample &S);
   bool expectsOneBlock() const;
   bool takesTurns(const Sample &S) const;

@@ -29,7 +29,8 @@ static Term startAfterRounds(const BoundLaunch &Bound, const BoundAccess &A, con
 /// Doubles \p Input until \p Limit is well past \p Start. Empty if it need not, or if it never
 /// does, as when the grid grows with the data.
 static std::optional<Integer> outgrow(Term Input, Term Limit, Term Start, Valuation &Values) {
-  static constexpr Integer MaxLimit = 1 << 28;
+  // The result is a round size that fills no whole round of the grid.
+  static constexpr Integer MaxLimit = 1 << 28, Round = 256;
   Integer Usual = std::max<Integer>(Values.range(Input).Low, 1);
   for (Integer Size = Usual; Size <= std::min(MaxLimit, Input->Type.max()); Size *= 2) {
     Values.set(Input, Size);
@@ -37,9 +38,16 @@ static std::optional<Integer> outgrow(Term Input, Term Limit, Term Start, Valuat
     if (!End || !From || *End > MaxLimit || Values.overflows(Start))
       break;
     if (*End > 2 * *From)
-      return Size > Usual ? std::optional(Size) : std::nullopt;
+      return Size > Usual ? std::optional(Size + Round) : std::nullopt;
   }
   return std::nullopt;
+}
+
+/// Whether \p Offset has gridDim other than through the coordinate of \p E.
+static bool addsGrid(const BoundLaunch &Bound, Term Offset, const Extent &E) {
+  Substitution Without{{E.Coordinate, Bound.Terms.constant(0, E.Coordinate->Type)}};
+  return Offset->uses(on(Register::GridDim)) &&
+         Bound.Terms.substitute(Offset, Without)->uses(on(Register::GridDim));
 }
 
 llvm::SmallVector<std::pair<Term, Integer>, 2> sizesBeyondRounds(const BoundLaunch &Bound,
@@ -51,9 +59,12 @@ llvm::SmallVector<std::pair<Term, Integer>, 2> sizesBeyondRounds(const BoundLaun
   TermSet Tried;
   for (const BoundAccess &A : Bound.Accesses) {
     for (const Extent &E : A.Extents) {
+      // As `x[i + stride]` under `i < n`, which may run past the buffer.
+      bool LooksAhead = A.Capacity && A.Extents.size() == 1 && addsGrid(Bound, A.Offset, E);
       if (!A.isGlobal() || !E.Coordinate->uses(OnCounter | on(Register::GridDim)) ||
           !E.Coordinate->uses(on(Register::BlockIdx)) || Tried.size() == MaxLoops ||
-          !Tried.insert(E.Condition) || provenReach(Bound, A, E) == Reach::Covers)
+          !Tried.insert(LooksAhead ? A.Offset : E.Condition) ||
+          (!LooksAhead && provenReach(Bound, A, E) == Reach::Covers))
         continue;
       Term Start = startAfterRounds(Bound, A, E, Values);
       for (Term Input : Roles.uncappedSizesOf(E.Limit)) {

@@ -29,6 +29,15 @@ void KernelRecorder::access(Access::Kind How, const Value &Pointer, Integer Byte
     A.Subscripts.insert(A.Subscripts.begin(), S->Item);
 }
 
+void KernelRecorder::atomic(StringRef Name, const Value &Pointer, Integer Bytes, const Expr *E,
+                            Term Operands) {
+  size_t Before = Summary.Accesses.size();
+  access(Access::Kind::Atomic, Pointer, Bytes, E, Operands);
+  if (Summary.Accesses.size() > Before)
+    Summary.Accesses.back().Accumulates =
+        Name.contains_insensitive("add") || Name.contains_insensitive("sub");
+}
+
 void KernelRecorder::addEscape(const Event &When, Reason Why, const Twine &Text) {
   if (!Anywhere)
     Anywhere = &Summary.Buffers.emplace_back();

@@ -14,6 +14,9 @@ public:
   /// Does nothing unless \p Pointer is to device memory.
   void access(Access::Kind How, const Value &Pointer, Integer Bytes, const clang::Expr *E,
               Term Stored = nullptr);
+  /// The atomic operation that \p Name, such as `atomicAdd` or `fetch_max`, stands for.
+  void atomic(llvm::StringRef Name, const Value &Pointer, Integer Bytes, const clang::Expr *E,
+              Term Operands);
   /// Code that is not understood runs here. It may touch any memory and read any register.
   void unseenCode(Reason Why, const llvm::Twine &Text);
   /// Code runs here that may store anywhere.

@@ -95,8 +95,11 @@ static Meaning applyToElement(Machine &M, const Invocation &Call, const Value &P
     return Call.Call->isGLValue() ? Call.This : Place;
   }
   Value Result = M.Objects.lazy(Op::Exchange, "an atomic", From);
-  M.Kernel->access(Reads ? Access::Kind::Load : Access::Kind::Atomic, Place,
-                   sizeOf(Element, M.At.context()), Call.Call, From);
+  Integer Bytes = sizeOf(Element, M.At.context());
+  if (Reads)
+    M.Kernel->access(Access::Kind::Load, Place, Bytes, Call.Call, From);
+  else
+    M.Kernel->atomic(nameOf(Call.Callee), Place, Bytes, Call.Call, From);
   if (nameOf(Call.Callee).starts_with("compare_exchange"))
     M.Objects.forgetPointees(Call.Arguments[0], Result);
   return resultOf(M, Call.Call, Result);

@@ -149,7 +149,7 @@ static QualType pointeeOf(const Invocation &Call, unsigned Index) {
 static Meaning atomic(Machine &M, const Invocation &Call) {
   if (pointeeOf(Call, 0).isNull())
     return std::nullopt;
-  M.Kernel->access(Access::Kind::Atomic, Call.Arguments[0],
+  M.Kernel->atomic(nameOf(Call.Callee), Call.Arguments[0],
                    sizeOf(pointeeOf(Call, 0), M.At.context()), Call.Call,
                    M.Objects.summaryOf(ArrayRef(Call.Arguments).drop_front()));
   return exchange(M, Call);

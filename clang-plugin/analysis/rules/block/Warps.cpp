@@ -39,8 +39,8 @@ bool BlockTrial::readsAbsentLane(const Collective &C) {
 /// Shuffles combine a whole warp, and threadIdx.x picks a lane in each of its rows to add that.
 bool BlockTrial::addsTwiceForWarp(const BoundAccess &Atomic) {
   Dependencies Row = on(Register::ThreadIdx, 1);
-  if (S.Block[0] >= WarpSize || S.Block[1] == 1 || Atomic.How != Access::Kind::Atomic ||
-      !Atomic.Stored || !Atomic.Stored->reaches(OnExchange) ||
+  if (S.Block[0] >= WarpSize || S.Block[1] == 1 || !Atomic.Accumulates || !Atomic.Stored ||
+      !Atomic.Stored->reaches(OnExchange) ||
       llvm::any_of(Atomic.terms(), [&](Term T) { return T->reaches(Row); }))
     return false;
   KnownGuards Guards = guardsInBlock(Atomic);
@@ -48,7 +48,8 @@ bool BlockTrial::addsTwiceForWarp(const BoundAccess &Atomic) {
   if (Guards.Unknown || F.Search.find(S, Atomic, Guards.Modelled, First) != Answer::Found)
     return false;
   return llvm::any_of(F.Bound.Collectives, [&](const Collective &C) {
-    if (!C.SourceLane || C.Order > Atomic.Order || !C.Name.contains("_xor"))
+    if (!C.SourceLane || C.Order > Atomic.Order ||
+        !(C.Name.contains("_xor") || C.Name.contains("_down")))
       return false;
     KnownGuards Crosses = guardsInBlock(C);
     Crosses.Modelled.push_back(
