@@ -51,6 +51,13 @@ __global__ void sumPresent(float *total, const float *x, int n) {
   if (threadIdx.x % 32 == 0)
     atomicAdd(total, v);
 }
+__global__ void scaleGroups(float *x, int n) {
+  if (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n)
+    x[i] /= __shfl_sync(~0U, warpSum(x[i]), 0);
+}
+void inGroups(float *x, int n) {
+  scaleGroups<<<(n + 255) / 256, 256>>>(x, n); // divergent-barrier: undecided
+}
 void others(float *total, const float *x, int n) {
   sumInRounds<<<64, 256>>>(total, x, n); // divergent-barrier: finding
   // CHECK: :[[@LINE-1]]:3: warning: threads of 'sumInRounds' diverge at '__shfl_down_sync'

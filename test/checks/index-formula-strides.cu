@@ -147,3 +147,41 @@ void unrolledByHand(float *total, float *x, int n) {
   sumPairs<<<1024, 256>>>(total, x, n); // grid-coverage: clean
   loadsHalf<<<1024, 256>>>(x, n); // grid-coverage: clean
 }
+
+template <int Items> __global__ void warpRows(float *x, int rows, int width) {
+  int row = blockIdx.x * 4 + threadIdx.y;
+  for (int item = 0; item < Items; ++item)
+    if (int column = threadIdx.x + item * 32; row < rows && column < width)
+      x[row * width + column] = 0;
+}
+void byWidth(float *x, int rows, int width) {
+  dim3 grid((rows + 3) / 4), block(32, 4);
+  if (width <= 64)
+    warpRows<2><<<grid, block>>>(x, rows, width); // grid-coverage: clean
+  else if (width <= 256)
+    warpRows<4><<<grid, block>>>(x, rows, width); // grid-coverage: finding
+  // CHECK: :[[@LINE-1]]:5: warning: {{.*}}width = 129
+}
+
+__global__ void wideRows(float *x, int width) {
+  for (int column = threadIdx.x; column < width; column += 2 * blockDim.x)
+    x[blockIdx.x * width + column] = 0;
+}
+void largeBlock(float *x, int rows, int width) {
+  wideRows<<<rows, 1024>>>(x, width); // index-formula: finding
+  // CHECK: :[[@LINE-1]]:3: warning: the index of 'wideRows' has gaps {{.*}} skips 'column' = 1024
+}
+
+__global__ void stagesRow(float *x, int width) {
+  __shared__ float row[1024];
+  for (int column = threadIdx.x; column < width; column += blockDim.x)
+    row[column] = x[blockIdx.x * width + column];
+  __syncthreads();
+  if (threadIdx.x == 0)
+    x[blockIdx.x * width] = row[width - 1];
+}
+void boundedRow(float *x, int rows, int width) {
+  if (width <= 2048)
+    stagesRow<<<rows, 256>>>(x, width); // shared-bounds: finding
+  // CHECK: :[[@LINE-1]]:5: warning: this launch of 'stagesRow' runs past shared memory
+}

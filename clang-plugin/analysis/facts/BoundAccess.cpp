@@ -97,6 +97,14 @@ const Loop *BoundAccess::loopEndedBy(const Extent &E) const {
   return nullptr;
 }
 
+bool BoundAccess::hasFixedRounds(const Extent &E) const {
+  TermSet Counters = directLeavesOf(E.Coordinate, OnCounter);
+  return Counters.size() == 1 && llvm::any_of(Guards, [&](const Guard &G) {
+           return G.Condition->Direct == OnCounter && G.Condition->Kind == Op::Less &&
+                  directLeavesOf(G.Condition, OnCounter).contains(Counters.front());
+         });
+}
+
 TermSet BoundAccess::startOf(const Extent &E) const {
   TermSet Start;
   const Loop *Inner = loopEndedBy(E);

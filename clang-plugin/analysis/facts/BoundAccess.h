@@ -68,6 +68,8 @@ struct BoundAccess : Access {
   bool hasExtentOn(Dependencies Registers) const;
   /// The loop that \p E ends. Null if it is a guard of another kind.
   const Loop *loopEndedBy(const Extent &E) const;
+  /// Whether a loop in the coordinate of \p E makes a number of rounds that is a constant.
+  bool hasFixedRounds(const Extent &E) const;
   /// The indices of the outer coordinates that \p E starts from, as `j = i + 1 + threadIdx.x` does
   /// from `i`. Each value of those has its own run of it.
   TermSet startOf(const Extent &E) const;

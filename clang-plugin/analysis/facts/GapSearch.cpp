@@ -12,8 +12,8 @@ using Cause = Miss::Cause;
 
 bool boundsTail(const Claim &Asked) {
   return Asked.Along == Register::BlockIdx ||
-         (Asked.Stated.Passed &&
-          !Asked.Stated.Coordinate->uses(on(Register::BlockIdx) | OnCounter));
+         (Asked.Stated.Passed && !Asked.Stated.Coordinate->uses(on(Register::BlockIdx)) &&
+          (!Asked.Stated.Coordinate->uses(OnCounter) || Asked.Access.hasFixedRounds(Asked.Stated)));
 }
 
 namespace {

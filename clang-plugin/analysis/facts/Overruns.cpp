@@ -232,9 +232,11 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
     Result.doubt(Why);
     return !Why;
   };
-  // Shared memory is indexed alike in all samples that have the same block and sizes.
+  // Shared memory is indexed alike in all samples, unless a size ends the loop that goes through
+  // it.
   bool SameEverywhere = !A.isGlobal() && !A.Offset->reaches(OnInput) && !B.End->reaches(OnInput) &&
-                        inputsOf(F.Bound.Block.sizes()).empty();
+                        inputsOf(F.Bound.Block.sizes()).empty() &&
+                        (!A.Offset->uses(OnCounter) || inputsOf(restraints(A, Guards)).empty());
   Result.restOn(Basis::Sampled);
   for (const Sample &S : SameEverywhere ? F.Tried.usual() : F.Tried.all()) {
     if (!S.runs() || (A.isGlobal() && S.Huge) || (SameEverywhere && !S.Typical))

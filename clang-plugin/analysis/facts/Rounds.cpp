@@ -62,8 +62,7 @@ llvm::SmallVector<std::pair<Term, Integer>, 2> sizesBeyondRounds(const BoundLaun
       // As `x[i + stride]` under `i < n`, which may run past the buffer.
       bool LooksAhead = A.Capacity && A.Extents.size() == 1 && addsGrid(Bound, A.Offset, E);
       if (!A.isGlobal() || !E.Coordinate->uses(OnCounter | on(Register::GridDim)) ||
-          !E.Coordinate->uses(on(Register::BlockIdx)) || Tried.size() == MaxLoops ||
-          !Tried.insert(LooksAhead ? A.Offset : E.Condition) ||
+          Tried.size() == MaxLoops || !Tried.insert(LooksAhead ? A.Offset : E.Condition) ||
           (!LooksAhead && provenReach(Bound, A, E) == Reach::Covers))
         continue;
       Term Start = startAfterRounds(Bound, A, E, Values);

@@ -13,6 +13,16 @@ static bool isOfWholeWarp(const Collective &Shuffle) {
          !Shuffle.SourceLane->uses(OnOpaque);
 }
 
+/// Whether the results of all warps go into one total. Otherwise a warp may be a group of the data,
+/// which then comes in whole groups.
+static bool addsToTotal(const Facts &F, const Collective &Shuffle, const Guard &Parting) {
+  return Parting.Condition->uses(on(Register::BlockIdx)) &&
+         llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &A) {
+           return A.Accumulates && A.Order > Shuffle.Order && A.Stored &&
+                  A.Stored->reaches(OnExchange) && !A.Offset->reaches(OnVarying);
+         });
+}
+
 static Outcome judgeGuard(Facts &F, const Collective &Shuffle, const Guard &Parting,
                           llvm::SmallVector<Term, 8> Conditions) {
   TermPool &Terms = F.Terms;
@@ -35,8 +45,8 @@ static Outcome judgeGuard(Facts &F, const Collective &Shuffle, const Guard &Part
     DivergenceFinding Found;
     Found.Waits = Found.Skips = F.Search.current();
     Found.Skips.ThreadIdx[0] = F.Values.range(Source).Low;
-    if (mayDiscard(F, Shuffle) || !isBlockOfProgram(F) || F.Roles.doubtAboutHidden(Deciding) ||
-        F.Roles.doubtAbout(Deciding))
+    if (!addsToTotal(F, Shuffle, Parting) || mayDiscard(F, Shuffle) || !isBlockOfProgram(F) ||
+        F.Roles.doubtAboutHidden(Deciding) || F.Roles.doubtAbout(Deciding))
       return Outcome::undecided(
           {Reason::Unsupported, "a shuffle may read a lane that has left", Shuffle.Loc});
     Found.At = F.Tried.witness(S, Guards);
