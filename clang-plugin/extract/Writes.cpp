@@ -90,6 +90,16 @@ static bool isOwnMember(const Expr *Value) {
   return isa<CXXThisExpr>(Value);
 }
 
+/// The variable into which \p S has CUDA put an attribute of the device, which is no free size.
+static const Expr *filledWithAttribute(const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  if (!Call || Call->getNumArgs() == 0 ||
+      nameOf(Call->getDirectCallee()) != "cudaDeviceGetAttribute")
+    return nullptr;
+  const auto *Address = dyn_cast<UnaryOperator>(written(Call->getArg(0)));
+  return Address && Address->getOpcode() == UO_AddrOf ? Address->getSubExpr() : nullptr;
+}
+
 void Writes::visit(const Stmt *S, const FunctionDecl *Function) {
   // What an override computes is what a virtual call may return.
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Function);
@@ -110,6 +120,8 @@ void Writes::visit(const Stmt *S, const FunctionDecl *Function) {
              Call && Call->getOperator() == OO_Equal) {
     Target = Call->getArg(0);
     Value = Call->getArg(1);
+  } else if ((Target = filledWithAttribute(S))) {
+    Value = Target;
   }
   while (Target) {
     Target = Target->IgnoreParenImpCasts();

@@ -817,3 +817,23 @@ void twoLeadersDown(int *out, const int *in, int planes) {
   // CHECK: :[[@LINE-3]]:29: note: the block is (16, 16, 1) here
   planeDown<false><<<planes, dim3(16, 16)>>>(out, in); // block-size-assumption: clean
 }
+
+// Each warp stores again, and only the first has the total.
+__global__ void sumForAll(float *out, const float *in, int n) {
+  __shared__ float ofWarp[32];
+  int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+  float v = warpSum(rowPart(in, n));
+  if (lane == 0)
+    ofWarp[warp] = v;
+  __syncthreads();
+  if (warp == 0)
+    v = lane < blockDim.x / 32 ? ofWarp[lane] : 0;
+  v = warpSum(v);
+  if (lane == 0)
+    ofWarp[warp] = v;
+  __syncthreads();
+  out[blockIdx.x * blockDim.x + threadIdx.x] = ofWarp[0];
+}
+void storesAgain(float *out, const float *in, int rows, int n) {
+  sumForAll<<<rows, 1024>>>(out, in, n); // block-size-assumption: clean
+}

@@ -150,3 +150,13 @@ struct Mesh {
 void smooth(Mesh &m, float *x) {
   clear<<<m.down, 256>>>(x, m.items); // grid-coverage: finding
 }
+
+static int lanes = 0;
+void chooseDevice(int device) { cudaDeviceGetAttribute(&lanes, cudaDevAttrWarpSize, device); }
+__global__ void warpForEachRow(float *x, int rows) {
+  if (int row = (blockIdx.x * blockDim.x + threadIdx.x) / warpSize; row < rows)
+    x[row * warpSize + threadIdx.x % warpSize] = 0;
+}
+void withAttribute(float *x, int rows) {
+  warpForEachRow<<<(rows + 7) / 8, 8 * lanes>>>(x, rows); // grid-coverage: clean
+}

@@ -75,13 +75,16 @@ static Region *reachFrom(Region *Start) {
   return Start->Field && !Start->IsArray ? Start->Parent : Start;
 }
 
+/// Of a stand-in, only the first byte is certain.
+static Integer bytesOnDevice(QualType Type, Integer Bytes) { return isStandIn(Type) ? 1 : Bytes; }
+
 Value load(Machine &M, const Value &Place, QualType Type, const Expr *At) {
   Value Pointer = M.Objects.asPointer(Place);
   Integer Bytes = Pointer.Target->Device || Pointer.Target->IsArray || !Pointer.Number->is(0)
                       ? sizeOf(Type, M.At.context())
                       : 1;
   if (Pointer.Target->Device) {
-    M.Kernel->access(Access::Kind::Load, Pointer, Bytes, At);
+    M.Kernel->access(Access::Kind::Load, Pointer, bytesOnDevice(Type, Bytes), At);
     return loadFromDevice(M, Pointer, Type);
   }
   if (M.Host && Pointer.Target->Identity)
@@ -102,7 +105,8 @@ void store(Machine &M, const Value &Place, Value V, QualType Type, const Expr *A
   if (M.Host && V.isPointer() && Pointer.Target->Root->Preexisting)
     M.Objects.escape(V);
   if (Pointer.Target->Device)
-    M.Kernel->access(Access::Kind::Store, Pointer, Bytes, At, M.Objects.summaryOf(V));
+    M.Kernel->access(Access::Kind::Store, Pointer, bytesOnDevice(Type, Bytes), At,
+                     M.Objects.summaryOf(V));
   else if (Region *Element = M.Objects.locate(Pointer, Bytes))
     M.Objects.write(Element, std::move(V));
   else

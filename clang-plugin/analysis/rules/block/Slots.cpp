@@ -300,6 +300,18 @@ bool BlockTrial::writesUnreadSlot(const BoundAccess &Store) {
   if (!Last || IsRead(*Last) || F.Search.find(S, Store, Guards.Modelled, Block) != Answer::Found)
     return false;
   Integer First = F.Values.range(Store.Offset).Low;
+  // Once all parts have been read, all threads may store again where only the first one's counts.
+  auto WasRead = [&](const BoundAccess &Earlier) {
+    auto Between = [&](const BoundAccess &A) {
+      return A.How == Access::Kind::Load && A.Order > Earlier.Order && A.Order < Store.Order;
+    };
+    return Earlier.Target == Store.Target && Earlier.How == Access::Kind::Store &&
+           Earlier.Offset == Store.Offset && Earlier.Order < Store.Order &&
+           Store.Stored->reaches(OnExchange) &&
+           findToucher(F, S, {Store.Target, *Last}, Between, Block) != Answer::None;
+  };
+  if (llvm::any_of(F.Bound.Accesses, WasRead))
+    return false;
   // The first thread may keep its own part in a register.
   First += IsRead(First) ? 0 : Store.Bytes;
   if (!IsRead(First))
