@@ -120,8 +120,8 @@ void Writes::visit(const Stmt *S, const FunctionDecl *Function) {
              Call && Call->getOperator() == OO_Equal) {
     Target = Call->getArg(0);
     Value = Call->getArg(1);
-  } else if ((Target = filledWithAttribute(S))) {
-    Value = Target;
+  } else {
+    Target = Value = filledWithAttribute(S);
   }
   while (Target) {
     Target = Target->IgnoreParenImpCasts();
