@@ -85,3 +85,17 @@ void turn(float *to, const float *from, int w, int h) {
   // CHECK: :[[@LINE-6]]:{{.*}} note: that thread would store it here
   transpose<false><<<grid, block>>>(to, from, w, h); // divergent-barrier: clean
 }
+
+__global__ void copySome(float *to, int kept, const float *from, int n) {
+  __shared__ float tile[256];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  tile[threadIdx.x] = from[i];
+  __syncthreads();
+  if (int j = blockIdx.x * 256 + threadIdx.x; j < kept)
+    to[j] = tile[threadIdx.x];
+}
+void sizeOfItsOwn(float *to, int kept, const float *from, int n) {
+  copySome<<<(n + 255) / 256, 256>>>(to, kept, from, n); // divergent-barrier: clean
+}

@@ -281,6 +281,9 @@ bool DivergenceSearch::leavesUnwritten(const BoundAccess &Store) {
   for (const Extent &E : Store.Extents) {
     if (IsShared(E.Condition) && anyNode(Store.Offset, [&](Term T) { return T == E.Coordinate; }))
       return false;
+    // The caller may see to it that a size of the store's own admits no more.
+    if (!isSubset(inputsOf(E.Limit), inputsOf(Guards)))
+      return false;
     if (!IsShared(E.Condition) && E.Coordinate->uses(on(Register::BlockIdx)))
       Unlimited &= ~E.Coordinate->Direct;
   }
