@@ -223,3 +223,15 @@ __global__ void reservedByAssembly(float *out) {
   out[threadIdx.x] = line[63 - threadIdx.x];
 }
 void noDynamicBytes(float *out) { reservedByAssembly<<<1, 64>>>(out); }
+
+// No device has the shared memory of the only sizes at which this goes wrong.
+__global__ void pastHugeTile(float *out, int rows) {
+  extern __shared__ float huge[];
+  huge[rows * 1024 + threadIdx.x] = 0;
+  out[threadIdx.x] = huge[threadIdx.x];
+}
+void onlyWhenHuge(float *out, int rows) {
+  int bytes = (rows + (rows < 100)) * 4096;
+  cudaFuncSetAttribute(pastHugeTile, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  pastHugeTile<<<1, 256, bytes>>>(out, rows); // shared-bounds: clean
+}

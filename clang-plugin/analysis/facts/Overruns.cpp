@@ -219,7 +219,9 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
   llvm::append_range(Deciding, extentsFor(F, A.Offset, Register::ThreadIdx));
   llvm::append_range(Deciding, extentsFor(F, A.Offset, Register::BlockIdx));
   auto Fails = [&](const Sample &S) {
-    if (!catersFor(F, S, A))
+    // No device runs a launch with more shared memory than this.
+    static constexpr Integer MostShared = 256 << 10;
+    if (!catersFor(F, S, A) || (!A.isGlobal() && F.Values.range(A.Capacity).Low > MostShared))
       return false;
     if (!(A.isGlobal() ? sizedTogether(F, A, Guards) : choseAllSizes(F, A, Guards))) {
       Result.doubt(unrelated(A.Loc));
