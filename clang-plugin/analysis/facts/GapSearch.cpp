@@ -189,6 +189,7 @@ static bool isPeriodic(Term Coordinate, Dependencies Own) {
 void GapSearch::run(Coverage &Result) {
   bool Tails = boundsTail(Asked);
   bool Strides = stridesBy(C, on(Register::GridDim));
+  bool SkipsHuge = Strides && !Misses.countsRounds();
   Standing &Own = Tails ? Result.Tail : Result.Holes;
   Own.restOn(Basis::Sampled);
   Result.Holes.restOn(Basis::Sampled);
@@ -207,7 +208,7 @@ void GapSearch::run(Coverage &Result) {
     FromGridEnd.emplace(C);
   // A hole is there at any size, so a few samples show it.
   for (const Sample &S : Tails ? F.Tried.all() : F.Tried.usual()) {
-    if (!S.runs() || (!Tails && !S.Typical) || (Strides && S.Huge && !Misses.countsRounds()))
+    if (!S.runs() || (!Tails && !S.Typical) || (SkipsHuge && S.Huge))
       continue;
     HadSeveral |= S.size(R, Axis) > 1;
     Miss M = Misses.at(S);

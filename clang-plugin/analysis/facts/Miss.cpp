@@ -149,10 +149,12 @@ Answer MissFinder::findMiss(const Sample &S, Miss &M) {
   if (Answer Passes = passesAt(S, S.size(R, Axis)); Passes != Answer::Found)
     return Passes;
   Answer First = examine(S, M);
+  if (First != Answer::None)
+    return First;
   bool MayReachFurther = R == Register::BlockIdx
                              ? !C->uses(OnCounter) || countsRounds()
                              : !C->uses(on(Register::BlockIdx)) && A.hasFixedRounds(E);
-  if (First != Answer::None || !MayReachFurther)
+  if (!MayReachFurther)
     return First;
   // Where blocks overlap, it is a later thread or round of the extra one that reaches something
   // new.

@@ -59,10 +59,12 @@ llvm::SmallVector<std::pair<Term, Integer>, 2> sizesBeyondRounds(const BoundLaun
   TermSet Tried;
   for (const BoundAccess &A : Bound.Accesses) {
     for (const Extent &E : A.Extents) {
+      if (!A.isGlobal() || !E.Coordinate->uses(OnCounter | on(Register::GridDim)) ||
+          Tried.size() == MaxLoops)
+        continue;
       // As `x[i + stride]` under `i < n`, which may run past the buffer.
       bool LooksAhead = A.Capacity && A.Extents.size() == 1 && addsGrid(Bound, A.Offset, E);
-      if (!A.isGlobal() || !E.Coordinate->uses(OnCounter | on(Register::GridDim)) ||
-          Tried.size() == MaxLoops || !Tried.insert(LooksAhead ? A.Offset : E.Condition) ||
+      if (!Tried.insert(LooksAhead ? A.Offset : E.Condition) ||
           (!LooksAhead && provenReach(Bound, A, E) == Reach::Covers))
         continue;
       Term Start = startAfterRounds(Bound, A, E, Values);

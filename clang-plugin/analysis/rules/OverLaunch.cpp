@@ -38,7 +38,7 @@ private:
   llvm::SmallVector<Work> Guarded;
   /// The limits of the guards, and their coordinates.
   llvm::SmallVector<Term> Limits;
-  /// Their inputs.
+  /// Their inputs, less those that reach a stride only as the size of the grid.
   TermSet Numbered;
   /// The inputs of the limits alone.
   TermSet Stated;
@@ -58,10 +58,12 @@ bool IdleSearch::addWork(const BoundAccess &A) {
     Own.Bounds.push_back(E.Condition);
     Limits.append({E.Limit, F.Bound.withShape(E.Coordinate)});
     // A loop that strides by the grid works with any, whatever that comes from.
-    bool Strides = stridesBy(E.Coordinate, on(Register::GridDim, Axis));
-    Numbered.set_union(inputsOf({E.Limit, Strides ? E.Coordinate : Limits.back()}));
-    if (Strides)
+    if (stridesBy(E.Coordinate, on(Register::GridDim, Axis))) {
+      Numbered.set_union(inputsOf({E.Limit, E.Coordinate}));
       Numbered.set_union(inputsOf(F.Bound.Block.sizes()));
+    } else {
+      Numbered.set_union(inputsOf({E.Limit, Limits.back()}));
+    }
     Stated.set_union(directInputsOf(E.Limit));
     Guard = Guard ? Guard : E.Loc;
   }
