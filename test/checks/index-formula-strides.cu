@@ -185,3 +185,13 @@ void boundedRow(float *x, int rows, int width) {
     stagesRow<<<rows, 256>>>(x, width); // shared-bounds: finding
   // CHECK: :[[@LINE-1]]:5: warning: this launch of 'stagesRow' runs past shared memory
 }
+
+__global__ void inHugeTile(float *x) {
+  extern __shared__ float huge[];
+  for (int i = threadIdx.x; i < 200000; i += blockDim.x)
+    huge[i] = x[i];
+}
+void neverFits(float *x) {
+  cudaFuncSetAttribute(inHugeTile, cudaFuncAttributeMaxDynamicSharedMemorySize, 400000);
+  inHugeTile<<<1, 256, 400000>>>(x); // shared-bounds: undecided
+}

@@ -12,6 +12,8 @@ using Dim3 = std::array<Integer, NumAxes>;
 
 inline constexpr Integer WarpSize = 32;
 inline constexpr Integer MaxThreads = 1024;
+/// No device gives a block more shared memory than this.
+inline constexpr Integer MostSharedBytes = 256 << 10;
 
 inline Integer volume(const Dim3 &D) { return D[0] * D[1] * D[2]; }
 

@@ -1,4 +1,5 @@
 #include "analysis/facts/Overruns.h"
+#include "analysis/facts/Device.h"
 #include "analysis/facts/Facts.h"
 #include "analysis/facts/IndexForm.h"
 #include "analysis/facts/Sizing.h"
@@ -218,10 +219,11 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
   Deciding.append({B.Position, B.End});
   llvm::append_range(Deciding, extentsFor(F, A.Offset, Register::ThreadIdx));
   llvm::append_range(Deciding, extentsFor(F, A.Offset, Register::BlockIdx));
+  bool SomeFit = false, SomeTooLarge = false;
   auto Fails = [&](const Sample &S) {
-    // No device runs a launch with more shared memory than this.
-    static constexpr Integer MostShared = 256 << 10;
-    if (!catersFor(F, S, A) || (!A.isGlobal() && F.Values.range(A.Capacity).Low > MostShared))
+    bool Fits = A.isGlobal() || F.Values.range(A.Capacity).Low <= MostSharedBytes;
+    (Fits ? SomeFit : SomeTooLarge) = true;
+    if (!Fits || !catersFor(F, S, A))
       return false;
     if (!(A.isGlobal() ? sizedTogether(F, A, Guards) : choseAllSizes(F, A, Guards))) {
       Result.doubt(unrelated(A.Loc));
@@ -257,6 +259,8 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
     Result.Found = describe(F, Least, A, B);
     return;
   }
+  if (SomeTooLarge && !SomeFit)
+    Result.doubt({Reason::NotReached, "no device has the shared memory that was tried", A.Loc});
   Result.doubt(F.Roles.doubtAboutHidden(Deciding));
   Result.doubt(F.Tried.shortfall());
 }
