@@ -1,5 +1,6 @@
 // What is assumed of a host call whose body is not evaluated.
 
+#include "dialect/SampledCode.h"
 #include "dialect/StandInMark.h"
 #include "extract/interpreter/UnseenCalls.h"
 #include "model/Print.h"
@@ -31,6 +32,10 @@ static void callClosures(Machine &M, const Invocation &Call) {
     SmallVector<const FunctionDecl *> Operators{Closure->getLambdaCallOperator()};
     if (const FunctionTemplateDecl *Generic = Closure->getDependentLambdaCallOperator())
       Operators.assign(Generic->spec_begin(), Generic->spec_end());
+    // A step of a dispatch that was left out leads to none of the instances that were kept.
+    if (Call.Callee && Call.Callee->hasSkippedBody() && !isSystem(Call.Callee) &&
+        isSampled(Closure->getLambdaCallOperator()->getEndLoc(), Closure->getASTContext()))
+      Operators.clear();
     Invocation Inner;
     Inner.Call = Call.Call;
     Inner.This = V.isPointer() ? V : M.Objects.temporary(V);

@@ -212,21 +212,28 @@ bool SkippedCode::isSurplus(const FunctionDecl &Instance, SourceLocation Place, 
   return Count > AlwaysKept && (static_cast<uint32_t>(Count * GoldenRatio) * Count >> 32) >= Spread;
 }
 
-void SkippedCode::sampleInstances(FunctionDecl &Function) {
+/// How densely the instances of \p Template are kept. Each of a long one costs more.
+static uint64_t spreadFor(const FunctionDecl &Template) {
   constexpr uint64_t LongText = 8 << 10, Few = 2, Many = 8;
+  const SourceManager &Sources = Template.getASTContext().getSourceManager();
+  return Sources.getDecomposedExpansionLoc(Template.getEndLoc()).second >
+                 Sources.getDecomposedExpansionLoc(Template.getBeginLoc()).second + LongText
+             ? Few
+             : Many;
+}
+
+void SkippedCode::sampleInstances(FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   if (!Pattern || Function.isDefined())
     return;
   ASTContext &Context = Function.getASTContext();
-  const SourceManager &Sources = Context.getSourceManager();
   if (Function.hasAttr<CUDAGlobalAttr>()) {
-    bool IsLong = Sources.getDecomposedExpansionLoc(Pattern->getEndLoc()).second >
-                  Sources.getDecomposedExpansionLoc(Pattern->getBeginLoc()).second + LongText;
-    if (isSurplus(Function, Sources.getFileLoc(Function.getPointOfInstantiation()),
-                  IsLong ? Few : Many))
+    SourceLocation Place =
+        Context.getSourceManager().getFileLoc(Function.getPointOfInstantiation());
+    if (isSurplus(Function, Place, spreadFor(*Pattern)))
       Function.setHasSkippedBody();
   } else if (const FunctionDecl *Lambda = lambdaDispatchedBy(Function, *Pattern);
-             Lambda && isSurplus(Function, Lambda->getLocation(), Many)) {
+             Lambda && isSurplus(Function, Lambda->getLocation(), spreadFor(*Lambda))) {
     Function.setHasSkippedBody();
     markAsSampled(Lambda->getSourceRange(), Context);
   }
