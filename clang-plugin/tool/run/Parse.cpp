@@ -32,9 +32,18 @@ constexpr unsigned HarmlessErrors[] = {diag::err_asm_invalid_escape,
                                        diag::err_pp_file_not_found_angled_include_not_fatal,
                                        diag::err_pragma_loop_precedes_nonloop};
 
+/// nvcc lets a kernel call a `constexpr` function that may throw, such as `std::array::at`. A
+/// built-in template has no body, which clang wants if it is given a lambda.
+constexpr unsigned HarmlessInLibraries[] = {diag::err_ref_bad_target,
+                                            diag::err_undefined_internal_type};
+
 /// Code that nvcc accepts gives these, whichever headers it has.
 constexpr unsigned DialectErrors[] = {
     diag::err_cuda_ovl_target, diag::err_member_decl_does_not_match, diag::err_shared_var_init};
+
+/// No further header would cure an error that is one of these, or has one as a note.
+constexpr unsigned Incurable[] = {diag::err_constexpr_var_requires_const_init,
+                                  diag::note_ovl_candidate_bad_target};
 
 constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call,
                                     diag::err_redefinition, diag::err_redefinition_different_kind,
@@ -169,6 +178,12 @@ bool lacksLibraryName(StringRef Message) {
   return llvm::any_of(Marks, [&](StringRef Mark) { return Subject.contains(Mark); });
 }
 
+bool isHarmless(const Diagnostic &Info) {
+  return llvm::is_contained(HarmlessErrors, Info.getID()) ||
+         (llvm::is_contained(HarmlessInLibraries, Info.getID()) &&
+          Info.getSourceManager().isInSystemHeader(Info.getLocation()));
+}
+
 /// Whether \p Info points into precompiled headers, or into what one of their macros expands to.
 bool isPrecompiled(const Diagnostic &Info) {
   if (Info.getLocation().isInvalid())
@@ -299,6 +314,7 @@ void Parse::restoreHiddenErrors() {
   Errors.insert(Errors.begin(), Restored.begin(), Restored.end());
   Errors.resize(std::min(Errors.size(), MaxErrorsKept));
   ErrorCount += Repairs->hiddenErrors().size();
+  CurableErrors += Repairs->hiddenErrors().size();
   for (const auto &Hidden : Repairs->hiddenErrors())
     MayBlameLibraries |= !LibrariesDir.empty() && lacksLibraryName(Hidden.Message);
 }
@@ -368,11 +384,13 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   DiagnosticConsumer::HandleDiagnostic(Level, Info);
   // A note counts too: it names the overload that did not fit.
   MayBlameLibraries = MayBlameLibraries || (!IsGuessing && concernsBuiltInLibraries(Info));
-  if (Level == DiagnosticsEngine::Note)
+  if (Level == DiagnosticsEngine::Note) {
     MayBlameHeaders |= IsSuspect && isPrecompiled(Info);
+    CurableErrors -= llvm::is_contained(Incurable, Info.getID()) && std::exchange(IsCurable, false);
+  }
   if (Level < DiagnosticsEngine::Error)
     return;
-  IsSuspect = false;
+  IsSuspect = IsCurable = false;
   if (Info.getID() == diag::err_pp_file_not_found) {
     const std::string &Name = Info.getArgStdStr(0);
     if (!llvm::is_contained(MissingHeaders, Name))
@@ -381,12 +399,14 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
       Repairs->noteMissingHeader(Name);
     return;
   }
-  if (llvm::is_contained(HarmlessErrors, Info.getID()))
+  if (isHarmless(Info))
     return;
   if (Repairs && Compiler && Compiler->hasSema())
     Repairs->noteError(Info, Compiler->getSema());
   if (IsGuessing && Level != DiagnosticsEngine::Fatal)
     return;
+  IsCurable = !llvm::is_contained(Incurable, Info.getID());
+  CurableErrors += IsCurable;
   // More headers cannot take a name away. Once a name or a header is missing, most errors come of
   // that.
   LacksNames |= !MissingHeaders.empty() ||

@@ -79,6 +79,8 @@ public:
   bool MayBlameHeaders = false;
   /// Whether some error could come of what the built-in CUB, Thrust or cooperative groups lack.
   bool MayBlameLibraries = false;
+  /// Those of a kind that more declarations could cure.
+  unsigned CurableErrors = 0;
   std::optional<Problem> Fatal; ///< The error at which clang gave up.
   std::vector<std::string> MissingHeaders;
   std::vector<clang::FileEntryRef> UserFiles;
@@ -95,6 +97,7 @@ private:
   std::string LibrariesDir; ///< Of the built-in ones, if they are read in place of a toolkit's.
   bool IsGuessing = false;  ///< Errors are those of a template's guessed arguments.
   bool LacksNames = false;
+  bool IsCurable = false;         ///< Of the latest error.
   bool IsSuspect = false;         ///< The latest error is of a kind that other headers could cause.
   clang::SourceLocation Mismatch; ///< Of the latest error that may be one of dialect alone.
   bool HasAsked = false;    ///< Whether it could improve, before any template was instantiated.

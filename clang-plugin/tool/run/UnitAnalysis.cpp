@@ -242,7 +242,8 @@ struct Reading {
   bool mayBlameLibraries() {
     return parse().ErrorCount > 0 && parse().readsBuiltInLibraries() &&
            (parse().MayBlameLibraries ||
-            (parse().MissingHeaders.empty() && !parse().mayBlameTorch() && !Source.IsIncluded));
+            (parse().CurableErrors > 0 && parse().MissingHeaders.empty() &&
+             !parse().mayBlameTorch() && !Source.IsIncluded));
   }
 
   Unit Source;
