@@ -281,7 +281,8 @@ static Meaning callTensorFunction(Machine &M, const Invocation &Call) {
   if (Meaning Result = callTensorView(M, Call))
     return Result;
   if (Call.This.isPointer() && Call.Call->isGLValue() && isTensor(Call.Call->getType())) {
-    if (Name.starts_with("resize") || Name.contains("squeeze") || Name.starts_with("transpose"))
+    if (Name.starts_with("resize") || Name.contains("squeeze") || Name.starts_with("swap") ||
+        llvm::is_contained({"as_strided_", "set_", "t_", "transpose_"}, Name))
       store(M, Call.This,
             Name == "resize_"      ? shapedBy(M, Call, 0).value()
             : Name == "resize_as_" ? Tensor(M, argumentValue(M, Call, 0)).copy().value()

@@ -174,6 +174,11 @@ struct Operand {
   template <class T> Operand(const T &);
   Operand(std::initializer_list<Operand>);
 };
+/// Stands for a `std::function`, whose header takes long to read.
+struct Deleter {
+  Deleter(std::nullptr_t);
+  template <class F, class = std::invoke_result_t<F, void *>> Deleter(F) {}
+};
 } // namespace detail
 
 } // namespace c10

@@ -116,6 +116,12 @@ struct CUDAEvent {
   void synchronize() const;
 };
 
+namespace cub {
+template <class key_t, class value_t>
+void radix_sort_pairs(const key_t *keys_in, key_t *keys_out, const value_t *values_in, value_t *values_out,
+                      int64_t n, bool descending = false, int64_t begin_bit = 0, int64_t end_bit = 64);
+}
+
 namespace philox {
 C10_HOST_DEVICE std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState arg);
 }

@@ -172,6 +172,7 @@ public:
   const Tensor &resize_(IntArrayRef size, std::optional<MemoryFormat> memory_format = std::nullopt) const;
   const Tensor &resize_as_(const Tensor &the_template,
                            std::optional<MemoryFormat> memory_format = std::nullopt) const;
+  Tensor &set_(const Tensor &source) const;
   Tensor &squeeze_() const;
   Tensor &squeeze_(int64_t dim) const;
   Tensor &unsqueeze_(int64_t dim) const;
@@ -263,6 +264,10 @@ std::optional<Device> device_of(const std::optional<Tensor> &t);
   at::Tensor full_like(const at::Tensor &self, const at::Scalar &fill_value,                       \
                        at::TensorOptions options = {}, DIMCHECK_FORMAT);                           \
   at::Tensor from_blob(void *data, at::IntArrayRef sizes, const at::TensorOptions &options = {});  \
+  at::Tensor from_blob(void *data, at::IntArrayRef sizes, c10::detail::Deleter deleter,            \
+                       const at::TensorOptions &options = {});                                     \
+  at::Tensor from_blob(void *data, at::IntArrayRef sizes, at::IntArrayRef strides,                 \
+                       c10::detail::Deleter deleter, const at::TensorOptions &options = {});       \
   at::Tensor from_blob(void *data, at::IntArrayRef sizes, at::IntArrayRef strides,                 \
                        const at::TensorOptions &options = {});
 DIMCHECK_FACTORIES

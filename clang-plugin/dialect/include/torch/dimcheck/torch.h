@@ -51,6 +51,7 @@
 #include "tensor.h"
 #include "dispatch.h"
 #include "cuda.h"
+#include "operators.h"
 #include "bindings.h"
 
 #endif
