@@ -13,6 +13,9 @@ static Integer middleOf(Facts &F, const Sample &S, const Stop &Left) {
 
 /// Tries the iteration before and after the current one, in each host loop that moves the work.
 static Answer isTakenByLoop(Facts &F, const Sample &S, const Stop &Left) {
+  if (llvm::none_of(F.Roles.space().inputs(),
+                    [](Term Input) { return Input->Origin == InputKind::Iteration; }))
+    return Answer::None;
   const BoundAccess &A = *Left.Access;
   Term Start = F.Bound.bind(F.Bound.L.Buffers.lookup(A.Target).Offset);
   TermSet Moving = directInputsOf(Start);
