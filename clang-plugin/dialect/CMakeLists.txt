@@ -16,12 +16,15 @@ foreach(header IN LISTS support_headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/share/dimcheck/${header} COPYONLY)
 endforeach()
 
-# Each of PyTorch's headers that the built-in declarations cover leads to all of them.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS TorchHeaders.txt)
-file(STRINGS TorchHeaders.txt torch_headers)
-foreach(header IN LISTS torch_headers)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/dimcheck/include/torch/${header}
-       CONTENT "#include <dimcheck/torch.h>\n")
+# Each header of PyTorch or GLM that the built-in declarations cover leads to all of them.
+foreach(name Torch Glm)
+  string(TOLOWER ${name} library)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}Headers.txt)
+  file(STRINGS ${name}Headers.txt headers)
+  foreach(header IN LISTS headers)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/dimcheck/include/${library}/${header}
+         CONTENT "#include <dimcheck/${library}.h>\n")
+  endforeach()
 endforeach()
 
 # The same for CUB, Thrust, libcu++ and cooperative groups.

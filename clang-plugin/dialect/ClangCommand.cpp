@@ -47,8 +47,9 @@ void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::opti
   }
   append_range(Result, Flags.Macros);
   append_range(Result, Flags.Other);
-  // Last of all, so that PyTorch's own headers are used wherever the path has them.
-  Result.push_back("-idirafter" + SupportDir.str() + "/torch");
+  // Last of all, so that these libraries' own headers are used wherever the path has them.
+  for (const char *Library : {"/torch", "/glm"})
+    Result.push_back("-idirafter" + SupportDir.str() + Library);
   for (const std::string &Header : Flags.ForcedIncludes)
     add(Result, {"-include", Header});
   // Assertions say what the author knows about sizes, and a guessed name is not evidence.

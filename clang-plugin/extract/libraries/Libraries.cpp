@@ -79,8 +79,9 @@ static bool isWorthReading(Machine &M, const FunctionDecl *Definition) {
   } else if (Library.empty() && isInToolkit(Definition)) {
     return false;
   }
-  // PyTorch's functions that test their arguments are conditions, like its macros.
-  if (M.Kernel || isSystem(M.Scope.frame().Function) ||
+  // GLM computes with vectors of sizes. PyTorch's functions that test their arguments are
+  // conditions, like its macros.
+  if (M.Kernel || isSystem(M.Scope.frame().Function) || Library == "glm" ||
       (Library == "at" && (nameOf(Definition).starts_with("check") ||
                            (Method && nameOf(Method->getParent()) == "TensorArg"))))
     return true;

@@ -67,6 +67,7 @@ bool FlagInference::isAbsent(const Unit &Source, StringRef Name) {
   return !isLibraryHeader(Source, Name) && !Name.starts_with("sys/") &&
          !isBuiltInTorchHeader(Name, SupportDir) &&
          existing(SupportDir + "/libraries/" + Name).empty() &&
+         existing(SupportDir + "/glm/" + Name).empty() &&
          (Source.Toolkit || existing(SupportDir + "/standalone/" + Name).empty()) &&
          existing(dialect::clangResourceDir() + "/include/" + Name).empty();
 }
