@@ -63,6 +63,10 @@ __device__ unsigned __activemask();
 __device__ unsigned __ballot_sync(unsigned mask, int predicate);
 __device__ int __all_sync(unsigned mask, int predicate);
 __device__ int __any_sync(unsigned mask, int predicate);
+__device__ unsigned __isGlobal(const void *address), __isShared(const void *address);
+__device__ size_t __cvta_generic_to_shared(const void *address), __cvta_generic_to_global(const void *address);
+__device__ unsigned __funnelshift_l(unsigned, unsigned, unsigned), __funnelshift_lc(unsigned, unsigned, unsigned),
+    __funnelshift_r(unsigned, unsigned, unsigned), __funnelshift_rc(unsigned, unsigned, unsigned);
 template <class __T> __device__ __T __ldg(const __T *address);
 template <class __T, class... __At> __device__ __T tex1Dfetch(cudaTextureObject_t, __At...);
 template <class __T, class... __At> __device__ __T tex1D(cudaTextureObject_t, __At...);

@@ -18,29 +18,55 @@
       operator<(const T &, const T &), operator>(const T &, const T &),                            \
       operator<=(const T &, const T &), operator>=(const T &, const T &);
 
+#define DIMCHECK_ROUNDED(R, name, A)                                                               \
+  DIMCHECK_HD R name##_rn(A), name##_rz(A), name##_ru(A), name##_rd(A);
+#define DIMCHECK_WHOLE(T, N, I, name)                                                              \
+  DIMCHECK_ROUNDED(T, __##name##2##N, I) DIMCHECK_ROUNDED(I, __##N##2##name, T)
+#define DIMCHECK_ARITHMETIC(T, T2, name)                                                           \
+  DIMCHECK_HD T __h##name(T, T), __h##name##_rn(T, T), __h##name##_sat(T, T);                      \
+  DIMCHECK_HD T2 __h##name##2(T2, T2), __h##name##2_rn(T2, T2), __h##name##2_sat(T2, T2);
+#define DIMCHECK_MATH(T, T2, name) DIMCHECK_HD T h##name(T); DIMCHECK_HD T2 h2##name(T2);
+#define DIMCHECK_COMPARISON(T, T2, name)                                                           \
+  DIMCHECK_HD bool __h##name(T, T), __h##name##u(T, T), __hb##name##2(T2, T2), __hb##name##u2(T2, T2);\
+  DIMCHECK_HD T2 __h##name##2(T2, T2), __h##name##u2(T2, T2);                                      \
+  DIMCHECK_HD unsigned __h##name##2_mask(T2, T2), __h##name##u2_mask(T2, T2);
+
 // T is the type, T2 its pair, and N and N2 their names within those of functions.
 #define DIMCHECK_SHORT_FLOAT_FUNCTIONS(T, T2, N, N2)                                               \
+  struct __align__(4) T2##_raw { unsigned short x, y; };                                           \
   struct __align__(4) T2 {                                                                         \
     T x, y;                                                                                        \
     T2() = default;                                                                                \
     DIMCHECK_HD T2(const T &, const T &);                                                          \
+    DIMCHECK_HD T2(const T2##_raw &);                                                              \
+    DIMCHECK_HD operator T2##_raw() const;                                                         \
   };                                                                                               \
-  DIMCHECK_HD T __float2##N(float), __float2##N##_rn(float), __float2##N##_rz(float),              \
-      __double2##N(double), __int2##N##_rn(int), __uint2##N##_rn(unsigned),                        \
-      __short_as_##N(short), __ushort_as_##N(unsigned short), __low2##N(T2), __high2##N(T2);       \
+  DIMCHECK_ROUNDED(T, __float2##N, float)                                                          \
+  DIMCHECK_WHOLE(T, N, short, short) DIMCHECK_WHOLE(T, N, unsigned short, ushort)                  \
+  DIMCHECK_WHOLE(T, N, int, int) DIMCHECK_WHOLE(T, N, unsigned, uint)                              \
+  DIMCHECK_WHOLE(T, N, long long, ll) DIMCHECK_WHOLE(T, N, unsigned long long, ull)                \
+  DIMCHECK_HD T __float2##N(float), __double2##N(double), __short_as_##N(short),                   \
+      __ushort_as_##N(unsigned short), __low2##N(T2), __high2##N(T2);                              \
   DIMCHECK_HD T2 __float2##N2##_rn(float), __floats2##N2##_rn(float, float),                       \
       __float22##N2##_rn(float2), __halves2##N2(T, T), __##N##2##N2(T), __low2##N2(T2),            \
-      __high2##N2(T2), make_##N2(T, T);                                                            \
+      __high2##N2(T2), __lows2##N2(T2, T2), __highs2##N2(T2, T2), __lowhigh2highlow(T2),           \
+      make_##N2(T, T);                                                                             \
   DIMCHECK_HD float __##N##2float(T), __low2float(T2), __high2float(T2);                           \
   DIMCHECK_HD float2 __##N2##2float2(T2);                                                          \
-  DIMCHECK_HD int __##N##2int_rn(T), __##N##2int_rz(T), __hisinf(T);                               \
   DIMCHECK_HD short __##N##_as_short(T);                                                           \
   DIMCHECK_HD unsigned short __##N##_as_ushort(T);                                                 \
-  DIMCHECK_HD T __hadd(T, T), __hsub(T, T), __hmul(T, T), __hdiv(T, T), __hmax(T, T),              \
-      __hmin(T, T), __hfma(T, T, T), __hneg(T), __habs(T), hexp(T), hlog(T), hsqrt(T), hrsqrt(T),  \
-      hrcp(T), hsin(T), hcos(T), hfloor(T), hceil(T);                                              \
-  DIMCHECK_HD T2 __hadd2(T2, T2), __hsub2(T2, T2), __hmul2(T2, T2), __h2div(T2, T2),               \
-      __hmax2(T2, T2), __hmin2(T2, T2), __hfma2(T2, T2, T2), __hneg2(T2), __habs2(T2), h2exp(T2),  \
-      h2log(T2), h2sqrt(T2), h2rsqrt(T2), h2rcp(T2);                                               \
-  DIMCHECK_HD bool __heq(T, T), __hne(T, T), __hlt(T, T), __hle(T, T), __hgt(T, T), __hge(T, T),   \
-      __hisnan(T);
+  DIMCHECK_ARITHMETIC(T, T2, add) DIMCHECK_ARITHMETIC(T, T2, sub) DIMCHECK_ARITHMETIC(T, T2, mul)  \
+  DIMCHECK_HD T __hdiv(T, T), __hmax(T, T), __hmin(T, T), __hmax_nan(T, T), __hmin_nan(T, T),      \
+      __hfma(T, T, T), __hfma_relu(T, T, T), __hfma_sat(T, T, T), __hneg(T), __habs(T);            \
+  DIMCHECK_HD T2 __h2div(T2, T2), __hmax2(T2, T2), __hmin2(T2, T2), __hmax2_nan(T2, T2),           \
+      __hmin2_nan(T2, T2), __hfma2(T2, T2, T2), __hfma2_relu(T2, T2, T2), __hfma2_sat(T2, T2, T2), \
+      __hneg2(T2), __habs2(T2), __hisnan2(T2);                                                     \
+  DIMCHECK_MATH(T, T2, ceil) DIMCHECK_MATH(T, T2, cos) DIMCHECK_MATH(T, T2, exp)                   \
+  DIMCHECK_MATH(T, T2, exp2) DIMCHECK_MATH(T, T2, floor) DIMCHECK_MATH(T, T2, log)                 \
+  DIMCHECK_MATH(T, T2, log2) DIMCHECK_MATH(T, T2, rcp) DIMCHECK_MATH(T, T2, rint)                  \
+  DIMCHECK_MATH(T, T2, rsqrt) DIMCHECK_MATH(T, T2, sin) DIMCHECK_MATH(T, T2, sqrt)                 \
+  DIMCHECK_MATH(T, T2, tanh) DIMCHECK_MATH(T, T2, trunc)                                           \
+  DIMCHECK_COMPARISON(T, T2, eq) DIMCHECK_COMPARISON(T, T2, ne) DIMCHECK_COMPARISON(T, T2, lt)     \
+  DIMCHECK_COMPARISON(T, T2, le) DIMCHECK_COMPARISON(T, T2, gt) DIMCHECK_COMPARISON(T, T2, ge)     \
+  DIMCHECK_HD int __hisinf(T);                                                                     \
+  DIMCHECK_HD bool __hisnan(T);
