@@ -21,6 +21,15 @@ enum cudaMemcpyKind {
   cudaMemcpyDefault
 };
 
+enum cudaMemoryAdvise {
+  cudaMemAdviseSetReadMostly, cudaMemAdviseSetPreferredLocation, cudaMemAdviseSetAccessedBy
+};
+enum cudaMemLocationType { cudaMemLocationTypeDevice, cudaMemLocationTypeHost };
+struct cudaMemLocation {
+  enum cudaMemLocationType type;
+  int id;
+};
+
 enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock, cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY,
   cudaDevAttrMaxBlockDimZ, cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ,
@@ -202,6 +211,7 @@ DIMCHECK_ANY(cudaFuncSetCacheConfig) DIMCHECK_ANY(cudaGetDevice) DIMCHECK_ANY(cu
 DIMCHECK_ANY(cudaHostGetDevicePointer) DIMCHECK_ANY(cudaHostRegister)
 DIMCHECK_ANY(cudaHostUnregister) DIMCHECK_ANY(cudaMemcpy2D) DIMCHECK_ANY(cudaMemcpy2DAsync)
 DIMCHECK_ANY(cudaMemGetInfo) DIMCHECK_ANY(cudaMemPrefetchAsync) DIMCHECK_ANY(cudaMemset2D)
+DIMCHECK_ANY(cudaMemAdvise) DIMCHECK_ANY(cudaMemPrefetchBatchAsync)
 DIMCHECK_ANY(cudaRuntimeGetVersion) DIMCHECK_ANY(cudaSetDevice) DIMCHECK_ANY(cudaStreamCreate)
 DIMCHECK_ANY(cudaStreamCreateWithFlags) DIMCHECK_ANY(cudaStreamCreateWithPriority)
 DIMCHECK_ANY(cudaStreamDestroy) DIMCHECK_ANY(cudaStreamQuery) DIMCHECK_ANY(cudaStreamSynchronize)
