@@ -28,6 +28,13 @@ constexpr const char *StreamedComparison = R"(
 #define {0}(__a, __b) if ((__a) {1} (__b)) {{} else __builtin_trap(), __dimcheck_value()
 )";
 
+// HIP's own definitions, where nvcc is the compiler.
+constexpr const char *Launch = R"(
+#define {0}(__kernel, __grid, __block, __bytes, __stream, ...) __kernel<<<__grid, __block, __bytes>>>(__VA_ARGS__)
+#define HIP_DYNAMIC_SHARED(__type, __name) extern __shared__ __type __name[];
+#define HIP_KERNEL_NAME(...) __VA_ARGS__
+)";
+
 constexpr const char *Identity = "\n#define {0}(__pointer) (__pointer)\n";
 constexpr const char *Alias = "typedef {1} {0};\n";
 
@@ -49,6 +56,7 @@ constexpr KnownName Known[] = {
     {"opencv2/", "CV_Assert CV_DbgAssert", Assert, ""},
     {"raft/", "RAFT_EXPECTS", Assert, ""},
     {"cudf/", "CUDF_EXPECTS", Assert, ""},
+    {"hip/", "hipLaunchKernelGGL", Launch, ""},
     {"opencv2/", "uchar", Alias, "unsigned char"},
     {"opencv2/", "schar", Alias, "signed char"},
     {SizedIntegers, "int8", Alias, "signed char"},

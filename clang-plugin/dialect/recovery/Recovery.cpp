@@ -33,9 +33,11 @@ constexpr unsigned UnknownNames[] = {diag::err_undeclared_var_use,
 constexpr unsigned IncompleteTypes[] = {
     diag::err_call_incomplete_argument, diag::err_call_function_incomplete_return,
     diag::err_call_incomplete_return, diag::err_incomplete_member_access};
-constexpr unsigned Clashes[] = {diag::err_redefinition, diag::err_redefinition_different_kind,
+constexpr unsigned Clashes[] = {diag::err_redefinition,
+                                diag::err_redefinition_different_kind,
                                 diag::err_redefinition_different_typedef,
                                 diag::err_redefinition_different_type,
+                                diag::err_redeclaration_different_type,
                                 diag::err_ambiguous_reference};
 constexpr unsigned VaryingBounds[] = {diag::err_expr_not_cce, diag::err_cuda_vla,
                                       diag::err_vla_decl_in_file_scope,

@@ -29,7 +29,7 @@ bool mayLaunch(const TokenLog &Tokens) {
   bool HasShape = false;
   for (Index At = 0; At < Tokens.size(); ++At) {
     StringRef Name = Tokens.nameAt(At);
-    if (Tokens[At].is(tok::lesslessless) ||
+    if (Tokens[At].is(tok::lesslessless) || Name == "hipLaunchKernelGGL" ||
         (Name.starts_with("cu") && (Name.contains("Launch") || Name.contains("KernelNode"))))
       return true;
     HasShape |= Name == "dim3";

@@ -154,7 +154,8 @@ StringSet<> findUnusedFunctions(ArrayRef<StringRef> Uses, ArrayRef<StringRef> He
   }
   auto Launches = [&](const Word &Each) {
     return Each.Text == LaunchMark || Each.Text.contains("cudaLaunch") ||
-           Each.Text.contains("KernelNode") || Launchers.contains(Each.Text);
+           Each.Text == "hipLaunchKernelGGL" || Each.Text.contains("KernelNode") ||
+           Launchers.contains(Each.Text);
   };
   // A function that launches a kernel matters whoever calls it, and so do its callers, and the
   // methods that may set up its object.
