@@ -48,6 +48,10 @@ bool Conditionals::follow(StringRef Directive, StringRef Condition) {
     else if (StringRef Macro = testedMacro(Condition); !Macro.empty())
       Own.Otherwise = {Macro};
   } else if (Directive.starts_with("el") && !Open.empty()) {
+    for (StringRef Macro : Open.back().Current)
+      if (Macro.contains("CUDA"))
+        Open.back().ForCuda = Macro;
+    Open.back().IsLast = Directive == "else";
     Switches Negated = std::exchange(Open.back().Otherwise, {});
     Open.back().Current = Directive == "else"   ? Negated
                           : Directive == "elif" ? testedMacros(Condition)
@@ -73,6 +77,10 @@ void Conditionals::noteLaunch() {
 
 StringRef Conditionals::innermostSwitch() const {
   return !Open.empty() && Open.back().Current.size() == 1 ? Open.back().Current.front() : "";
+}
+
+StringRef Conditionals::cudaAlternative() const {
+  return !Open.empty() && Open.back().IsLast ? Open.back().ForCuda : "";
 }
 
 std::vector<std::string> Conditionals::launchSwitches() const {

@@ -24,6 +24,8 @@ public:
   bool isConditional() const { return Open.size() > (InGuard ? 1 : 0); }
   /// The macro that lets the current branch in. Empty unless that is all it tests.
   llvm::StringRef innermostSwitch() const;
+  /// If the current branch is the `#else` of a choice of backends, the macro that chooses CUDA.
+  llvm::StringRef cudaAlternative() const;
   /// The macros without which none of the launches is compiled.
   std::vector<std::string> launchSwitches() const;
 
@@ -32,6 +34,8 @@ private:
   using Switches = llvm::SmallVector<llvm::StringRef, 2>;
   struct Level {
     Switches Current, Otherwise;
+    llvm::StringRef ForCuda; ///< Of an earlier branch.
+    bool IsLast = false;
   };
 
   std::vector<Level> Open;

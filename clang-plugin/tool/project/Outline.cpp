@@ -151,6 +151,8 @@ Outline outlineDirectives(StringRef Source) {
         Result.CudaSwitches.push_back(Open.innermostSwitch().str());
     } else if (Directive.starts_with("include")) {
       Result.MayNeedChecking = true;
+    } else if (Directive == "error" && !Open.cudaAlternative().empty()) {
+      Result.CudaSwitches.push_back(Open.cudaAlternative().str());
     } else if (!Open.follow(Directive, Line) && Line.split("//").first.contains("<<<")) {
       Open.noteLaunch();
     }

@@ -37,6 +37,13 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   EXPECT_THAT(outlineDirectives("#ifndef GUARD\n#define N 1\n#endif\n").Defines, ElementsAre("N"));
 }
 
+TEST(Outline, ChoosesCudaWhereABackendMustBeChosen) {
+  std::string Choice = "#ifdef FOR_HIP\n#elif defined(FOR_CUDA)\n#else\n";
+  EXPECT_THAT(outlineDirectives(Choice + "#error no backend\n#endif\n").CudaSwitches,
+              ElementsAre("FOR_CUDA"));
+  EXPECT_TRUE(outlineDirectives(Choice + "#endif\n#error unrelated\n").CudaSwitches.empty());
+}
+
 TEST(Outline, FindsSwitchesWhoseWordsAreJoined) {
   EXPECT_THAT(outlineDirectives("#ifdef USECUDA\n#endif\n#if MY_HAVEGPU\n#endif\n"
                                 "#ifdef DO_NOT_USECUDA\n#endif\n#ifdef USECUDAFFT\n#endif\n")
