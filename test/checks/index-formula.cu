@@ -316,3 +316,17 @@ void triangles(float *matrix, int n) {
   // CHECK: note: the block is (32, 1, 1) here
   upperHalf<<<108, 32>>>(matrix, n);
 }
+
+struct Packed {
+  unsigned long long offset : 48, count : 16;
+};
+
+__global__ void bitFields(Packed *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  out[i].offset = i;
+  out[i].count = 1;
+}
+
+void storesBitFields(Packed *out, int n) { bitFields<<<GRID_1D(n)>>>(out, n); }

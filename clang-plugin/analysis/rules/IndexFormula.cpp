@@ -230,7 +230,7 @@ static std::optional<Collision> findOverlap(Facts &F, const Sample &S, const Bou
   llvm::SmallVector<Term, 8> Guards;
   for (const Guard &G : llvm::concat<const Guard>(First.Guards, Later.Guards))
     Guards.push_back(G.Condition);
-  if (First.Bytes != Later.Bytes || Distance.value_or(0) <= 0 ||
+  if (First.Bytes != Later.Bytes || Distance.value_or(0) < First.Bytes ||
       Distance > S.Block[0] * First.Bytes || !fitsBlock(F, First.Offset) ||
       F.Search.find(S, Later, Guards) != Answer::Found)
     return std::nullopt;
