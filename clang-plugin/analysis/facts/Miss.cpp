@@ -399,6 +399,9 @@ static bool losesDigits(Term Blocks, Valuation &Values) {
 Miss MissFinder::at(const Sample &S) {
   F.Tried.enter(S);
   Miss M;
+  // A count such as `size - 1` is not in the billions when the size is zero.
+  if (!E.Limit->uses(OnVarying) && Values.underflows(E.Limit))
+    return M;
   Answer Found = findMiss(S, M);
   GaveUp |= Found == Answer::GaveUp;
   // Rounding loses a few of millions of items. It is a limit of size, and no fault of the formula.

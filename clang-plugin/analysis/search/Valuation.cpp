@@ -105,6 +105,15 @@ bool Valuation::overflows(Term T) {
   return !Same;
 }
 
+bool Valuation::underflows(Term T) {
+  if (range(T).Low <= IntType.max())
+    return false;
+  setExact(true);
+  bool IsNegative = range(T).High < 0;
+  setExact(false);
+  return IsNegative;
+}
+
 static double width(const Range &R) { return static_cast<double>(R.High - R.Low); }
 static double magnitude(const Range &R) { return static_cast<double>(std::max(R.High, -R.Low)); }
 

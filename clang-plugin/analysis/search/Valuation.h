@@ -39,6 +39,8 @@ public:
   std::optional<Integer> value(Term T);
   /// Whether wrapping changes \p T, as it does not in `int((blockIdx.x - 1) * 8)`.
   bool overflows(Term T);
+  /// Whether \p T is only large because a negative value on the way was taken as unsigned.
+  bool underflows(Term T);
   bool holds(Term Condition) { return range(Condition).is(1); }
   bool fails(Term Condition) { return range(Condition).is(0); }
 
