@@ -520,3 +520,22 @@ void endsBySignal(float *x, int n) {
     raise(SIGABRT);
   clear<<<n / 256, 256>>>(x, n); // grid-coverage: undecided unseen-check
 }
+
+void ranges(float *first, float *last, float *x, float *y, std::vector<int> &v) {
+  clear<<<(last - first) / 256, 256>>>(first, std::distance(first, last));    // grid-coverage: finding
+  clear<<<(v.end() - v.begin() + 255) / 256, 256>>>(x, v.size());             // grid-coverage: clean
+  clear<<<(std::distance(v.begin(), v.end()) + 255) / 256, 256>>>(y, v.size()); // grid-coverage: clean
+}
+
+__global__ void clearRows(float *x, size_t n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] = 0;
+}
+
+// No offsets at all would be -1 rows, which is no count.
+void oneFewer(float *x, long offsets) {
+  size_t rows = offsets - 1;
+  int whole = int(rows) / 128, rest = int(rows) % 128;
+  clearRows<<<whole + (rest != 0), 128>>>(x, rows); // grid-coverage: clean
+}

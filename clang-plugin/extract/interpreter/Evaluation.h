@@ -47,6 +47,9 @@ Value evaluateUnary(Machine &M, const clang::UnaryOperator *E);
 Value evaluateBinary(Machine &M, const clang::BinaryOperator *E);
 Term compare(Machine &M, clang::BinaryOperatorKind Kind, Term A, Term B);
 Value comparePointers(Machine &M, clang::BinaryOperatorKind Kind, const Value &A, const Value &B);
+/// How many elements \p To lies after \p From, if that is known or is an input.
+std::optional<Value> pointerDistance(Machine &M, const Value &From, const Value &To,
+                                     clang::QualType Element);
 /// TermPool::binary(), except that what a kernel computes from floating-point values is data.
 Term combine(Machine &M, Op Kind, Term A, Term B);
 Term convert(Machine &M, Term T, NumberType Type);

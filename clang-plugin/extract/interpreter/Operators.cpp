@@ -98,6 +98,21 @@ Value comparePointers(Machine &M, BinaryOperatorKind Kind, const Value &A, const
                                                   {A.Number, B.Number, A.NonNull, B.NonNull}));
 }
 
+std::optional<Value> pointerDistance(Machine &M, const Value &From, const Value &To,
+                                     QualType Element) {
+  if (From.Target == To.Target)
+    return Value::number(M.Terms.wide(Op::Div, M.Terms.wide(Op::Sub, To.Number, From.Number),
+                                      M.Terms.constant(sizeOf(Element, M.At.context()))));
+  // The two ends of a range that the caller chose.
+  if (!M.Host || !From.Target->Preexisting || !To.Target->Preexisting || !From.Number->is(0) ||
+      !To.Number->is(0))
+    return std::nullopt;
+  return M.Known.ask(Question(From.Target).add(To.Target).add(From.Number), [&] {
+    return Value::number(M.Terms.input(
+        LongType, M.Terms.save(To.Target->Name + " - " + From.Target->Name), InputKind::Size));
+  });
+}
+
 static Op operationOf(BinaryOperatorKind Kind) {
   switch (Kind) {
   case BO_Add:
@@ -132,10 +147,9 @@ static Value arithmetic(Machine &M, const BinaryOperator *E, BinaryOperatorKind 
   Op Operation = operationOf(Kind);
   if (A.isPointer() && B.isPointer() && Compares)
     return comparePointers(M, Kind, A, B);
-  if (A.isPointer() && B.isPointer() && A.Target == B.Target && Left->isPointerType())
-    return Value::number(
-        M.Terms.wide(Op::Div, M.Terms.wide(Op::Sub, A.Number, B.Number),
-                     M.Terms.constant(sizeOf(Left->getPointeeType(), M.At.context()))));
+  if (A.isPointer() && B.isPointer() && Left->isPointerType())
+    if (std::optional<Value> Apart = pointerDistance(M, B, A, Left->getPointeeType()))
+      return *Apart;
   if (A.isPointer() && B.isNumber())
     return advance(M, A, B.Number, Left->getPointeeType(), Operation);
   if (A.isNumber() && B.isPointer())

@@ -55,6 +55,8 @@ static Meaning applyToPointer(Machine &M, const Invocation &Call, QualType Eleme
   if (Written && Written->isComparisonOp() && Operator != OO_Spaceship)
     return comparePointers(M, BinaryOperator::getOverloadedOpcode(Operator), Pointer,
                            M.Objects.asPointer(operand(M, Call, 1)));
+  if (Operator == OO_Minus && Call.Call->getType()->isIntegerType())
+    return pointerDistance(M, M.Objects.asPointer(operand(M, Call, 1)), Pointer, Element);
   if (Name == "reset" && Call.Written.back()->getType()->isPointerType()) {
     store(M, Call.This, operand(M, Call, 1), Call.Written.back()->getType(), Call.Call);
     return Value();
@@ -121,6 +123,14 @@ Meaning callHandle(Machine &M, const Invocation &Call) {
   StringRef Name = nameOf(Call.Callee);
   if ((Name == "device_pointer_cast" || Name == "raw_pointer_cast") && Call.Written.size() == 1)
     return resultOf(M, Call.Call, M.Objects.asPointer(argumentValue(M, Call, 0)));
+  if (Name == "distance" && Call.Written.size() == 2) {
+    QualType Type = Call.Written[0]->getType();
+    const CXXRecordDecl *Iterator = Type->getAsCXXRecordDecl();
+    if (QualType Element = isPointerLike(Iterator) ? elementOf(Iterator) : Type->getPointeeType();
+        !Element.isNull())
+      return pointerDistance(M, M.Objects.asPointer(argumentValue(M, Call, 0)),
+                             M.Objects.asPointer(argumentValue(M, Call, 1)), Element);
+  }
   const CXXRecordDecl *Class = classOfObject(Call);
   bool Atomic = M.Kernel && (nameOf(Class) == "atomic" || nameOf(Class) == "atomic_ref") &&
                 Call.This.isPointer();
