@@ -534,8 +534,9 @@ __global__ void clearRows(float *x, size_t n) {
 }
 
 // No offsets at all would be -1 rows, which is no count.
-void oneFewer(float *x, long offsets) {
+void oneFewer(float *x, int offsets) {
   size_t rows = offsets - 1;
   int whole = int(rows) / 128, rest = int(rows) % 128;
-  clearRows<<<whole + (rest != 0), 128>>>(x, rows); // grid-coverage: clean
+  if (unsigned blocks = whole + (rest == 0 ? 0 : 1))
+    clearRows<<<blocks, 128>>>(x, rows); // grid-coverage: clean
 }
