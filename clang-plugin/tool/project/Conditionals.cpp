@@ -79,6 +79,10 @@ StringRef Conditionals::innermostSwitch() const {
   return !Open.empty() && Open.back().Current.size() == 1 ? Open.back().Current.front() : "";
 }
 
+bool Conditionals::lacks(StringRef Macro) const {
+  return !Open.empty() && is_contained(Open.back().Otherwise, Macro);
+}
+
 StringRef Conditionals::cudaAlternative() const {
   return !Open.empty() && Open.back().IsLast ? Open.back().ForCuda : "";
 }

@@ -24,6 +24,8 @@ public:
   bool isConditional() const { return Open.size() > (InGuard ? 1 : 0); }
   /// The macro that lets the current branch in. Empty unless that is all it tests.
   llvm::StringRef innermostSwitch() const;
+  /// Whether the current branch is the one for \p Macro being undefined.
+  bool lacks(llvm::StringRef Macro) const;
   /// If the current branch is the `#else` of a choice of backends, the macro that chooses CUDA.
   llvm::StringRef cudaAlternative() const;
   /// The macros without which none of the launches is compiled.

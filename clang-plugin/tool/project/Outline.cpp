@@ -135,7 +135,9 @@ Outline outlineDirectives(StringRef Source) {
       StringRef Name = takeWord(Line);
       if (Rest.substr(Name.size()).starts_with("("))
         continue;
-      if (Open.innermostSwitch().empty())
+      // A default is there for the build to override. An include guard has no value.
+      bool IsDefault = Open.lacks(Name) && !Line.empty() && !Line.starts_with("/");
+      if (Open.innermostSwitch().empty() && !IsDefault)
         Result.Defines.push_back(Name.str());
       // One that fills several lines is code, which a project has named after the library.
       if (configuresLibraries(Name) && !Line.rtrim().ends_with("\\"))

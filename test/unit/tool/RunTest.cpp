@@ -37,6 +37,12 @@ TEST(Outline, FindsIncludesAndTheMacrosThatSwitchCudaOn) {
   EXPECT_THAT(outlineDirectives("#ifndef GUARD\n#define N 1\n#endif\n").Defines, ElementsAre("N"));
 }
 
+TEST(Outline, TakesADefaultForNoDefinition) {
+  Outline Found = outlineDirectives("#ifndef GUARD\n#define GUARD // of the file\n"
+                                    "#ifndef USE_CUDA\n#define USE_CUDA 0\n#endif\n#endif\n");
+  EXPECT_THAT(Found.Defines, ElementsAre("GUARD"));
+}
+
 TEST(Outline, ChoosesCudaWhereABackendMustBeChosen) {
   std::string Choice = "#ifdef FOR_HIP\n#elif defined(FOR_CUDA)\n#else\n";
   EXPECT_THAT(outlineDirectives(Choice + "#error no backend\n#endif\n").CudaSwitches,
