@@ -837,3 +837,33 @@ __global__ void sumForAll(float *out, const float *in, int n) {
 void storesAgain(float *out, const float *in, int rows, int n) {
   sumForAll<<<rows, 1024>>>(out, in, n); // block-size-assumption: clean
 }
+
+template <int Bins, class Item> __global__ void count(unsigned *totals, const Item *in, int n) {
+  __shared__ unsigned bins[Bins];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    atomicAdd(&bins[in[i]], 1);
+  __syncthreads();
+  atomicAdd(&totals[threadIdx.x], bins[threadIdx.x]);
+}
+__global__ void permute(float *x, const unsigned char *from) {
+  __shared__ float items[256];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  items[threadIdx.x] = x[i];
+  __syncthreads();
+  x[i] = items[from[i]];
+}
+void ownItems(float *x, const unsigned char *from, int n) {
+  permute<<<n, 128>>>(x, from); // block-size-assumption: clean
+}
+void tables(unsigned *totals, const unsigned char *bytes, const int *labels, int n) {
+  count<256><<<(n + 255) / 256, 256>>>(totals, bytes, n); // block-size-assumption: clean
+  // Nothing says how many labels there are.
+  count<1024><<<(n + 127) / 128, 128>>>(totals, labels, n); // block-size-assumption: clean
+  // CHECK: :[[@LINE+3]]:{{.*}} warning: {{.*}} reads element 255 of 'bins', which only a larger block
+  // CHECK: note: the kernel assumes so here
+  // CHECK: note: the block is (128, 1, 1) here
+  count<256><<<(n + 127) / 128, 128>>>(totals, bytes, n); // block-size-assumption: finding
+}

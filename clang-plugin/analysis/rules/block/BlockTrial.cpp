@@ -43,6 +43,8 @@ bool BlockTrial::tryShape() {
                       [&](const BoundAccess &A) { return addsTwiceForWarp(A); }) ||
          AnySlot(Access::Kind::Store, &BlockTrial::sharesRank) ||
          AnySlot(Access::Kind::Load, &BlockTrial::readsUnwrittenSlot) ||
+         llvm::any_of(F.Bound.Accesses,
+                      [&](const BoundAccess &A) { return usesUnfilledTable(A); }) ||
          AnySlot(Access::Kind::Store, &BlockTrial::writesUnreadSlot) ||
          AnySlot(Access::Kind::Store, &BlockTrial::leavesSecondRoot);
 }

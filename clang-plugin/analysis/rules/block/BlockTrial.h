@@ -49,11 +49,13 @@ private:
   std::optional<Integer> highestOffset(const BoundAccess &A, llvm::SmallVector<Term, 8> Guards,
                                        Threads::Adjustment Among) const;
   Answer findWriter(const BoundAccess &Load, Integer Offset, const Dim3 &Block) const;
+  Dim3 largerBlock() const;
   bool needsMoreThreads(const BoundAccess &Load, Integer Offset);
   bool isCombined(const BoundAccess &Load, Integer Lane) const;
   bool losesOddSlot(const BoundAccess &Load);
   bool sharesRank(const BoundAccess &Store);
   bool readsUnwrittenSlot(const BoundAccess &Load);
+  bool usesUnfilledTable(const BoundAccess &Use);
   bool writesUnreadSlot(const BoundAccess &Store);
   bool leavesSecondRoot(const BoundAccess &Store);
 

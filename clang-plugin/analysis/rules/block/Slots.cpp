@@ -180,16 +180,20 @@ Answer BlockTrial::findWriter(const BoundAccess &Load, Integer Offset, const Dim
   return Guarded ? Answer::Found : Writes;
 }
 
+Dim3 BlockTrial::largerBlock() const {
+  Dim3 Larger = S.Block;
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+    if (F.Bound.Kernel.Reads & on(Register::ThreadIdx, Axis))
+      Larger[Axis] = MaxThreads;
+  return Larger;
+}
+
 bool BlockTrial::needsMoreThreads(const BoundAccess &Load, Integer Offset) {
   if (Written.count({Load.Target, Offset}) || findWriter(Load, Offset, S.Block) != Answer::None) {
     Written.insert({Load.Target, Offset});
     return false;
   }
-  Dim3 Larger = S.Block;
-  for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
-    if (F.Bound.Kernel.Reads & on(Register::ThreadIdx, Axis))
-      Larger[Axis] = MaxThreads;
-  return findWriter(Load, Offset, Larger) == Answer::Found;
+  return findWriter(Load, Offset, largerBlock()) == Answer::Found;
 }
 
 /// Whether shuffles bring what \p Lane of the first warp has from \p Load to the first thread.
@@ -260,6 +264,40 @@ bool BlockTrial::readsUnwrittenSlot(const BoundAccess &Load) {
   }
   suspect("a slot is read that only a larger block would write", Load.Loc);
   return false;
+}
+
+/// A table that data indexes, of which each thread fills one entry. An array may be longer than the
+/// data needs, but one that has just an entry for each value that the index can take is not.
+bool BlockTrial::usesUnfilledTable(const BoundAccess &Use) {
+  if (Use.Target->Where != Buffer::Space::Shared || !Use.Capacity || !Use.Offset->uses(OnData) ||
+      Use.Offset->uses(OnThread | OnCounter) ||
+      (Use.How != Access::Kind::Load && Use.How != Access::Kind::Atomic) || F.Values.isSpent())
+    return false;
+  F.Tried.enter(S);
+  Integer Last = F.Values.value(Use.Capacity).value_or(0) - Use.Bytes;
+  TermSet Data = directLeavesOf(Use.Offset, OnOpaque);
+  if (F.Values.range(Use.Offset).High != Last || llvm::any_of(Use.Guards, [&](const Guard &G) {
+        return intersect(directLeavesOf(G.Condition, OnOpaque), Data);
+      }))
+    return false;
+  auto Fills = [&](Integer Offset, const Dim3 &Block) {
+    Sample Other = S;
+    Other.Block = Block;
+    return findToucher(
+        F, Other, {Use.Target, Offset},
+        [&](const BoundAccess &A) {
+          return A.How != Access::Kind::Load && A.How != Access::Kind::Atomic && mayPrecede(A, Use);
+        },
+        [&](Box &Space) { inFirstBlock(Space); });
+  };
+  // Sizes may say how much of it is in use, and a block's own items are as many as its threads.
+  auto IsSized = [&](const BoundAccess &A) {
+    return A.Target == Use.Target && A.How == Access::Kind::Store &&
+           (isPromised(F, A) || (A.Stored && variesWith(F, A.Stored, on(Register::BlockIdx))));
+  };
+  return Fills(Last, S.Block) == Answer::None && Fills(Last, largerBlock()) == Answer::Found &&
+         llvm::none_of(F.Bound.Accesses, IsSized) &&
+         broken(Assumed::MoreThreads, Use.Loc, Use.Target, Last / Use.elementBytes());
 }
 
 /// Whether the current thread is of the first warp, and may hand on from a register what it stores.
