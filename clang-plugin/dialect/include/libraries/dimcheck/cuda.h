@@ -15,6 +15,11 @@
 namespace cuda {
 namespace std {
 using namespace ::std;
+#if __cplusplus < 202002L
+struct identity {
+  template <class __T> __DIMCHECK_ANYWHERE constexpr __T &&operator()(__T &&__v) const { return static_cast<__T &&>(__v); }
+};
+#endif
 }
 
 enum thread_scope {

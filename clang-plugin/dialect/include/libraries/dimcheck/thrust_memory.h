@@ -60,7 +60,7 @@ template <class __T>
 __DIMCHECK_ANYWHERE device_ptr<__T> device_pointer_cast(const device_ptr<__T> &);
 template <class __T> __DIMCHECK_ANYWHERE __T *raw_pointer_cast(__T *);
 template <class __T> __DIMCHECK_ANYWHERE __T *raw_pointer_cast(device_ptr<__T>);
-template <class __T> device_ptr<__T> device_malloc(size_t);
+template <class __T = void> device_ptr<__T> device_malloc(size_t);
 template <class __T> void device_free(device_ptr<__T>);
 
 template <class __P>
