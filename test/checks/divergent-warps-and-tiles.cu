@@ -99,3 +99,16 @@ __global__ void copySome(float *to, int kept, const float *from, int n) {
 void sizeOfItsOwn(float *to, int kept, const float *from, int n) {
   copySome<<<(n + 255) / 256, 256>>>(to, kept, from, n); // divergent-barrier: clean
 }
+
+__global__ void sumOfKept(float *total, const float *in) {
+  float v = in[blockIdx.x * blockDim.x + threadIdx.x];
+  if (v < 0)
+    return;
+  for (int ahead = 16; ahead > 0; ahead /= 2)
+    v += __shfl_down_sync(~0U, v, ahead);
+  if (threadIdx.x % 32 == 0)
+    atomicAdd(total, v);
+}
+void dataDecides(float *total, const float *in, int rows) {
+  sumOfKept<<<rows, 128>>>(total, in); // divergent-barrier: undecided depends-on-data
+}

@@ -39,9 +39,12 @@ static Outcome judgeGuard(Facts &F, const Collective &Shuffle, const Guard &Part
                      Terms.negation(Terms.substitute(Parting.Condition, AtSource))});
   for (const Sample &S : F.Tried.usual()) {
     F.Tried.enter(S);
-    if (!S.runs() || S.Block[0] % WarpSize != 0 ||
-        F.Search.find(S, Shuffle, Conditions) != Answer::Found)
+    Answer Parts = S.runs() && S.Block[0] % WarpSize == 0 ? F.Search.find(S, Shuffle, Conditions)
+                                                          : Answer::None;
+    if (Parts == Answer::None)
       continue;
+    if (Parts == Answer::GaveUp)
+      return Outcome::undecided(outOfSteps(Shuffle.Loc));
     DivergenceFinding Found;
     Found.Waits = Found.Skips = F.Search.current();
     Found.Skips.ThreadIdx[0] = F.Values.range(Source).Low;
@@ -64,6 +67,8 @@ Outcome judgeShuffles(Facts &F) {
   llvm::DenseSet<std::pair<Term, Term>> Tried;
   for (const Collective &Shuffle : llvm::make_filter_range(F.Bound.Collectives, isOfWholeWarp)) {
     KnownGuards Known = knownGuards(Shuffle, on(Register::ThreadIdx), DataGuards::Heed);
+    if (Known.Unknown)
+      Result.doubt(doubtOf(Known.Unknown->Condition, "a shuffle's guard", Known.Unknown->Loc));
     for (const Guard &G : Shuffle.Guards) {
       if (Known.Unknown || G.Condition->uses(OnOpaque) ||
           !G.Condition->uses(on(Register::ThreadIdx, 0)) ||
