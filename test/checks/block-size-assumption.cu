@@ -867,3 +867,25 @@ void tables(unsigned *totals, const unsigned char *bytes, const int *labels, int
   // CHECK: note: the block is (128, 1, 1) here
   count<256><<<(n + 127) / 128, 128>>>(totals, bytes, n); // block-size-assumption: finding
 }
+
+__global__ void treeSum(float *sums) {
+  __shared__ float slot[1024];
+  slot[threadIdx.x] = sums[threadIdx.x];
+  for (int half = blockDim.x / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half)
+      slot[threadIdx.x] += slot[threadIdx.x + half];
+  }
+  if (threadIdx.x == 0)
+    sums[0] = slot[0];
+}
+void suggested(float *sums) {
+  int blocks, threads;
+  cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, treeSum, 0, 256);
+  treeSum<<<1, threads>>>(sums); // block-size-assumption: clean
+  cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, treeSum);
+  // CHECK: :[[@LINE+3]]:{{.*}} warning: {{.*}} the block is (768, 1, 1), but its halving loop needs a power of two
+  // CHECK: note: the kernel assumes so here
+  // CHECK: note: {{.*}} (768, 1, 1) here
+  treeSum<<<1, threads>>>(sums); // block-size-assumption: finding
+}

@@ -60,10 +60,14 @@ static Doubt doubtAboutTinyBlock(const Facts &F, const Sample &S) {
 static std::vector<Sample> samplesFor(Facts &F) {
   TermSet Inputs = inputsOf(F.Bound.Block.sizes());
   std::vector<Sample> Result = Inputs.empty() ? F.Tried.usual() : F.Tried.all();
+  static constexpr Integer OfData[] = {96, 200, 384};
+  // The occupancy API suggests this where a multiprocessor holds 1,536 threads.
+  static constexpr Integer Suggested[] = {768};
   for (Term Input : Inputs) {
-    if (!Input->isSize() || !F.Roles.space().has(Input))
+    bool IsSuggested = Input->Origin == InputKind::Device && Input->Value == MaxThreads;
+    if (!(Input->isSize() || IsSuggested) || !F.Roles.space().has(Input))
       continue;
-    for (Integer Size : {96, 200, 384}) {
+    for (Integer Size : IsSuggested ? llvm::ArrayRef(Suggested) : llvm::ArrayRef(OfData)) {
       Assignment Wanted = Result.front().Chosen;
       Wanted[F.Roles.space().indexOf(Input)] = std::min(Size, Input->Type.max());
       if (std::optional<Sample> S = F.Tried.near(Wanted, Input))
