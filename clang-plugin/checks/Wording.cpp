@@ -78,7 +78,8 @@ std::string overrunOf(const Overrun &F) {
   if (F.InDimension)
     return Access + "index " + toString(F.Element) + " in a dimension of " +
            quoted(F.Target->Name) + " that has " + toString(F.Elements);
-  return Access + elementOf(F.Element, *F.Target) + ", which has " + toString(F.Elements);
+  return Access + (F.Element < 0 ? quoted(F.Target->Name) : elementOf(F.Element, *F.Target)) +
+         ", which has " + toString(F.Elements);
 }
 
 } // namespace dimcheck

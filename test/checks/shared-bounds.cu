@@ -235,3 +235,36 @@ void onlyWhenHuge(float *out, int rows) {
   cudaFuncSetAttribute(pastHugeTile, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
   pastHugeTile<<<1, 256, bytes>>>(out, rows); // shared-bounds: clean
 }
+
+__global__ void cached(float *out, const float *table, int entries) {
+  extern __shared__ float cache[];
+  for (int k = threadIdx.x; k < entries; k += blockDim.x)
+    cache[k] = table[k];
+  __syncthreads();
+  out[blockIdx.x * blockDim.x + threadIdx.x] = cache[0];
+}
+
+__global__ void tally(const int *labels) {
+  extern __shared__ int counts[];
+  atomicAdd(&counts[labels[blockIdx.x * blockDim.x + threadIdx.x]], 1);
+}
+
+__global__ void cachedIfAsked(float *out, bool hasMemory) {
+  extern __shared__ float cache[];
+  if (hasMemory)
+    out[blockIdx.x * blockDim.x + threadIdx.x] = cache[int(out[0])];
+}
+
+void noBytes(float *out, const float *table, const int *labels, int rows, int entries, bool mode) {
+  // CHECK: :[[@LINE+4]]:{{.*}} warning: {{.*}} writes element 0 of 'cache', which has 0 in the launch's 0 bytes
+  // CHECK: note: the access is here
+  // CHECK: note: 'cache' is declared here
+  // CHECK: note: the block is
+  cached<<<rows, 128>>>(out, table, entries);
+  // CHECK: :[[@LINE+4]]:{{.*}} warning: {{.*}} writes 'counts', which has 0 in the launch's 0 bytes
+  // CHECK: note: the access is here
+  // CHECK: note: 'counts' is declared here
+  // CHECK: note: the block is
+  tally<<<rows, 128>>>(labels);
+  cachedIfAsked<<<rows, 128>>>(out, mode);
+}

@@ -80,6 +80,12 @@ llvm::SmallVector<Term, 8> BoundAccess::terms() const {
   return All;
 }
 
+bool BoundAccess::endsLoop(Term Condition) const {
+  return llvm::any_of(Loops, [&](const Loop &Around) {
+    return anyNode(Around.Condition, [&](Term Part) { return Part == Condition; });
+  });
+}
+
 bool BoundAccess::hasExtent(Term Coordinate) const {
   return llvm::any_of(Extents, [&](const Extent &E) { return E.Coordinate == Coordinate; });
 }

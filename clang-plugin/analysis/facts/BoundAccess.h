@@ -64,6 +64,8 @@ struct BoundAccess : Access {
   Integer elementBytes() const { return Target->ElementBytes ? Target->ElementBytes : Bytes; }
   /// The offset and the guards.
   llvm::SmallVector<Term, 8> terms() const;
+  /// Whether the guard \p Condition is the test of a loop around it.
+  bool endsLoop(Term Condition) const;
   bool hasExtent(Term Coordinate) const;
   bool hasExtentOn(Dependencies Registers) const;
   /// The loop that \p E ends. Null if it is a guard of another kind.

@@ -265,6 +265,35 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
   Result.doubt(F.Tried.shortfall());
 }
 
+/// A launch that gives no dynamic shared memory has too little at any index, and for any size. A
+/// test of the inputs alone may be what tells the kernel that there is none.
+static std::optional<Overrun> findUseOfNoMemory(Facts &F) {
+  auto IsMode = [](const BoundAccess &A, const Guard &G) {
+    return G.Condition->uses(OnInput) && !G.Condition->uses(OnVarying) && !A.endsLoop(G.Condition);
+  };
+  for (const BoundAccess &A : F.Bound.Accesses) {
+    if (A.Target->Where != Buffer::Space::DynamicShared || !A.Capacity ||
+        A.How == Access::Kind::Escape)
+      continue;
+    KnownGuards Guards = knownGuards(A, OnVarying, DataGuards::Heed);
+    if (Guards.Unknown || llvm::any_of(A.Guards, [&](const Guard &G) {
+          return G.Condition->uses(OnOpaque) || IsMode(A, G);
+        }))
+      continue;
+    for (const Sample &S : F.Tried.usual()) {
+      F.Tried.enter(S);
+      if (!S.runs() || !S.Typical || F.Search.find(S, A, Guards.Modelled) != Answer::Found ||
+          F.Roles.doubtAbout(Guards.Modelled))
+        continue;
+      Overrun Found = describe(F, S, A, {A.Offset, A.Capacity});
+      if (!A.isLocated())
+        Found.Element = -1;
+      return Found;
+    }
+  }
+  return std::nullopt;
+}
+
 Evidence<Overrun> findOverrun(Facts &F, MemoryKind Kind) {
   Evidence<Overrun> Result;
   for (const BoundAccess &A : F.Bound.Accesses) {
@@ -294,6 +323,8 @@ Evidence<Overrun> findOverrun(Facts &F, MemoryKind Kind) {
       }
     }
   }
+  if (!Result.Found && Kind == MemoryKind::Shared && F.Bound.SharedBytes->is(0))
+    Result.Found = findUseOfNoMemory(F);
   return Result;
 }
 

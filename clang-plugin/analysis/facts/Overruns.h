@@ -23,7 +23,7 @@ struct Overrun {
   bool Writes = false;
   /// Set if a subscript passes its own dimension; Element and Elements then count along that.
   bool InDimension = false;
-  Integer Element = 0;
+  Integer Element = 0; ///< Negative if data chooses it.
   Integer Elements = 0;
   Integer BytesGiven = 0;
   Location Access = 0;

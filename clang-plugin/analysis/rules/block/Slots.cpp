@@ -144,18 +144,12 @@ std::optional<Integer> BlockTrial::highestOffset(const BoundAccess &A,
   return Reaches(Last) ? std::optional(Last) : std::nullopt;
 }
 
-static bool endsLoop(const BoundAccess &A, Term Condition) {
-  return llvm::any_of(A.Loops, [&](const Loop &Around) {
-    return anyNode(Around.Condition, [&](Term Part) { return Part == Condition; });
-  });
-}
-
 /// Whether \p A would touch the byte at \p Offset if only the data did not end within the block.
 static bool touchesInFullBlock(const Facts &F, const Sample &S, const BoundAccess &A,
                                Integer Offset) {
   BoundAccess Unbounded = A;
   llvm::erase_if(Unbounded.Guards, [&](const Guard &G) {
-    return !endsLoop(A, G.Condition) &&
+    return !A.endsLoop(G.Condition) &&
            (G.Condition->uses(on(Register::BlockIdx)) ||
             !isSubset(directInputsOf(G.Condition), inputsOf(F.Bound.Block.sizes())));
   });
@@ -226,7 +220,7 @@ static bool isThinned(const BoundAccess &A) {
   return llvm::any_of(A.Guards, [&](const Guard &G) {
     Term T = G.Condition;
     return T->uses(on(Register::ThreadIdx)) && T->uses(OnCounter) &&
-           !T->uses(on(Register::BlockIdx) | OnOpaque) && !endsLoop(A, T);
+           !T->uses(on(Register::BlockIdx) | OnOpaque) && !A.endsLoop(T);
   });
 }
 
