@@ -268,3 +268,19 @@ void noBytes(float *out, const float *table, const int *labels, int rows, int en
   tally<<<rows, 128>>>(labels);
   cachedIfAsked<<<rows, 128>>>(out, mode);
 }
+
+__global__ void padded(float *out) {
+  extern __shared__ float rows[];
+  rows[threadIdx.y * (blockDim.x + 1) + threadIdx.x] = 1;
+  __syncthreads();
+  out[(blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x] = rows[0];
+}
+
+void anySide(float *out, int tiles, int side) {
+  padded<<<tiles, dim3(side, side), side * (side + 1) * sizeof(float)>>>(out);
+  // CHECK: :[[@LINE+4]]:{{.*}} warning: {{.*}} side = 16, {{.*}} in the launch's 1024 bytes
+  // CHECK: note: the access is here
+  // CHECK: note: 'rows' is declared here
+  // CHECK: note: the block is
+  padded<<<tiles, dim3(side, side), side * side * sizeof(float)>>>(out);
+}

@@ -105,6 +105,18 @@ bool Samples::addFirst() {
   for (Integer Size : {1, 2, 17, 33, 129, 4099})
     if (!Unreachable)
       add(Space.uniform(Size));
+  // A size that is each side of a block is far smaller.
+  for (Integer Side : {16, 8}) {
+    auto IsUsable = [](const Sample &S) { return S.Typical && S.runs(); };
+    if (Unreachable || inputsOf(Bound.Block[1]).empty() || llvm::any_of(Taken, IsUsable))
+      break;
+    Assignment Small = Space.uniform(256);
+    for (Term Input : inputsOf(Bound.Block.sizes()))
+      if (Input->isSize() && Space.has(Input))
+        Small[Space.indexOf(Input)] = std::min(Side, Input->Type.max());
+    if (Sample *S = add(Small))
+      S->Typical = true;
+  }
   // A region that is given by its edges is empty while they are equal.
   for (bool Rising : {true, false}) {
     if (Unreachable || llvm::any_of(Taken, [](const Sample &S) { return S.runs(); }))

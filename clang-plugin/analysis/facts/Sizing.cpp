@@ -257,7 +257,9 @@ bool catersFor(const Facts &F, const Sample &S, const BoundAccess &A) {
   return llvm::all_of(F.Roles.active(A.Capacity), [&](Term Input) {
     return !Input->isSize() || (Whole && F.Roles.isCapped(Input)) || F.Roles.isHeld(Input) ||
            (F.Values.range(Input).Low > 0 && F.Values.range(Input).Low % Round == 0) ||
-           (A.isGlobal() && F.Roles.roundsUp(Input));
+           (A.isGlobal()
+                ? F.Roles.roundsUp(Input)
+                : volume(S.Block) % Round == 0 && inputsOf(F.Bound.Block[1]).contains(Input));
   });
 }
 
