@@ -889,3 +889,20 @@ void suggested(float *sums) {
   // CHECK: note: {{.*}} (768, 1, 1) here
   treeSum<<<1, threads>>>(sums); // block-size-assumption: finding
 }
+
+__global__ void sweepUp(int *x) {
+  __shared__ int slot[256];
+  int t = threadIdx.x, apart = 1;
+  slot[2 * t] = x[2 * t], slot[2 * t + 1] = x[2 * t + 1];
+  for (int pairs = blockDim.x; pairs > 0; pairs /= 2, apart *= 2) {
+    __syncthreads();
+    if (t < pairs)
+      slot[apart * (2 * t + 2) - 1] += slot[apart * (2 * t + 1) - 1];
+  }
+  __syncthreads();
+  x[2 * t] = slot[2 * t], x[2 * t + 1] = slot[2 * t + 1];
+}
+void scans(int *x, int *y) {
+  sweepUp<<<1, 128>>>(x); // block-size-assumption: clean
+  sweepUp<<<1, 96>>>(y);  // block-size-assumption: undecided
+}

@@ -16,12 +16,17 @@ static Integer slotBytes(const BoundAccess &Load, Term Rank) {
   return Load.Bytes;
 }
 
+/// Whether \p T is `t < count`, for a count that all threads share.
+static bool countsThreads(Term T) {
+  return T->Kind == Op::Less && !T->uses(OnOpaque) && T->lhs()->uses(on(Register::ThreadIdx)) &&
+         !T->rhs()->uses(OnThread);
+}
+
 /// The guard `t < half` under which \p Load reads `slot[t + half]`. Null if it is no such step.
 static const Guard *treeStepOf(const BoundAccess &Load, TermPool &Terms) {
   const Guard *Step = llvm::find_if(Load.Guards, [&](const Guard &G) {
     Term T = G.Condition;
-    if (T->Kind != Op::Less || T->uses(OnOpaque) || !T->lhs()->uses(on(Register::ThreadIdx)) ||
-        T->rhs()->uses(OnThread))
+    if (!countsThreads(T))
       return false;
     Polynomial Beyond =
         Polynomial::of(Load.Offset) - Polynomial::of(Terms.wide(Op::Add, T->lhs(), T->rhs())) *
@@ -35,8 +40,15 @@ static const Guard *treeStepOf(const BoundAccess &Load, TermPool &Terms) {
 
 /// A halving loop leaves a slot behind when it halves an odd number, unless other code reads that.
 bool BlockTrial::losesOddSlot(const BoundAccess &Load) {
-  const Guard *Step = Load.Loops.empty() ? nullptr : treeStepOf(Load, F.Terms);
-  if (!Step || !Step->Condition->rhs()->uses(OnCounter))
+  if (Load.Loops.empty())
+    return false;
+  const Guard *Plain = treeStepOf(Load, F.Terms);
+  // A scan's tree spreads its slots out as it goes, and which of them it needs is not followed.
+  const Guard *Step = Plain ? Plain : llvm::find_if(Load.Guards, [&](const Guard &G) {
+    return countsThreads(G.Condition) && !G.Condition->lhs()->uses(OnCounter) &&
+           Load.Offset->uses(OnCounter);
+  });
+  if (Step == Load.Guards.end() || !Step->Condition->rhs()->uses(OnCounter))
     return false;
   const Loop &Around = Load.Loops.back();
   Term Half = Step->Condition->rhs();
@@ -55,6 +67,10 @@ bool BlockTrial::losesOddSlot(const BoundAccess &Load) {
       return false;
     if (Before % 2 == 0)
       continue;
+    if (!Plain) {
+      suspect("a halving loop may leave a slot behind", Step->Loc);
+      return false;
+    }
     Integer Lost =
         F.Values.range(Load.Offset).Low + After * slotBytes(Load, Step->Condition->lhs());
     Answer Rescued = findToucher(
