@@ -66,7 +66,8 @@ std::string reasonFor(const Refusal &Cause) {
     return Threads + "the limit is " + toString(Cause.Limit);
   case Refusal::Kind::SharedBytes:
     return "it asks for " + toString(Cause.Value) + " bytes of shared memory, and the limit is " +
-           toString(Cause.Limit) + " unless cudaFuncSetAttribute raises it";
+           toString(Cause.Limit) + " unless cudaFuncSetAttribute raises it" +
+           (Cause.Limit > DefaultSharedBytes ? " further" : "");
   case Refusal::Kind::LaunchBounds:
     break;
   }

@@ -29,11 +29,11 @@ public:
   /// buffers and the other launches are left out: a verdict that looks at them is never kept.
   Fingerprint(const Launch &L, const Fingerprint &OfKernel) : Shared(&OfKernel) {
     const auto &[Site, Reported, Callers, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
-                 Conditions, Loops, Uses, MayRaiseSharedLimit, MayRaiseUnparsed, Cluster, Commas,
-                 Exchange, Assumed, HasLooseLimit, IsSampled, Unmodelled] = L;
+                 Conditions, Loops, Uses, SharedLimit, MayRaiseUnparsed, Cluster, Commas, Exchange,
+                 Assumed, HasLooseLimit, IsSampled, Unmodelled] = L;
     add(OfKernel.key(), Site == Reported, Callers.size(), Grid.Axes, Block.Axes, SharedBytes,
-        Conditions, Loops, MayRaiseSharedLimit, MayRaiseUnparsed, Cluster, Commas.size(),
-        Exchange.size(), Assumed.Why, HasLooseLimit, IsSampled, Unmodelled.Why);
+        Conditions, Loops, SharedLimit, MayRaiseUnparsed, Cluster, Commas.size(), Exchange.size(),
+        Assumed.Why, HasLooseLimit, IsSampled, Unmodelled.Why);
     for (Term Parameter : keysInOrder(Arguments))
       add(Parameter, Arguments.lookup(Parameter));
     for (const Buffer &B : Kernel->Buffers) {

@@ -312,9 +312,10 @@ static void recordKernels(Machine &M, Operands Given, const Region *Target, Laun
   // A kernel has a budget of its own.
   M.Steps.disownTerms();
   L.Kernel = Kernel.Summary;
-  L.MayRaiseSharedLimit = !Target->Function || M.File.index().mayRaiseSharedLimit(Target->Function);
-  L.MayRaiseUnparsed =
-      !L.MayRaiseSharedLimit && M.File.index().mayRaiseSharedLimitUnparsed(Target->Function);
+  if (Target->Function)
+    L.SharedLimit = M.File.index().sharedLimitOf(Target->Function);
+  L.MayRaiseUnparsed = L.SharedLimit < LongType.max() &&
+                       M.File.index().mayRaiseSharedLimitUnparsed(Target->Function);
   Given.Cluster = applyAttributes(M, Kernel, Given.Cluster, L);
   bindArguments(M, Given, Kernel, L);
   if (!M.Host->tensors().empty())

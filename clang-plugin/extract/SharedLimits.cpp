@@ -67,15 +67,21 @@ void SharedLimits::visitCall(const CallExpr *Call) {
   }
   if (!Raises && Callee && (Callee->hasBody() || alwaysReturns(Callee)))
     return;
+  std::optional<Integer> Stated = Raises && nameOf(Callee) == "cudaFuncSetAttribute"
+                                      ? constantValue(Call->getArg(2), Callee->getASTContext())
+                                      : std::nullopt;
   for (const Expr *Argument : Call->arguments()) {
     const Expr *Passed = withoutAddress(Argument);
     const auto *Ref = dyn_cast<DeclRefExpr>(Passed);
     QualType Type = Passed->getType();
-    if (Ref && isa<FunctionDecl>(Ref->getDecl()))
-      Raised.insert(Ref->getDecl()->getCanonicalDecl());
-    else if (!Type.isNull())
+    if (Ref && isa<FunctionDecl>(Ref->getDecl())) {
+      Integer &Most = Raised[Ref->getDecl()->getCanonicalDecl()];
+      Most = std::max(Most, Stated.value_or(LongType.max()));
+      Launched = Passed;
+    } else if (!Type.isNull()) {
       RaisesIndirectly |= Type->isFunctionType() || Type->isFunctionPointerType() ||
                           Type->isVoidPointerType() || (Raises && Type->isPointerType());
+    }
   }
 }
 
@@ -98,12 +104,12 @@ void SharedLimits::visit(const Stmt *S, const FunctionDecl *Function) {
     Takers[Ref->getDecl()->getCanonicalDecl()].push_back(Function);
 }
 
-bool SharedLimits::mayRaise(const FunctionDecl *Kernel,
-                            llvm::function_ref<bool(const FunctionDecl *)> Launches) const {
-  return Raised.contains(Kernel->getCanonicalDecl()) ||
-         llvm::any_of(Takers.lookup(Kernel->getCanonicalDecl()), [&](const FunctionDecl *Taker) {
-           return RaisesIndirectly || !Launches(Taker);
-         });
+Integer SharedLimits::limitOf(const FunctionDecl *Kernel,
+                              llvm::function_ref<bool(const FunctionDecl *)> Launches) const {
+  bool Escapes =
+      llvm::any_of(Takers.lookup(Kernel->getCanonicalDecl()),
+                   [&](const FunctionDecl *Taker) { return RaisesIndirectly || !Launches(Taker); });
+  return Escapes ? LongType.max() : Raised.lookup(Kernel->getCanonicalDecl());
 }
 
 bool SharedLimits::mayBeRaisedUnparsed(const FunctionDecl *Kernel) const {

@@ -267,8 +267,8 @@ SourceIndex::templatesBeyond(const llvm::DenseSet<Location> &Reached) const {
   return Result;
 }
 
-bool SourceIndex::mayRaiseSharedLimit(const FunctionDecl *Kernel) const {
-  return Limits.mayRaise(Kernel, [&](const FunctionDecl *F) { return leadsToLaunch(F); });
+Integer SourceIndex::sharedLimitOf(const FunctionDecl *Kernel) const {
+  return Limits.limitOf(Kernel, [&](const FunctionDecl *F) { return leadsToLaunch(F); });
 }
 
 std::vector<const FunctionDecl *> SourceIndex::entryPoints() const {

@@ -36,7 +36,7 @@ public:
   }
   const Writes &writes() const { return Written; }
   const Uploads &uploads() const { return Uploaded; }
-  bool mayRaiseSharedLimit(const clang::FunctionDecl *Kernel) const;
+  Integer sharedLimitOf(const clang::FunctionDecl *Kernel) const;
   bool mayRaiseSharedLimitUnparsed(const clang::FunctionDecl *Kernel) const {
     return Limits.mayBeRaisedUnparsed(Kernel);
   }

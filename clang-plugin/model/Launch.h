@@ -84,9 +84,9 @@ struct Launch {
   /// All that the host does to buffers in the evaluation that reached the launch. Launches that
   /// share this belong to one run of the program, and are neighbours in the FileModel.
   std::shared_ptr<const std::vector<HostUse>> Uses;
-  /// The kernel may have been allowed more than the default of dynamic shared memory.
-  bool MayRaiseSharedLimit = true;
-  /// Some of the file failed to parse, and may have done so too.
+  /// The most dynamic shared memory that the kernel may have been allowed. Zero for the default.
+  Integer SharedLimit = LongType.max();
+  /// Some of the file failed to parse, and may have raised that.
   bool MayRaiseUnparsed = false;
   /// The blocks that form a cluster, of which the grid must be a multiple.
   std::array<Integer, NumAxes> Cluster{1, 1, 1};

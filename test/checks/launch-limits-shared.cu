@@ -128,3 +128,14 @@ template <typename Kernel> static void start(Kernel kernel, float *data, int byt
 }
 
 void throughWrapper(float *data) { start(stage<19>, data, Large); }
+
+void raisedTooLittle(float *data, bool most) {
+  cudaFuncSetAttribute(stage<20>, cudaFuncAttributeMaxDynamicSharedMemorySize, Large);
+  stage<20><<<1, 128, Large>>>(data); // launch-limits: clean
+  stage<20><<<1, 128, Large + 4>>>(data); // launch-limits: finding
+  // CHECK: :[[@LINE-1]]:3: warning: {{.*}} it asks for 65540 bytes of shared memory, and the limit is 65536 unless cudaFuncSetAttribute raises it further
+  cudaFuncSetAttribute(stage<21>, cudaFuncAttributeMaxDynamicSharedMemorySize, Large);
+  if (most)
+    cudaFuncSetAttribute(stage<21>, cudaFuncAttributeMaxDynamicSharedMemorySize, 2 * Large);
+  stage<21><<<1, 128, 2 * Large>>>(data); // launch-limits: clean
+}

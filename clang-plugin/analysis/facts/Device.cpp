@@ -23,10 +23,10 @@ std::optional<Refusal> refusalOf(const Dim3 &Grid, const Dim3 &Block, const Kern
 }
 
 std::optional<Refusal> refusalOfShared(Integer Bytes, const Launch &L) {
-  static constexpr Integer DefaultLimit = 48 << 10;
-  if (L.MayRaiseSharedLimit || Bytes <= DefaultLimit)
+  Integer Limit = std::max(L.SharedLimit, DefaultSharedBytes);
+  if (Bytes <= Limit || L.SharedLimit == LongType.max())
     return std::nullopt;
-  return Refusal{Refusal::Kind::SharedBytes, true, 0, Bytes, DefaultLimit};
+  return Refusal{Refusal::Kind::SharedBytes, true, 0, Bytes, Limit};
 }
 
 Term acceptance(const Shape &Grid, const Shape &Block, const KernelSummary &Kernel,

@@ -14,6 +14,8 @@ inline constexpr Integer WarpSize = 32;
 inline constexpr Integer MaxThreads = 1024;
 /// No device gives a block more shared memory than this.
 inline constexpr Integer MostSharedBytes = 256 << 10;
+/// What a kernel may have unless it asks for more.
+inline constexpr Integer DefaultSharedBytes = 48 << 10;
 
 inline Integer volume(const Dim3 &D) { return D[0] * D[1] * D[2]; }
 

@@ -53,9 +53,10 @@ static Integer staticSharedBytes(const BoundLaunch &Bound) {
 
 static std::optional<LimitFinding> findSharedRefusal(Facts &F) {
   Term Bytes = F.Bound.SharedBytes;
-  if (F.Bound.L.MayRaiseSharedLimit || Bytes->is(0))
+  if (F.Bound.L.SharedLimit == LongType.max() || Bytes->is(0))
     return std::nullopt;
-  Integer Static = staticSharedBytes(F.Bound);
+  // A raised limit is of the dynamic bytes alone.
+  Integer Static = F.Bound.L.SharedLimit == 0 ? staticSharedBytes(F.Bound) : 0;
   auto RefusalAt = [&](const Sample &S) {
     F.Tried.enter(S);
     Range Asked = F.Values.range(Bytes);
