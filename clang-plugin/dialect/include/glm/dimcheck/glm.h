@@ -1,6 +1,6 @@
 // The commonly used part of GLM, for checkouts that lack it: projects often keep it as a submodule.
-// Vectors can hold sizes and indices, so what makes or changes one has a body. GLM also accepts
-// C++11, and these names stay clear of a project's macros.
+// Vectors can hold sizes and indices, so what makes or changes one has a body. This must parse as
+// C++11, as GLM does.
 #pragma once
 #pragma clang system_header
 
