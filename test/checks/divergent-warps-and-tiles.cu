@@ -112,3 +112,18 @@ __global__ void sumOfKept(float *total, const float *in) {
 void dataDecides(float *total, const float *in, int rows) {
   sumOfKept<<<rows, 128>>>(total, in); // divergent-barrier: undecided depends-on-data
 }
+
+#include <cuda/atomic>
+
+__global__ void sumByOperator(cuda::atomic<float> *total, const float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  float v = warpSum(x[i]);
+  if (threadIdx.x % 32 == 0)
+    *total += v;
+}
+void addsByOperator(cuda::atomic<float> *total, const float *x, int n) {
+  sumByOperator<<<(n + 255) / 256, 256>>>(total, x, n); // divergent-barrier: finding
+  // CHECK: :[[@LINE-1]]:3: warning: threads of 'sumByOperator' diverge at '__shfl_down_sync'
+}

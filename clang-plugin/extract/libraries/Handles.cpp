@@ -98,10 +98,12 @@ static Meaning applyToElement(Machine &M, const Invocation &Call, const Value &P
   }
   Value Result = M.Objects.lazy(Op::Exchange, "an atomic", From);
   Integer Bytes = sizeOf(Element, M.At.context());
+  bool Adds =
+      llvm::is_contained({OO_PlusEqual, OO_MinusEqual}, Call.Callee->getOverloadedOperator());
   if (Reads)
     M.Kernel->access(Access::Kind::Load, Place, Bytes, Call.Call, From);
   else
-    M.Kernel->atomic(nameOf(Call.Callee), Place, Bytes, Call.Call, From);
+    M.Kernel->atomic(Adds ? "fetch_add" : nameOf(Call.Callee), Place, Bytes, Call.Call, From);
   if (nameOf(Call.Callee).starts_with("compare_exchange"))
     M.Objects.forgetPointees(Call.Arguments[0], Result);
   return resultOf(M, Call.Call, Result);
