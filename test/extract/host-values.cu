@@ -540,3 +540,8 @@ void oneFewer(float *x, int offsets) {
   if (unsigned blocks = whole + (rest == 0 ? 0 : 1))
     clearRows<<<blocks, 128>>>(x, rows); // grid-coverage: clean
 }
+
+void rangeInBytes(float *first, float *last) {
+  long bytes = (char *)last - (char *)first;
+  clear<<<(bytes / 4 + 255) / 256, 256>>>(first, last - first); // grid-coverage: undecided
+}

@@ -100,14 +100,15 @@ Value comparePointers(Machine &M, BinaryOperatorKind Kind, const Value &A, const
 
 std::optional<Value> pointerDistance(Machine &M, const Value &From, const Value &To,
                                      QualType Element) {
+  Term Each = M.Terms.constant(sizeOf(Element, M.At.context()));
   if (From.Target == To.Target)
-    return Value::number(M.Terms.wide(Op::Div, M.Terms.wide(Op::Sub, To.Number, From.Number),
-                                      M.Terms.constant(sizeOf(Element, M.At.context()))));
-  // The two ends of a range that the caller chose.
+    return Value::number(
+        M.Terms.wide(Op::Div, M.Terms.wide(Op::Sub, To.Number, From.Number), Each));
+  // The two ends of a range that the caller chose. In other units, its length is another input.
   if (!M.Host || !From.Target->Preexisting || !To.Target->Preexisting || !From.Number->is(0) ||
       !To.Number->is(0))
     return std::nullopt;
-  return M.Known.ask(Question(From.Target).add(To.Target).add(From.Number), [&] {
+  return M.Known.ask(Question(From.Target).add(To.Target).add(Each), [&] {
     return Value::number(M.Terms.input(
         LongType, M.Terms.save(To.Target->Name + " - " + From.Target->Name), InputKind::Size));
   });
