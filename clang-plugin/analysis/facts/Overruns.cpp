@@ -275,11 +275,10 @@ static std::optional<Overrun> findUseOfNoMemory(Facts &F) {
     if (A.Target->Where != Buffer::Space::DynamicShared || !A.Capacity ||
         A.How == Access::Kind::Escape)
       continue;
-    KnownGuards Guards = knownGuards(A, OnVarying, DataGuards::Heed);
-    if (Guards.Unknown || llvm::any_of(A.Guards, [&](const Guard &G) {
-          return G.Condition->uses(OnOpaque) || IsMode(A, G);
-        }))
+    if (llvm::any_of(A.Guards,
+                     [&](const Guard &G) { return G.Condition->uses(OnOpaque) || IsMode(A, G); }))
       continue;
+    KnownGuards Guards = knownGuards(A, OnVarying, DataGuards::Heed);
     for (const Sample &S : F.Tried.usual()) {
       F.Tried.enter(S);
       if (!S.runs() || !S.Typical || F.Search.find(S, A, Guards.Modelled) != Answer::Found ||

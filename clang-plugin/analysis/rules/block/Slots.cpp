@@ -290,11 +290,11 @@ bool BlockTrial::usesUnfilledTable(const BoundAccess &Use) {
         return intersect(directLeavesOf(G.Condition, OnOpaque), Data);
       }))
     return false;
-  auto Fills = [&](Integer Offset, const Dim3 &Block) {
+  auto FillsLast = [&](const Dim3 &Block) {
     Sample Other = S;
     Other.Block = Block;
     return findToucher(
-        F, Other, {Use.Target, Offset},
+        F, Other, {Use.Target, Last},
         [&](const BoundAccess &A) {
           return A.How != Access::Kind::Load && A.How != Access::Kind::Atomic && mayPrecede(A, Use);
         },
@@ -305,7 +305,7 @@ bool BlockTrial::usesUnfilledTable(const BoundAccess &Use) {
     return A.Target == Use.Target && A.How == Access::Kind::Store &&
            (isPromised(F, A) || (A.Stored && variesWith(F, A.Stored, on(Register::BlockIdx))));
   };
-  return Fills(Last, S.Block) == Answer::None && Fills(Last, largerBlock()) == Answer::Found &&
+  return FillsLast(S.Block) == Answer::None && FillsLast(largerBlock()) == Answer::Found &&
          llvm::none_of(F.Bound.Accesses, IsSized) &&
          broken(Assumed::MoreThreads, Use.Loc, Use.Target, Last / Use.elementBytes());
 }
