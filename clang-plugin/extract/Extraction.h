@@ -46,11 +46,10 @@ public:
   /// Whether visible code sets \p D, and only to values that it computes or tests.
   bool isConstrained(const clang::ValueDecl *D);
 
-  /// A function or loop ran out of steps. A function is not tried again.
-  void noteTooCostly(const clang::FunctionDecl *Definition) { TooCostly.insert(Definition); }
-  bool isTooCostly(const clang::FunctionDecl *Definition) const {
-    return TooCostly.contains(Definition);
-  }
+  using Code = llvm::PointerUnion<const clang::FunctionDecl *, const clang::Stmt *>;
+  /// A function or loop ran out of steps. It is not tried again on the host.
+  void noteTooCostly(Code Costly) { TooCostly.insert(Costly); }
+  bool isTooCostly(Code Costly) const { return TooCostly.contains(Costly); }
   /// How many instances have proved too large, of those that were asked for where \p Kernel was.
   unsigned &tooLargeLike(const clang::FunctionDecl *Kernel) {
     return TooLarge[{Kernel->getTemplateInstantiationPattern(),
@@ -93,7 +92,7 @@ private:
   llvm::DenseSet<Location> AfterGetter, Reported;
   bool SawSetter = false;
   bool FollowSetters = false;
-  llvm::DenseSet<const clang::FunctionDecl *> TooCostly;
+  llvm::DenseSet<Code> TooCostly;
   llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>, unsigned> TooLarge;
   llvm::DenseMap<const clang::Stmt *, llvm::SmallVector<const clang::ValueDecl *, 2>> LoopVariables;
   llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<KernelInterface>> Kernels;

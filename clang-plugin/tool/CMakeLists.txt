@@ -31,15 +31,18 @@ add_library(dimcheck-tool STATIC
   run/Definitions.cpp
   run/HeaderPlan.cpp
   run/IdleUnit.cpp
+  run/LeanLibraries.cpp
   run/Locator.cpp
   run/Parse.cpp
   run/PrecompiledHeaders.cpp
+  run/Prints.cpp
   run/Progress.cpp
   run/Run.cpp
   run/SkippedCode.cpp
   run/TextDeclarations.cpp
   run/UnitAnalysis.cpp
-  run/UnusedFunctions.cpp
+  run/UnusedCode.cpp
+  run/Usage.cpp
   run/Wire.cpp
   run/Workers.cpp)
 dimcheck_use_clang(dimcheck-tool)

@@ -30,9 +30,23 @@ bool Recovery::overwrite(SourceLocation Loc, StringRef With, const SourceManager
   if (!Entry)
     return false;
   Originals.try_emplace(Entry->getName(), Sources.getBufferData(File));
-  Edited.try_emplace(Entry->getName().str(), Sources.getBufferData(File))
-      .first->second.replace(Offset, With.size(), With);
+  Edited[Entry->getName().str()][Offset] = With;
   return true;
+}
+
+void Recovery::applyEdits(SourceManager &Sources) const {
+  for (const auto &[Path, Edits] : Edited) {
+    OptionalFileEntryRef File = Sources.getFileManager().getOptionalFileRef(Path);
+    auto Buffer = File ? Sources.getMemoryBufferForFileOrNone(*File) : std::nullopt;
+    if (!Buffer)
+      continue;
+    std::string Text = Buffer->getBuffer().str();
+    // This parse may have blanks for a declaration that an earlier one read.
+    for (const auto &[Offset, With] : Edits)
+      if (!Buffer->getBuffer().substr(Offset, With.size()).trim().empty())
+        Text.replace(Offset, With.size(), With);
+    Sources.overrideFileContents(*File, llvm::MemoryBuffer::getMemBufferCopy(Text, Path));
+  }
 }
 
 StringRef Recovery::originalText(FileID File, const SourceManager &Sources) const {

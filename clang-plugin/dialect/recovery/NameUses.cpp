@@ -2,6 +2,7 @@
 
 #include "dialect/recovery/AbsentNames.h"
 #include "clang/AST/Decl.h"
+#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 
@@ -209,6 +210,13 @@ void readUse(const TokenLog &Tokens, Index At, AbsentName &Name, Role Least) {
   Last->Is = std::max({Last->Is, Least, roleOf(Tokens, Begin, End)});
   Last->IsElement |= !Tokens.nameAt(End).empty() && Tokens[End + 1].is(tok::l_square) &&
                      Tokens[End + 2].isNot(tok::r_square);
+  // Each product with an object costs hundreds of overloads, and this one is likely a constant.
+  Last->Uses.AsOperand |= Last->Is == Role::Value &&
+                          llvm::none_of(Tokens.nameAt(At), isLowercase) &&
+                          (Tokens[End].isOneOf(tok::star, tok::slash, tok::percent) ||
+                           Tokens[Begin - 1].isOneOf(tok::slash, tok::percent) ||
+                           (Tokens[Begin - 1].is(tok::star) &&
+                            Tokens[Begin - 2].isOneOf(tok::identifier, tok::numeric_constant)));
   if (Tokens[End].is(tok::l_paren))
     End = Tokens.afterBrackets(End);
   Last->Uses.AsObject |= Tokens[End].isOneOf(tok::period, tok::arrow, tok::l_square);

@@ -190,10 +190,7 @@ void Recovery::prepare(Preprocessor &PP) {
   Tokens = {};
   Tokens.record(PP);
   PP.setPredefines(PP.getPredefines() + "\n" + declarations());
-  for (const auto &[Path, Text] : Edited)
-    if (OptionalFileEntryRef File = PP.getFileManager().getOptionalFileRef(Path))
-      PP.getSourceManager().overrideFileContents(*File,
-                                                 llvm::MemoryBuffer::getMemBufferCopy(Text, Path));
+  applyEdits(PP.getSourceManager());
 }
 
 void Recovery::noteError(const Diagnostic &Info, const Sema &Analysis) {

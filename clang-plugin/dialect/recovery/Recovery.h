@@ -68,6 +68,7 @@ private:
 
   // Edits.cpp
   static std::string macrosOfEdits();
+  void applyEdits(clang::SourceManager &Sources) const;
   bool overwrite(clang::SourceLocation Loc, llvm::StringRef With,
                  const clang::SourceManager &Sources);
   void readAsField(TokenLog::Index Open, const clang::SourceManager &Sources);
@@ -87,7 +88,8 @@ private:
   std::set<std::string, std::less<>> Clashing; ///< Names that the user declares after all.
   /// The scope of each name in a declaration such as `using a::b::name;`.
   std::map<std::string, std::vector<std::string>, std::less<>> Imports;
-  std::map<std::string, std::string> Edited; ///< The text to read in place of a file's.
+  /// For each file, the texts to read in place of its own, by their offsets.
+  std::map<std::string, std::map<unsigned, std::string>> Edited;
   llvm::StringMap<std::string> Originals;
   std::vector<Hidden> HiddenErrors;
   unsigned Parses = 0;

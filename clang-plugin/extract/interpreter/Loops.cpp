@@ -72,7 +72,6 @@ static bool summarise(Machine &M, LoopParts &Parts) {
 /// Runs one iteration with all that the loop may change unknown, and the first as it is if that
 /// hides something from a launch. It leaves those values unknown.
 static void runBlind(Machine &M, LoopParts &Parts) {
-  M.File.noteTooCostly(nullptr);
   llvm::DenseSet<const Decl *> Exposed = variablesExposedIn(Parts.statement());
   auto Forget = [&] {
     forgetVariables(M, M.Objects.unknown(Reason::TooComplex, "a loop is too costly to follow"),
@@ -106,13 +105,16 @@ void executeLoop(Machine &M, const Stmt *Statement) {
     return;
   ControlFlow::Join End = M.Flow.open();
   llvm::SaveAndRestore Break(M.Scope.frame().Break, &End);
-  {
+  if (!M.Host || !M.File.isTooCostly(Statement)) {
     auto Limit = M.Steps.allow(HostSteps);
     if ((Parts.unroll() || summarise(M, Parts)) && !M.Steps.spent()) {
       M.Flow.close(End);
       return;
     }
   }
+  // If the steps of the code around it ran out, that is noted in its turn.
+  if (!M.Steps.spent())
+    M.File.noteTooCostly(Statement);
   M.Flow.rewind(End.Start);
   runBlind(M, Parts);
 }

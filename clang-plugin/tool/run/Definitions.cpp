@@ -19,6 +19,7 @@ static constexpr size_t MaxBytesParsed = size_t(200) << 20;
 static constexpr size_t MaxFilesSearched = 2000;
 /// No function has this name, so the index answers with all of its sources.
 static constexpr llvm::StringLiteral AnySource = "*";
+static constexpr llvm::StringLiteral UseMark = "?";
 
 /// Equal for two declarations in different ASTs when a linker would join them.
 static std::string signature(const FunctionDecl &Function) {
@@ -46,10 +47,13 @@ void DefinitionIndex::build() {
   stamp();
   if (std::exchange(IsBuilt, true) || Units.size() < 2)
     return;
-  for (const auto &[File, Source] : Units)
-    if (auto Buffer = llvm::expectedToOptional(readFile(File)))
+  for (const auto &[File, Source] : Units) {
+    if (auto Buffer = llvm::expectedToOptional(readFile(File))) {
       for (const std::string &Name : outlineDefinitions((*Buffer)->getBuffer()))
         Definers[Name].push_back(Source);
+      Words.emplace_back(Source, (*Buffer)->getBuffer());
+    }
+  }
   llvm::append_range(Definers[AnySource], llvm::make_second_range(Units));
   for (const Unit *Source : Definers.lookup("main"))
     Programs.insert(Source->File);
@@ -73,9 +77,19 @@ uint64_t DefinitionIndex::hashOfSources(StringRef Name) {
   return hashOfBuilt(Name);
 }
 
+std::vector<const Unit *> DefinitionIndex::sourcesOf(StringRef Name) const {
+  if (!Name.consume_front(UseMark))
+    return Definers.lookup(Name);
+  std::vector<const Unit *> Using;
+  for (const auto &[Source, Filter] : Words)
+    if (Filter.mayHave(Name))
+      Using.push_back(Source);
+  return Using;
+}
+
 uint64_t DefinitionIndex::hashOfBuilt(StringRef Name) const {
   uint64_t Sum = 0;
-  for (const Unit *Source : Definers.lookup(Name))
+  for (const Unit *Source : sourcesOf(Name))
     Sum += hashOf({Source->File, Programs.contains(Source->File) ? "program" : ""});
   return Sum;
 }
@@ -162,6 +176,13 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
       Wrappers.insert_range(findCalls(Entry->path(), Names).Callers.keys());
   for (const auto &Wrapper : Wrappers)
     Names.insert(Wrapper.getKey());
+  llvm::DenseSet<const Unit *> Using;
+  for (StringRef Name : Names.keys()) {
+    std::string Use = (UseMark + Name).str();
+    observeSources(Use);
+    Using.insert_range(sourcesOf(Use));
+  }
+  llvm::erase_if(Near, [&](const Unit *Source) { return !Using.contains(Source); });
   std::vector<std::pair<const Unit *, std::vector<StringRef>>> Calling;
   for (const Unit *Source : Near) {
     std::vector<StringRef> Bound;
@@ -188,9 +209,9 @@ std::vector<const Unit *> DefinitionIndex::callers(llvm::StringSet<> Names,
 }
 
 std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Recovery &Repairs,
-                                               const llvm::StringSet<> &Launchers) {
+                                               const Purpose &For) {
   Unit Completed = completed(Source, Inference);
-  SkippedCode Skipped(Completed, Launchers);
+  SkippedCode Skipped(Completed, For);
   observe({Observation::Flags, Source.File, hashOf(clangFlags(Completed, SupportDir))});
   // Precompiled headers come first and may be more than the file includes, which may not do.
   for (std::string Headers = Precompiled(Source, Completed);;) {
@@ -200,7 +221,9 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
       return nullptr;
     Ast->run();
     BytesParsed += Ast->compiler().getASTContext().getASTAllocatedMemory();
-    if (Ast->MayBlameLibraries) {
+    if (Ast->MayBlameTrimming) {
+      Skipped.stopTrimming();
+    } else if (Ast->MayBlameLibraries) {
       Completed = withRealLibraries(std::move(Completed));
       Headers = Precompiled(Source, Completed);
     } else if (Headers.empty() || !Ast->MayBlameHeaders || !Ast->MissingHeaders.empty()) {
@@ -212,10 +235,10 @@ std::unique_ptr<Parse> OtherDefinitions::parse(const Unit &Source, dialect::Reco
 }
 
 void OtherDefinitions::parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source,
-                                  dialect::Recovery &Repairs, const llvm::StringSet<> &Launchers) {
+                                  dialect::Recovery &Repairs, const Purpose &For) {
   Ast->freeAtEnd();
   Ast.reset();
-  Ast = parse(Source, Repairs, Launchers);
+  Ast = parse(Source, Repairs, For);
 }
 
 void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
@@ -231,14 +254,15 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
   dialect::Recovery Repairs;
   Repairs.WantsEveryFunction = true;
   bool HasLearnt = false;
+  Purpose For{Purpose::Callers, Names};
   llvm::SaveAndRestore Apart(BytesParsed, size_t(0));
   for (const Unit *Source : Sources) {
     if (BytesParsed > MaxBytesParsed)
       break;
-    std::unique_ptr<Parse> Ast = parse(*Source, Repairs, Names);
+    std::unique_ptr<Parse> Ast = parse(*Source, Repairs, For);
     if (Ast && !Ast->MissingHeaders.empty() && !HasLearnt && Ast->couldImprove()) {
       HasLearnt = true;
-      parseAgain(Ast, *Source, Repairs, Names);
+      parseAgain(Ast, *Source, Repairs, For);
     }
     if (!Ast)
       continue;
@@ -274,11 +298,12 @@ const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source, Str
   Parsed &Result = Entry->second;
   if (!IsNew)
     return Result;
+  Purpose For{Purpose::Definitions, {}};
   Result.Repairs.WantsEveryFunction = true;
-  Result.Ast = parse(Source, Result.Repairs);
+  Result.Ast = parse(Source, Result.Repairs, For);
   bool NeedsStandIns = Result.Ast && lacksHeaderFor(*Result.Ast, Name);
   while (NeedsStandIns && Result.Ast && BytesParsed <= MaxBytesParsed && Result.Ast->couldImprove())
-    parseAgain(Result.Ast, Source, Result.Repairs);
+    parseAgain(Result.Ast, Source, Result.Repairs, For);
   if (!Result.Ast)
     return Result;
   for (const FunctionDecl *Function : Result.Ast->userFunctions())

@@ -4,6 +4,7 @@
 #include "extract/DefinitionFinder.h"
 #include "tool/project/Project.h"
 #include "tool/run/Parse.h"
+#include "tool/run/WordFilter.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 
@@ -37,6 +38,8 @@ private:
   /// Whether a call of \p Name in \p Caller is more likely meant for another source than \p
   /// Definer.
   bool hasNearerDefinition(llvm::StringRef Name, const Unit &Caller, const Unit &Definer) const;
+  /// The sources that may define \p Name, or that may have it at all if it starts with UseMark.
+  std::vector<const Unit *> sourcesOf(llvm::StringRef Name) const;
   uint64_t hashOfBuilt(llvm::StringRef Name) const;
 
   llvm::MapVector<llvm::StringRef, const Unit *> Units;
@@ -44,6 +47,7 @@ private:
   std::optional<uint64_t> Stamp;
   llvm::StringMap<std::vector<const Unit *>> Definers;
   llvm::StringSet<> Programs;
+  std::vector<std::pair<const Unit *, WordFilter>> Words;
 };
 
 /// Finds the functions that one unit only declares, by parsing other sources on demand.
@@ -68,12 +72,11 @@ private:
   };
   /// A source is parsed once, or again with stand-ins if its function \p Name is refused.
   const Parsed &parsed(const Unit &Source, llvm::StringRef Name);
-  /// Null if clang refuses it. \p Launchers are as for SkippedCode.
-  std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery &Repairs,
-                               const llvm::StringSet<> &Launchers = {});
+  /// Null if clang refuses it.
+  std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery &Repairs, const Purpose &For);
   /// Frees \p Ast first, so that only one of the two is in memory.
   void parseAgain(std::unique_ptr<Parse> &Ast, const Unit &Source, dialect::Recovery &Repairs,
-                  const llvm::StringSet<> &Launchers = {});
+                  const Purpose &For);
 
   const Unit &User;
   const DefinitionIndex &Index;

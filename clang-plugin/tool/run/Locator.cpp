@@ -24,7 +24,7 @@ Location Locator::at(SourceLocation Loc) {
   Result.File = Path->second;
   Result.Line = Sources.getLineNumber(File, Offset);
   Result.Column = Sources.getColumnNumber(File, Offset);
-  StringRef Line = Repairs.originalText(File, Sources).substr(Offset + 1 - Result.Column);
+  StringRef Line = Ast.originalText(File).substr(Offset + 1 - Result.Column);
   if (Result.Line == 1 && Result.Column > 3 && Line.consume_front("\xEF\xBB\xBF"))
     Result.Column -= 3;
   Line = Line.take_front(MaxLineBytes).take_until([](char C) { return C == '\n' || C == '\r'; });
@@ -48,7 +48,7 @@ SourceLocation Locator::find(StringRef Path, unsigned Offset) {
 uint64_t Locator::fileHash(SourceLocation Loc) {
   auto [Hash, IsNew] = Hashes.try_emplace(Sources.getFileID(Loc));
   if (IsNew)
-    Hash->second = llvm::xxh3_64bits(Repairs.originalText(Hash->first, Sources));
+    Hash->second = llvm::xxh3_64bits(Ast.originalText(Hash->first));
   return Hash->second;
 }
 

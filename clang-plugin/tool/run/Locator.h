@@ -1,8 +1,8 @@
 #ifndef DIMCHECK_TOOL_RUN_LOCATOR_H
 #define DIMCHECK_TOOL_RUN_LOCATOR_H
 
-#include "dialect/recovery/Recovery.h"
 #include "tool/Results.h"
+#include "tool/run/Parse.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -11,8 +11,7 @@ namespace dimcheck::tool {
 /// Turns clang's locations into ones that outlive the parse.
 class Locator {
 public:
-  Locator(const clang::SourceManager &Sources, const dialect::Recovery &Repairs)
-      : Sources(Sources), Repairs(Repairs) {}
+  explicit Locator(Parse &Ast) : Sources(Ast.compiler().getSourceManager()), Ast(Ast) {}
 
   /// Where \p Loc is written, or where its macro is used. No file if it has no place in one.
   Location at(clang::SourceLocation Loc);
@@ -25,7 +24,7 @@ public:
 
 private:
   const clang::SourceManager &Sources;
-  const dialect::Recovery &Repairs;
+  const Parse &Ast;
   llvm::StringMap<clang::FileID> Files;
   llvm::DenseMap<clang::FileID, std::string> Paths;
   llvm::DenseMap<clang::FileID, uint64_t> Hashes;

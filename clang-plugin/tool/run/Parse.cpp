@@ -6,6 +6,7 @@
 #include "tool/Files.h"
 #include "tool/cache/Observations.h"
 #include "tool/project/Project.h"
+#include "tool/run/LeanLibraries.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticAST.h"
@@ -65,6 +66,7 @@ public:
       Owner.mendDefinition(*Definition);
     return Skipped.skipBody(*Function, Owner.compiler().getPreprocessor());
   }
+  void HandleTagDeclDefinition(TagDecl *Class) override { dropHalfConversions(*Class); }
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
     Skipped.trimInstantiation(*Function);
   }
@@ -244,6 +246,8 @@ bool Parse::begin(std::unique_ptr<FrontendAction> With) {
     return false;
   Action = std::move(With);
   Preprocessor &PP = Compiler->getPreprocessor();
+  Skipped.trimHeaders(PP.getSourceManager());
+  dropLibraryAssertions(PP);
   dialect::readNvccDialect(PP);
   // As readNvccDialect() does, but for C and C++ too.
   PP.getDiagnostics().setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, {});
@@ -317,6 +321,12 @@ void Parse::restoreHiddenErrors() {
   CurableErrors += Repairs->hiddenErrors().size();
   for (const auto &Hidden : Repairs->hiddenErrors())
     MayBlameLibraries |= !LibrariesDir.empty() && lacksLibraryName(Hidden.Message);
+}
+
+StringRef Parse::originalText(FileID File) const {
+  const SourceManager &Sources = Compiler->getSourceManager();
+  StringRef Untrimmed = Skipped.untrimmed(Sources.getFileEntryForID(File));
+  return Untrimmed.empty() ? Repairs->originalText(File, Sources) : Untrimmed;
 }
 
 bool Parse::mayBlameTorch() const {
@@ -401,6 +411,11 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   }
   if (isHarmless(Info))
     return;
+  if (!MayBlameTrimming) {
+    SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    MayBlameTrimming = Skipped.mayBlameTrimming(Message);
+  }
   if (Repairs && Compiler && Compiler->hasSema())
     Repairs->noteError(Info, Compiler->getSema());
   if (IsGuessing && Level != DiagnosticsEngine::Fatal)

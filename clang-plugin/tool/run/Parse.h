@@ -55,6 +55,9 @@ public:
 
   clang::CompilerInstance &compiler() { return *Compiler; }
 
+  /// \p File as the user saved it. The parser may have read another text of the same length.
+  llvm::StringRef originalText(clang::FileID File) const;
+
   /// For the parser, before it reads the body of \p Definition.
   void mendDefinition(clang::FunctionDecl &Definition);
 
@@ -79,6 +82,8 @@ public:
   bool MayBlameHeaders = false;
   /// Whether some error could come of what the built-in CUB, Thrust or cooperative groups lack.
   bool MayBlameLibraries = false;
+  /// Whether some error is about a declaration that was left out as unused.
+  bool MayBlameTrimming = false;
   /// Those of a kind that more declarations could cure.
   unsigned CurableErrors = 0;
   std::optional<Problem> Fatal; ///< The error at which clang gave up.

@@ -2,7 +2,7 @@
 #include "dialect/Installation.h"
 #include "dialect/SampledCode.h"
 #include "tool/Files.h"
-#include "tool/run/UnusedFunctions.h"
+#include "tool/cache/Observations.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -144,7 +144,7 @@ const FunctionDecl *lambdaDispatchedBy(const FunctionDecl &Function, const Funct
   return nullptr;
 }
 
-/// How findUnusedFunctions() calls \p Function.
+/// How UnusedCode calls \p Function.
 std::string keyOf(const FunctionDecl &Function) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
   auto NameOf = [](const NamedDecl *D) { return D && D->getIdentifier() ? D->getName() : ""; };
@@ -154,16 +154,47 @@ std::string keyOf(const FunctionDecl &Function) {
 
 } // namespace
 
-SkippedCode::SkippedCode(const Unit &Source, const llvm::StringSet<> &Launchers)
+SkippedCode::SkippedCode(const Unit &Source, const Purpose &For)
     : ToolkitDir(Source.Toolkit ? Source.Toolkit->headerRoot() : "") {
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
-  std::vector<StringRef> Uses(Source.Flags.Macros.begin(), Source.Flags.Macros.end()), Headers;
-  for (const std::string &File : Source.Includes.Files)
-    if (!errorToBool(readFile(File).moveInto(Buffers.emplace_back())))
-      (File == Source.File && Launchers.empty() ? Uses : Headers)
-          .push_back(Buffers.back()->getBuffer());
-  Unused = std::make_shared<llvm::StringSet<>>(
-      Headers.empty() ? llvm::StringSet<>() : findUnusedFunctions(Uses, Headers, Launchers));
+  auto Found = std::make_shared<Findings>();
+  std::vector<StringRef> Uses, Others;
+  for (const std::string &File : Source.Includes.Files) {
+    std::unique_ptr<llvm::MemoryBuffer> Buffer;
+    if (errorToBool(readFile(File).moveInto(Buffer)))
+      continue;
+    bool IsWhole = File == Source.File && For.Names.empty();
+    (IsWhole ? Uses : Others).push_back(Buffer->getBuffer());
+    Found->Files.insert(IsWhole ? Found->Files.begin() : Found->Files.end(), std::move(Buffer));
+  }
+  if (!Found->Files.empty()) {
+    Uses.insert(Uses.begin(), Source.Flags.Macros.begin(), Source.Flags.Macros.end());
+    Found->Unused = findUnusedCode(Uses, Others, For);
+  }
+  Shared = std::move(Found);
+}
+
+void SkippedCode::trimHeaders(SourceManager &Sources) {
+  for (auto [Header, Text] : llvm::zip(
+           Shared->Files, llvm::drop_begin(Shared->Unused.Trimmed,
+                                           Shared->Unused.Trimmed.size() - Shared->Files.size()))) {
+    StringRef Path = Header->getBufferIdentifier();
+    // The compiler itself may look for a name in a system header, which may be precompiled too.
+    if (Text.empty() || !Trims || isWithin(Path, ToolkitDir) ||
+        Header->getBuffer().contains("system_header"))
+      continue;
+    if (OptionalFileEntryRef File = Sources.getFileManager().getOptionalFileRef(Path)) {
+      observeFile(Path);
+      Originals[&File->getFileEntry()] = Header->getBuffer();
+      Sources.overrideFileContents(*File, llvm::MemoryBufferRef(Text, Path));
+    }
+  }
+}
+
+bool SkippedCode::mayBlameTrimming(StringRef Message) const {
+  // Names stand between quotes.
+  SmallVector<StringRef> Parts;
+  Message.split(Parts, '\'');
+  return Trims && Parts.size() > 1 && Shared->Unused.Names.contains(Parts[1]);
 }
 
 SkippedCode::Origin SkippedCode::originOf(const Decl &Function) {
@@ -195,7 +226,8 @@ bool SkippedCode::skipBody(const Decl &Function, Preprocessor &PP) {
     return false;
   // No function is unused in a file where a macro hides a brace.
   if (From == Origin::User &&
-      (Function.getParentFunctionOrMethod() || !Unused->contains(keyOf(*Function.getAsFunction()))))
+      (!Trims || Function.getParentFunctionOrMethod() ||
+       !Shared->Unused.Functions.contains(keyOf(*Function.getAsFunction()))))
     return false;
   jumpToClosingBrace(PP);
   return true;

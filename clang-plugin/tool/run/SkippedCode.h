@@ -2,20 +2,29 @@
 #define DIMCHECK_TOOL_RUN_SKIPPEDCODE_H
 
 #include "tool/project/Unit.h"
+#include "tool/run/UnusedCode.h"
 #include "clang/AST/Decl.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace dimcheck::tool {
 
-/// Leaves out of a parse the function bodies that cannot affect the analysis, which are most of it:
-/// those of the libraries, and the unused ones of the user's headers. The analysis models the
+/// Leaves out of a parse the code that cannot affect the analysis, which is most of it: the bodies
+/// of the libraries' functions, and what is unused in the user's headers. The analysis models the
 /// toolkit and the standard library by name, but a standard template such as std::for_each may be
 /// all that instantiates the user's code. Clang never skips a constexpr body.
 class SkippedCode {
 public:
-  /// If \p Launchers are given, only the code that leads to a call of those is wanted of \p Source.
-  explicit SkippedCode(const Unit &Source, const llvm::StringSet<> &Launchers = {});
+  explicit SkippedCode(const Unit &Source, const Purpose &For = {});
+
+  /// Has blanks read in place of the declarations that nothing names.
+  void trimHeaders(clang::SourceManager &Sources);
+  /// Whether the error \p Message is about one of those, as when a library's macro names it.
+  bool mayBlameTrimming(llvm::StringRef Message) const;
+  /// Keeps all of the user's code from now on.
+  void stopTrimming() { Trims = false; }
+  /// The text of \p File if it was trimmed. Otherwise empty.
+  llvm::StringRef untrimmed(const clang::FileEntry *File) const { return Originals.lookup(File); }
 
   /// Whether the parser, which has just come to the body of \p Function, should skip it. If so,
   /// this may move the lexer to its end.
@@ -33,13 +42,19 @@ private:
     Standard,
     StandardLeaf ///< The parts of it that work on text and numbers.
   };
+  struct Findings {
+    std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files; ///< The last of the texts.
+    UnusedCode Unused;
+  };
   Origin originOf(const clang::Decl &Function);
   bool isSurplus(const clang::FunctionDecl &Instance, clang::SourceLocation Place, uint64_t Spread);
   void sampleInstances(clang::FunctionDecl &Function);
 
   std::string ToolkitDir;
   /// Shared by the copies that are made for each parse.
-  std::shared_ptr<const llvm::StringSet<>> Unused;
+  std::shared_ptr<const Findings> Shared;
+  bool Trims = true;
+  llvm::DenseMap<const clang::FileEntry *, llvm::StringRef> Originals;
   llvm::DenseMap<clang::FileID, Origin> Origins;
   /// The instances of each template that were first asked for at each place, or with each lambda.
   llvm::DenseMap<std::pair<const clang::Decl *, clang::SourceLocation>,

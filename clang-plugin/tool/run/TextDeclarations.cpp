@@ -1,5 +1,6 @@
 #include "tool/run/TextDeclarations.h"
 #include "dialect/RawTokens.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -41,7 +42,8 @@ StringRef classOpenedBy(ArrayRef<Word> Head, const DenseSet<StringRef> &Macros) 
   bool IsClass = false;
   SmallVector<size_t, 16> Outer = outerWords(Head);
   for (size_t At : ArrayRef(Outer).drop_back(!Outer.empty())) {
-    auto [Kind, Text] = Head[At];
+    tok::TokenKind Kind = Head[At].Kind;
+    StringRef Text = Head[At].Text;
     if (Text == "enum" || Text == "typedef")
       return "";
     if (is_contained({"struct", "class", "union"}, Text))
@@ -51,6 +53,31 @@ StringRef classOpenedBy(ArrayRef<Word> Head, const DenseSet<StringRef> &Macros) 
   }
   return !Name.empty() && is_contained({tok::l_brace, tok::colon}, Head[Outer.back()].Kind) ? Name
                                                                                             : "";
+}
+
+/// Whether \p Name takes parentheses in a declaration and is not what that declares.
+bool isSpecifier(StringRef Name) {
+  return (Name.starts_with("__") && Name.ends_with("__")) ||
+         is_contained({"__asm", "__attribute", "__declspec", "__nonnull", "__pragma", "__typeof",
+                       "alignas", "decltype", "noexcept", "sizeof", "throw"},
+                      Name);
+}
+
+bool isOfLoopHint(const Word &Each) { return Each.Text.contains("unroll") || Each.Text == "loop"; }
+
+/// Whether \p Each, before a name with parentheses, makes a statement of it, as in a file that is
+/// included within a function.
+bool isOfStatement(const Word &Each) {
+  return is_contained({"delete", "do", "else", "new", "return", "throw"}, Each.Text) ||
+         !is_contained({tok::raw_identifier, tok::coloncolon, tok::star, tok::amp, tok::ampamp,
+                        tok::tilde, tok::string_literal, tok::l_paren},
+                       Each.Kind);
+}
+
+TextDeclaration memberOf(StringRef Class, ArrayRef<Word> Words) {
+  TextDeclaration Member{Words, "", Class};
+  Member.IsInClass = !Class.empty();
+  return Member;
 }
 
 bool opensNamespace(ArrayRef<Word> Head) {
@@ -68,7 +95,7 @@ StringRef aliasIn(ArrayRef<Word> Words, ArrayRef<size_t> Outer, bool HasCall) {
     return Words[1].Text == "namespace" ? "" : Name;
   if (End != tok::semi || HasCall)
     return "";
-  if (First == "typedef")
+  if (First == "typedef" || First == "extern")
     return any_of(Outer, [&](size_t At) { return Words[At].Kind == tok::comma; }) ? "" : Name;
   return is_contained({"struct", "class"}, Words[Outer.end()[-3]].Text) ? Name : "";
 }
@@ -102,17 +129,50 @@ private:
 } // namespace
 
 TextDeclarations::TextDeclarations(ArrayRef<StringRef> Texts) : Declared(Texts.size()) {
-  SmallVector<ArrayRef<Word>> Code;
   for (auto [Text, Into] : zip_equal(Texts, Declared))
     Code.push_back(Storage.emplace_back(readWords(Text, Into)));
+  for (size_t Known = -1; std::exchange(Known, StructuralMacros.size()) != StructuralMacros.size();)
+    for (const std::vector<TextDeclaration> &OfText : Declared)
+      for (const TextDeclaration &Macro : OfText)
+        if (!all_of(Macro.Words, [this](const Word &Each) { return isPlain(Each); }))
+          StructuralMacros.insert(Macro.Name);
   for (auto [Words, Into] : zip_equal(Code, Declared))
     readDeclarations(Words, Into);
+  for (std::vector<TextDeclaration> &OfText : Declared)
+    for (TextDeclaration &D : OfText) {
+      if (!D.Extent.empty() && any_of(D.Extent.drop_front(), std::mem_fn(&Word::FollowsInclude)))
+        D.Extent = {};
+      if (D.Name.empty() && D.Class.empty() && !D.Extent.empty())
+        D.Class = operandClassOf(D);
+    }
+}
+
+/// The one class of these texts that the operator \p D takes, which it then belongs to. Otherwise
+/// empty.
+StringRef TextDeclarations::operandClassOf(const TextDeclaration &D) const {
+  StringRef Found;
+  for (const Word &Each : D.Words.drop_until([](const Word &W) { return W.Text == "operator"; })
+                              .take_until([](const Word &W) { return W.Kind == tok::l_brace; }))
+    if (AllClasses.contains(Each.Text) &&
+        !is_contained({StringRef(), Each.Text}, std::exchange(Found, Each.Text)))
+      return "";
+  return Found;
+}
+
+/// Whether \p Each can neither open nor end a declaration. A library's macro in capitals may.
+bool TextDeclarations::isPlain(const Word &Each) const {
+  if (Each.Kind != tok::raw_identifier)
+    return !is_contained({tok::l_brace, tok::r_brace, tok::semi, tok::hashhash}, Each.Kind);
+  if (Macros.contains(Each.Text))
+    return !StructuralMacros.contains(Each.Text);
+  return Each.Text != "_Pragma" && (!Each.Text.contains('_') || any_of(Each.Text, isLower));
 }
 
 /// The words of \p Text outside directives. Its macros go to \p Into.
 std::vector<Word> TextDeclarations::readWords(StringRef Text, std::vector<TextDeclaration> &Into) {
-  std::vector<Word> Code, Directive;
+  std::vector<Word> Outside, Directive;
   Branches Conditions;
+  bool HasIncluded = false;
   SmallVector<bool> IsCall; // For each open bracket: whether a comma in it only separates.
   dialect::forEachRawToken(Text, [&](const Token &Tok, size_t End) {
     if ((Tok.isAtStartOfLine() || Tok.is(tok::eof)) && !Directive.empty()) {
@@ -122,18 +182,24 @@ std::vector<Word> TextDeclarations::readWords(StringRef Text, std::vector<TextDe
             {ArrayRef(Storage.emplace_back(Directive)).drop_front(3), Directive[2].Text});
         Into.back().IsMacro = true;
       }
-      Conditions.see(Directive.size() > 1 ? Directive[1].Text : "");
+      StringRef Kind = Directive.size() > 1 ? Directive[1].Text : "";
+      // A loop's hint must go where the loop goes.
+      if (Kind == "pragma" && any_of(Directive, isOfLoopHint))
+        append_range(Outside, Directive);
+      HasIncluded |= Kind == "include";
+      Conditions.see(Kind);
       Directive.clear();
     }
-    std::vector<Word> &To = Directive.empty() && Tok.isNot(tok::hash) ? Code : Directive;
+    std::vector<Word> &To = Directive.empty() && Tok.isNot(tok::hash) ? Outside : Directive;
     Word Last = To.empty() ? Word{tok::eof, ""} : To.back();
-    Word Next{Tok.getKind(), ""};
+    Word Next{Tok.getKind(), "", unsigned(End - Tok.getLength()), Tok.getLength()};
     if (Tok.isOneOf(tok::raw_identifier, tok::numeric_constant))
       Next.Text = Text.slice(End - Tok.getLength(), End);
     else if (Tok.is(tok::l_paren))
       IsCall.push_back(
           (Last.Kind == tok::raw_identifier && Last.Text != "return" &&
            !(&To == &Directive && To.size() == 3 && Tok.hasLeadingSpace())) ||
+          (To.size() > 1 && To.end()[-2].Text == "operator") ||
           is_contained({tok::r_paren, tok::r_square, tok::greater, tok::greatergreater},
                        Last.Kind));
     else if (Tok.is(tok::r_paren) && !IsCall.empty())
@@ -142,25 +208,38 @@ std::vector<Word> TextDeclarations::readWords(StringRef Text, std::vector<TextDe
       Next.Text = CommaMark;
     else if (Tok.is(tok::less) && Last.Kind == tok::lessless)
       Next.Text = LaunchMark;
-    if (&To == &Code)
+    if (&To == &Outside) {
       Conditions.see(Next);
+      Next.FollowsInclude = std::exchange(HasIncluded, false);
+    }
     To.push_back(Next);
   });
-  return Code;
+  return Outside;
 }
 
 void TextDeclarations::readDeclarations(ArrayRef<Word> Words, std::vector<TextDeclaration> &Into) {
   SmallVector<StringRef> Classes{""}; // Empty for a namespace.
+  SmallVector<size_t> Heads;          // Their places in Into.
+  bool IsRest = false;                // Of a declaration that has had a class in it.
   size_t Start = 0;
   int Depth = 0;
   for (auto [At, Each] : enumerate(Words)) {
     ArrayRef<Word> Own = Words.slice(Start, At + 1 - Start);
     StringRef Class = Depth == 0 && Each.Kind == tok::l_brace ? classOpenedBy(Own, Macros) : "";
     if (!Class.empty() || (Depth == 0 && Each.Kind == tok::l_brace && opensNamespace(Own))) {
+      // A class cannot be there without the one around it.
+      if (!Classes.back().empty())
+        Into.push_back(
+            memberOf(Class, Storage.emplace_back(1, Word{tok::raw_identifier, Classes.back()})));
+      Heads.push_back(Into.size());
       Into.push_back({Own, "", Class});
       Classes.push_back(Class);
     } else if (Depth == 0 && Each.Kind == tok::r_brace && Classes.size() > 1) {
       Class = Classes.pop_back_val();
+      TextDeclaration &Head = Into[Heads.pop_back_val()];
+      IsRest = !Class.empty();
+      if (!Class.empty())
+        readClassHead(Head, Each);
       Into.push_back({Own, "", Class});
       // An object that is declared with its class does not name it.
       if (!Class.empty() && Words[At + 1].Kind != tok::semi)
@@ -169,6 +248,11 @@ void TextDeclarations::readDeclarations(ArrayRef<Word> Words, std::vector<TextDe
       break;
     } else if (Depth == 0 && is_contained({tok::semi, tok::r_brace, tok::eof}, Each.Kind)) {
       classify(Own, Classes.back(), Into);
+      // A constructor's braces may only be those of an initialiser.
+      if (std::exchange(IsRest, Each.Kind == tok::r_brace && !Into.back().IsFunction) ||
+          (Each.Kind == tok::r_brace &&
+           is_contained({tok::comma, tok::l_brace, tok::ellipsis}, Words[At + 1].Kind)))
+        Into.back().Extent = {};
     } else if (Depth > 0 || Each.Kind != tok::colon || Own.size() != 2) { // As in `public:`.
       continue;
     }
@@ -179,9 +263,22 @@ void TextDeclarations::readDeclarations(ArrayRef<Word> Words, std::vector<TextDe
     Into.push_back({Words});
 }
 
+/// Lets the class that \p Head opens and \p End closes be left out, unless it is a specialisation,
+/// which a library may use unnamed, or a macro may hide where it starts.
+void TextDeclarations::readClassHead(TextDeclaration &Head, const Word &End) {
+  SmallVector<size_t, 16> Outer = outerWords(Head.Words);
+  const Word &Name = Head.Words[Outer.back() - 1];
+  AllClasses.insert(Head.Class);
+  if (Head.Words[Outer.back()].Kind == tok::colon)
+    DerivedClasses.insert(Head.Class);
+  if (Name.Kind == tok::raw_identifier &&
+      all_of(drop_end(Outer), [&](size_t At) { return isPlain(Head.Words[At]); }))
+    Head.Extent = {Head.Words.begin(), &End + 1};
+}
+
 void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
                                 std::vector<TextDeclaration> &Into) {
-  TextDeclaration Whole{Words, "", Class};
+  TextDeclaration Whole = memberOf(Class, Words);
   SmallVector<size_t, 16> Outer = outerWords(Words);
   auto Says = [&](StringRef Text) {
     return any_of(Outer, [&](size_t At) { return Words[At].Text == Text; });
@@ -189,13 +286,13 @@ void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
   // The last name before parentheses, which the others only qualify.
   const size_t *Named = nullptr;
   for (const size_t &At : ArrayRef(Outer).drop_back(!Outer.empty())) {
-    auto [Kind, Text] = Words[At];
+    tok::TokenKind Kind = Words[At].Kind;
+    StringRef Text = Words[At].Text;
     bool IsCalled = Words[(&At)[1]].Kind == tok::l_paren;
     // A macro may declare anything, and does so here whatever the rest is called.
     if (Kind == tok::raw_identifier && Macros.contains(Text))
-      Into.push_back({IsCalled ? Words : Words.slice(At, 1), "", Class});
-    else if (Kind == tok::raw_identifier && IsCalled && !Text.starts_with("__") &&
-             !is_contained({"decltype", "noexcept", "sizeof", "throw"}, Text))
+      Into.push_back(memberOf(Class, IsCalled ? Words : Words.slice(At, 1)));
+    else if (Kind == tok::raw_identifier && IsCalled && !isSpecifier(Text))
       Named = &At;
   }
   const Word &Last = Words[Outer.empty() ? 0 : Outer.back()];
@@ -204,6 +301,7 @@ void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
 
   if (StringRef Alias = aliasIn(Words, Outer, /*HasCall=*/Named != nullptr); !Alias.empty()) {
     Whole.Name = Alias;
+    Whole.Extent = Class.empty() ? Words : Whole.Extent;
   } else if (Named && !Says("typedef") && (Named != Outer.begin() || !Class.empty())) {
     const size_t *Scope = Named - (Named != Outer.begin() && Words[Named[-1]].Kind == tok::tilde);
     if (Scope - Outer.begin() > 1 && Words[Scope[-1]].Kind == tok::coloncolon)
@@ -217,9 +315,26 @@ void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
                                 [&](size_t At) { return Words[At].Text == "const"; });
     if (!Whole.Name.empty() && (Says("virtual") || Says("override")))
       VirtualMethods.insert(Whole.Name);
+    // Otherwise it may be a macro, a pointer to a function, or two heads under an `#if`.
+    auto IsCalled = [&](size_t At) {
+      return Words[At].Kind == tok::l_paren && At > 0 && !isSpecifier(Words[At - 1].Text);
+    };
+    bool MayBeStatement = (Whole.Class != Class && !Whole.IsFunction) ||
+                          std::any_of(std::as_const(Outer).begin(), Named,
+                                      [&](size_t At) { return isOfStatement(Words[At]); });
+    if (Named != Outer.begin() && !MayBeStatement && !Says("try") && !Says("friend") &&
+        (Last.Text == "operator" ||
+         (count_if(Outer, IsCalled) == 1 &&
+          !is_contained({tok::star, tok::amp}, Words[Named[1] + 1].Kind))))
+      Whole.Extent = Words;
   }
-  bool IsConstant = any_of(ArrayRef<StringRef>{"constexpr", "template", "typedef", "using"}, Says);
-  if (Class.empty() && Whole.Name.empty() && !Whole.IsFunction && !IsConstant)
+  if (any_of(Outer, [&](size_t At) { return &Words[At] != &Last && !isPlain(Words[At]); }))
+    Whole.Extent = {};
+  bool IsConstant =
+      any_of(ArrayRef<StringRef>{"constexpr", "template", "typedef", "using"}, Says) ||
+      (Says("const") && none_of(Outer, [&](size_t At) { return Words[At].Kind == tok::star; }));
+  if (Class.empty() && (Whole.Name.empty() || (!Named && Says("extern"))) && !Whole.IsFunction &&
+      !IsConstant)
     for (auto [Each, Next] : zip(Words, Words.drop_front()))
       if (Each.Kind == tok::raw_identifier && &Each <= &Last &&
           is_contained({tok::equal, tok::semi, tok::l_square, tok::comma}, Next.Kind))

@@ -12,6 +12,8 @@ namespace dimcheck::tool {
 struct Word {
   clang::tok::TokenKind Kind;
   llvm::StringRef Text; ///< Of a name or a number, and the two marks below.
+  unsigned Offset = 0, Length = 0;
+  bool FollowsInclude = false;
 };
 
 inline constexpr llvm::StringLiteral LaunchMark = "<<<";
@@ -27,6 +29,10 @@ struct TextDeclaration {
   bool IsFunction = false; ///< With a body.
   bool IsConst = false;
   bool IsMacro = false;
+  bool IsInClass = false;
+  /// The words that go if it is left out: of a class's head, the whole class. Empty if the code
+  /// around it might not parse without it.
+  llvm::ArrayRef<Word> Extent = {};
 };
 
 /// The declarations of some files, going by their tokens alone. What is not recognised has no name.
@@ -37,16 +43,25 @@ public:
 
   /// For each text.
   std::vector<std::vector<TextDeclaration>> Declared;
-  llvm::DenseSet<llvm::StringRef> Macros, VirtualMethods;
+  /// For each text, the words outside directives.
+  std::vector<llvm::ArrayRef<Word>> Code;
+  llvm::DenseSet<llvm::StringRef> Macros, VirtualMethods, DerivedClasses;
+  /// The macros that may stand for more than a type, a specifier or a value.
+  llvm::DenseSet<llvm::StringRef> StructuralMacros;
   /// Those at file scope that could be assigned.
   llvm::DenseSet<llvm::StringRef> Variables;
 
 private:
   std::vector<Word> readWords(llvm::StringRef Text, std::vector<TextDeclaration> &Into);
   void readDeclarations(llvm::ArrayRef<Word> Words, std::vector<TextDeclaration> &Into);
+  void readClassHead(TextDeclaration &Head, const Word &End);
   void classify(llvm::ArrayRef<Word> Words, llvm::StringRef Class,
                 std::vector<TextDeclaration> &Into);
 
+  llvm::StringRef operandClassOf(const TextDeclaration &D) const;
+  bool isPlain(const Word &Each) const;
+
+  llvm::DenseSet<llvm::StringRef> AllClasses;
   std::deque<std::vector<Word>> Storage;
 };
 

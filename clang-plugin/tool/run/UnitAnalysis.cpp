@@ -96,7 +96,7 @@ public:
       Result.Reason = Ast.Errors.empty() ? "clang refuses its flags" : Ast.Errors.front().Message;
       return;
     }
-    Locator Places(Ast.compiler().getSourceManager(), Repairs);
+    Locator Places(Ast);
     judgeParse(Places, Result);
     if (Result.State == Status::Failed)
       return;
@@ -221,13 +221,20 @@ private:
 
 /// One way to read a unit, parsed until stand-ins make it no better.
 struct Reading {
-  Reading(Unit From, StringRef SupportDir, StringRef Precompiled, dialect::Recovery Learnt = {})
-      : Source(std::move(From)), Repairs(std::move(Learnt)), HasPrecompiled(!Precompiled.empty()),
+  Reading(Unit From, StringRef SupportDir, StringRef Precompiled,
+          const dialect::Recovery &Learnt = {})
+      : Source(std::move(From)), Repairs(Learnt), HasPrecompiled(!Precompiled.empty()),
         MayBlameHeaders(HasPrecompiled) {
     SkippedCode Skipped(Source);
     do {
       Attempt.reset();
       Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Repairs);
+      if (parse().MayBlameTrimming) {
+        Skipped.stopTrimming();
+        Attempt.reset();
+        Repairs = Learnt;
+        Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Repairs);
+      }
       // A library's settings are precompiled whatever conditions they are under, so with those any
       // error may come of the headers, unless an absent one explains it.
       MayBlameHeaders &=

@@ -1,12 +1,10 @@
 #include "tool/project/Outline.h"
 #include "tool/run/HeaderPlan.h"
 #include "tool/run/Progress.h"
-#include "tool/run/UnusedFunctions.h"
 #include "tool/run/Wire.h"
 #include "tool/run/Workers.h"
 #include "gmock/gmock.h"
 #include <csignal>
-#include <random>
 
 namespace dimcheck::tool {
 namespace {
@@ -167,106 +165,6 @@ TEST(Wire, CarriesAnyBytes) {
   EXPECT_EQ(Received.File, Sent.File);
   EXPECT_EQ(Received.State, Status::Partial);
   EXPECT_EQ(Received.Findings.at(0).Fix.at(0).FileHash, UINT64_MAX);
-}
-
-TEST(UnusedFunctions, AreThoseThatNothingOfInterestLeadsToOrFrom) {
-  llvm::StringSet<> Unused = findUnusedFunctions({"int main() { CHECK(0); }"}, {R"(
-    #define CHECK(x) report(x)
-    #define DEFINE(name) inline int name()
-    int Counter = first();
-    namespace a { extern "C" { inline int first() { return 1; } } }
-    template <typename T = int> void report(T) noexcept { describe(); }
-    void describe() {}
-    void idle() { alsoIdle(1, 2); }
-    static __attribute__((cold)) void alsoIdle(int, int) {}
-    void assigns() { Counter = 2; }
-    void comma(Plan &P) { P.Block = (8, 8); }
-    void spaced() { k << <1, 1 >> > (); }
-    void calls() { spaced(); }
-    DEFINE(made) { return forMade(); }
-    int forMade() { return 0; }
-  )"});
-  EXPECT_THAT(llvm::to_vector(Unused.keys()),
-              testing::UnorderedElementsAre("::idle", "::alsoIdle"));
-}
-
-TEST(UnusedFunctions, AMethodIsUsedOnceItAndItsClassAreNamed) {
-  llvm::StringSet<> Unused = findUnusedFunctions({"int f(Alias &A) { return A.part.size(); }"}, {R"(
-    #define FINAL final
-    struct Part FINAL : Base {
-    public:
-      Part() : n(first()) {}
-      int size() const { return rows(); }
-      int area() const;
-      void setSize() { n = forSetter(); }
-      int n;
-    };
-    inline int Part::area() const { return forArea(); }
-    struct Base { int rows() const { return 1; } virtual int depth() const; };
-    struct Whole { Part part; };
-    typedef Whole Alias;
-    struct Other;
-    struct Other { Other(int) {} int size() const { return forOther(); } void set() {} };
-    struct Deeper : Base { int depth() const { return 2; } };
-    int first() { return Base().depth(); }
-    int forArea() {} int forOther() {} int forSetter() {}
-  )"});
-  // A setter is read for the members that it sets, and an override for what it returns.
-  EXPECT_THAT(llvm::to_vector(Unused.keys()),
-              testing::UnorderedElementsAre("Part::area", "::forArea", "::forSetter",
-                                            "Other::", "Other::size", "Other::set", "::forOther"));
-}
-
-TEST(UnusedFunctions, DoNotLaunchThroughAMacroOfTheIncluder) {
-  EXPECT_TRUE(findUnusedFunctions({"#define RUN k<<<1, 1>>>()\n"}, {"void f() { RUN; }"}).empty());
-}
-
-TEST(UnusedFunctions, OfACallerAreThoseThatLeadToNoLauncher) {
-  llvm::StringSet<> Unused = findUnusedFunctions({}, {R"(
-    template <class T> struct Matrix { virtual void scale() const { launchScale(blocks()); } };
-    void *make() { return new Matrix<int>; }
-    int blocks() { return 1; }
-    void idle() {}
-  )"},
-                                                 {"launchScale"});
-  EXPECT_THAT(llvm::to_vector(Unused.keys()), testing::ElementsAre("::idle"));
-}
-
-TEST(UnusedFunctions, AreFoundPastBranchesThatOpenOneBraceEach) {
-  llvm::StringRef Branches = "void a() {\n#if X\nif (x) {\n#else\nif (y) {\n#endif\n} }\n"
-                             "void b() { c(); } void c() {} void d() {}";
-  EXPECT_THAT(llvm::to_vector(findUnusedFunctions({"int n = b();"}, {Branches}).keys()),
-              testing::UnorderedElementsAre("::a", "::d"));
-  // Where the braces cannot be paired, a later function may be inside any before it.
-  llvm::StringRef Hidden = "void c() {} void a() { if (x) { END }\nvoid b() { c(); }";
-  EXPECT_TRUE(findUnusedFunctions({"int n = b();"}, {Hidden}).empty());
-}
-
-TEST(UnusedFunctions, OnlyTheWordsThatAMacroPastesMakeNames) {
-  llvm::StringSet<> Unused =
-      findUnusedFunctions({"int f(int get, int rows) { return CALL(size); }"}, {R"(
-    #define JOIN(a, b) a##b
-    #define TYPE Float
-    #define CALL(name) JOIN(TYPE, name)()
-    int Floatsize() { return 1; }
-    int getrows() { return 2; }
-  )"});
-  EXPECT_THAT(llvm::to_vector(Unused.keys()), testing::ElementsAre("::getrows"));
-}
-
-TEST(UnusedFunctions, NeverHoldOneThatIsCalledWhateverComesBefore) {
-  constexpr llvm::StringLiteral Pieces[] = {
-      "struct ", "using ", "typedef ", "namespace ", "template ", "operator ", "a ",        "b ",
-      "{",       "}",      "(",        ")",          "<",         ">",         ";",         ":",
-      "::",      "~",      "=",        ",",          "\n#if X\n", "\n#else\n", "\n#endif\n"};
-  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
-  for (int Round = 0; Round < 3000; ++Round) {
-    std::string Text;
-    for (unsigned Length = Random() % 12; Length > 0; --Length)
-      Text += Pieces[Random() % std::size(Pieces)];
-    Text += "; void called() {}";
-    EXPECT_FALSE(findUnusedFunctions({"int n = called();"}, {Text}).contains("::called")) << Text;
-  }
 }
 
 TEST(Progress, GivesALogALineEveryTenSeconds) {
