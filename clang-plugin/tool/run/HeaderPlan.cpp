@@ -30,16 +30,21 @@ std::optional<Tier> tierOf(StringRef Header) {
     return Thrust;
   if (Header.starts_with("cuda/") || Header.starts_with("cooperative_groups"))
     return CudaLibrary;
-  if (dialect::isCommonStandardHeader(Header))
+  constexpr StringLiteral Rarer[] = {
+      "any",         "bitset",   "charconv", "condition_variable", "cstddef", "forward_list",
+      "iterator",    "optional", "ranges",   "shared_mutex",       "span",    "stack",
+      "string_view", "variant"};
+  if (dialect::isCommonStandardHeader(Header) || is_contained(Rarer, Header))
     return Standard;
   return std::nullopt;
 }
 
 /// These declare short global names, so they go only to units that all include them.
 constexpr StringLiteral GlobalHeaders[] = {
-    "bits/stdc++.h", "cublas_v2.h", "cublasLt.h", "cuda_bf16.h", "cuda_fp16.h",
-    "cuda_fp8.h",    "cudnn.h",     "cufft.h",    "curand.h",    "curand_kernel.h",
-    "cusolverDn.h",  "cusparse.h",  "mma.h"};
+    "bits/stdc++.h", "cublas_v2.h",     "cublasLt.h",   "cuda_bf16.h",
+    "cuda_fp16.h",   "cuda_fp8.h",      "cudnn.h",      "cufft.h",
+    "curand.h",      "curand_kernel.h", "cusolverDn.h", "cusparse.h",
+    "gmock/gmock.h", "gtest/gtest.h",   "immintrin.h",  "mma.h"};
 
 /// C headers that are worth giving to all C++ files if most include them.
 constexpr StringLiteral HostHeaders[] = {
