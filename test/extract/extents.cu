@@ -554,3 +554,23 @@ void clipped(float *x, int width, int height, int4 box) {
   dim3 block(8, 8), partial(w / 8, (h + 7) / 8);
   fillBox<<<partial, block>>>(x, width, height, box.x, box.y, w, h); // grid-coverage: finding
 }
+
+template <typename Index> __global__ void clearAs(float *a, int n) {
+  Index i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    a[i] = 0;
+}
+
+// The clamp shows that a larger block may be asked for.
+void clamped(float *a, float *b, float *c, float *d, int n, int asked) {
+  int threads = min(asked, 256), blocks = (n + asked - 1) / asked;
+  clearAs<int><<<n / threads + 1, threads>>>(a, n); // grid-coverage: clean
+  clearAs<int><<<n / asked + 1, threads>>>(b, n);   // grid-coverage: finding
+  clearAs<int><<<blocks, threads>>>(c, n);          // grid-coverage: finding
+  clearAs<int><<<blocks, min(n, asked)>>>(d, n);    // grid-coverage: clean
+}
+
+void narrow(float *a) {
+  clearAs<unsigned short><<<256, 256>>>(a, 65536); // grid-coverage: clean
+  clearAs<unsigned short><<<512, 256>>>(a, 131072); // grid-coverage: undecided
+}

@@ -39,6 +39,12 @@ static TermSet dividedInputs(const Facts &F, Term Blocks, Term Threads) {
       Found.insert(T);
     return !T->isLeaf() && T != withoutCasts(Threads);
   });
+  // Nor is the block that was asked for, of which the clamp says that it may be too large.
+  if (Term Least = withoutCasts(Threads); Least->Kind == Op::Min)
+    for (Term Asked : {withoutCasts(Least->lhs()), withoutCasts(Least->rhs())})
+      if (anyNode(Blocks,
+                  [&](Term T) { return T->Kind == Op::Div && withoutCasts(T->rhs()) == Asked; }))
+        Found.remove(Asked);
   return Found;
 }
 

@@ -27,10 +27,24 @@ static bool roundingUpRepairs(Facts &F, unsigned Axis) {
   return !V.foundAny() && V[Check::GridCoverage].isClean();
 }
 
+/// Coverage is worked out for an index before its conversions, which holds only while it fits them.
+static Doubt doubtAboutNarrowIndex(const BoundLaunch &Bound) {
+  for (const BoundAccess &A : Bound.Accesses)
+    for (const Extent &E : A.Extents)
+      for (Term T = E.Condition->lhs(); T->Kind == Op::Cast && E.Limit->isConstant(); T = T->lhs())
+        if (!T->Type.Float && E.Limit->Value - 1 > T->Type.max())
+          return {Reason::Unsupported, "the index's type cannot hold all that its guard admits",
+                  E.Loc};
+  return {};
+}
+
 Outcome judgeGridCoverage(Facts &F) {
   const Evidence<Gap> &Tail = F.coverage().Tail;
-  if (!Tail.Found)
-    return Outcome(Tail);
+  if (!Tail.Found) {
+    Outcome Result(Tail);
+    Result.doubt(doubtAboutNarrowIndex(F.Bound));
+    return Result;
+  }
   const Gap &Found = *Tail.Found;
   return Outcome::finding(TailFinding{Found, Found.Stated == Gap::Source::Guard &&
                                                  !Found.NeedsThreads &&

@@ -86,6 +86,7 @@ UnusedCode findUnusedCode(ArrayRef<StringRef> Uses, ArrayRef<StringRef> Headers,
   // These matter for what they do themselves, and not for what they call.
   auto Counts = [&](const Word &Each) {
     return Each.Text == CommaMark || Each.Text.ends_with("FuncSetAttribute") ||
+           Each.Text.ends_with("KernelSetAttribute") ||
            (Each.Kind == tok::raw_identifier && Text.Variables.contains(Each.Text));
   };
   DenseSet<StringRef> Counting;
