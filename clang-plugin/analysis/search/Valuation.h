@@ -2,9 +2,9 @@
 #define DIMCHECK_ANALYSIS_SEARCH_VALUATION_H
 
 #include "model/Term.h"
+#include "llvm/ADT/PagedVector.h"
 #include <array>
 #include <optional>
-#include <vector>
 
 namespace dimcheck {
 
@@ -69,7 +69,8 @@ private:
   void computeLogic(Term T, Slot &S);
   void fit(Range &R, Term T) const;
 
-  std::vector<Slot> Slots;
+  /// Most terms are steps of the host code, and are never evaluated.
+  llvm::PagedVector<Slot, 64> Slots;
   /// When the leaves were last freed, any leaf set, and a leaf set that all threads share.
   uint64_t Cleared = 1;
   uint64_t Changed = 1;

@@ -14,7 +14,7 @@ namespace dimcheck::tool {
 namespace {
 
 /// Precompiling costs about as much as two parses.
-constexpr size_t MinParses = 3;
+constexpr size_t MinParses = 3, ManyParses = 12;
 /// Bounds the memory that the layers hold.
 constexpr size_t MaxLayers = 32;
 
@@ -111,6 +111,7 @@ void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Leve
     if (likelyParses(Units, Members) < MinParses || Plan.Layers.size() >= MaxLayers)
       return;
     HeaderLayer Layer{Plan.LayerOfUnit[Members.front()], sharedPart(Units[Group.front()]), {}};
+    Layer.IsMuchUsed = likelyParses(Units, Members) >= ManyParses;
     Layer.Source.LibrarySettings = Settings;
     Layer.Source.UsesMuchOfStd = any_of(Members, [&](size_t I) { return Units[I].UsesMuchOfStd; });
     if (Level == Prelude && usesBuiltInTorch(Units[Group.front()]))
@@ -222,6 +223,7 @@ std::optional<HeaderLayer> planHostLayer(const Project &Sources) {
   HeaderLayer Layer{std::nullopt, sharedPart(Alike.front()), {}};
   if (usesBuiltInTorch(Alike.front()))
     Layer.Headers.emplace_back(TorchHeader);
+  Layer.IsMuchUsed = Alike.size() >= ManyParses;
   std::map<std::string, size_t> Uses;
   for (const Unit &Source : Alike)
     for (const std::string &Header : Source.LibraryHeaders)

@@ -10,6 +10,8 @@ struct HeaderLayer {
   std::optional<size_t> Parent; ///< An earlier layer. One with none holds the CUDA prelude.
   Unit Source;                  ///< The flags and settings that the units share; it names no file.
   std::vector<std::string> Headers;
+  /// Whether it pays to instantiate common templates in it.
+  bool IsMuchUsed = false;
 };
 
 struct HeaderPlan {

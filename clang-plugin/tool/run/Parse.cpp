@@ -212,6 +212,10 @@ Parse::Parse(const Unit &Source, SkippedCode Skipped, StringRef SupportDir, Stri
                                        "-w"};
   for (const std::string &Flag : Flags)
     Command.push_back(Flag.c_str());
+  // The driver would read a megabyte of whichever toolkit it finds, to choose these two.
+  if (Source.IsCuda)
+    Command.insert(Command.end(), {"--cuda-path=/dev/null", "--cuda-feature=+ptx80", "-Xclang",
+                                   "-fcuda-allow-variadic-functions"});
   Command.push_back(Source.File.c_str());
 
   auto Files = observedFiles();

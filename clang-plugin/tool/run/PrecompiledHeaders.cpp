@@ -23,6 +23,13 @@ static std::string build(const HeaderLayer &Layer, const Twine &Name, StringRef 
     Text += "#define " + Setting + "\n";
   for (const std::string &Header : Layer.Headers)
     Text += formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Header);
+  // A file reads only the members that it uses of a class that is instantiated here.
+  if (Layer.IsMuchUsed && is_contained(Layer.Headers, "vector"))
+    for (StringRef Element :
+         {"char", "double", "float", "int", "long", "unsigned", "unsigned char", "unsigned long"})
+      Text += formatv(
+          "static_assert(sizeof(std::vector<{0}>::iterator) + sizeof(std::vector<{0}>), \"\");\n",
+          Element);
   // Whether the file's own code sees a setting is for its own conditions to say.
   for (const std::string &Setting : Layer.Source.LibrarySettings)
     Text += "#undef " + Setting.substr(0, Setting.find(' ')) + "\n";

@@ -227,6 +227,8 @@ struct Reading {
         MayBlameHeaders(HasPrecompiled) {
     SkippedCode Skipped(Source);
     do {
+      if (Attempt)
+        parse().freeAtEnd();
       Attempt.reset();
       Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Repairs);
       if (parse().MayBlameTrimming) {
