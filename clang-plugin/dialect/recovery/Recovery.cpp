@@ -18,7 +18,7 @@ using Index = TokenLog::Index;
 /// After the first few, a parse must bear on the file itself or on one with device code.
 constexpr unsigned SureParses = 3, MaxParses = 8;
 /// Over all parses. It stands for their time, and is the same in every run.
-constexpr size_t MaxAstBytes = size_t(400) << 20;
+constexpr size_t MaxAstBytes = size_t(400) << 20, MaxAstBytesAfterSure = 40 << 20;
 constexpr size_t MaxFailures = 20000;
 
 constexpr unsigned UnknownTypes[] = {
@@ -388,7 +388,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
 bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> Functions) {
   const SourceManager &Sources = Context.getSourceManager();
   LatestBytes = Context.getASTAllocatedMemory();
-  if (Parses >= MaxParses || Spent + LatestBytes > MaxAstBytes ||
+  if (Parses >= MaxParses ||
+      Spent + LatestBytes > (Parses < SureParses ? MaxAstBytes : MaxAstBytesAfterSure) ||
       (Failures.empty() && Names.Global.Nested.empty()) ||
       !(WantsEveryFunction || mayLaunch(Tokens)))
     return false;
