@@ -570,6 +570,12 @@ void clamped(float *a, float *b, float *c, float *d, int n, int asked) {
   clearAs<int><<<blocks, min(n, asked)>>>(d, n);    // grid-coverage: clean
 }
 
+// The limit is a setting, which may well divide every such count.
+void limited(float *a, int levels, int limit) {
+  int n = 1 << levels;
+  clearAs<int><<<n > limit ? n / limit : 1, n > limit ? limit : n>>>(a, n); // grid-coverage: undecided
+}
+
 void narrow(float *a) {
   clearAs<unsigned short><<<256, 256>>>(a, 65536); // grid-coverage: clean
   clearAs<unsigned short><<<512, 256>>>(a, 131072); // grid-coverage: undecided

@@ -39,12 +39,15 @@ static TermSet dividedInputs(const Facts &F, Term Blocks, Term Threads) {
       Found.insert(T);
     return !T->isLeaf() && T != withoutCasts(Threads);
   });
-  // Nor is the block that was asked for, of which the clamp says that it may be too large.
-  if (Term Least = withoutCasts(Threads); Least->Kind == Op::Min)
-    for (Term Asked : {withoutCasts(Least->lhs()), withoutCasts(Least->rhs())})
-      if (anyNode(Blocks,
-                  [&](Term T) { return T->Kind == Op::Div && withoutCasts(T->rhs()) == Asked; }))
-        Found.remove(Asked);
+  // Nor is a block that was asked for, if its clamp to a limit says that it may be too large.
+  Term Least = withoutCasts(Threads);
+  for (unsigned Side = 0; Side < 2 && Least->Kind == Op::Min; ++Side) {
+    Term Asked = withoutCasts(Least->Operands[Side]);
+    if (!intersect(inputsOf(Least->Operands[1 - Side]), inputsOf(Blocks)) &&
+        anyNode(Blocks,
+                [&](Term T) { return T->Kind == Op::Div && withoutCasts(T->rhs()) == Asked; }))
+      Found.remove(Asked);
+  }
   return Found;
 }
 
