@@ -30,7 +30,8 @@ static size_t lengthOfPrint(const Word &Before, ArrayRef<Word> Words,
         is_contained({tok::raw_identifier, tok::greater, tok::r_square}, Words[At - 1].Kind);
     bool Changes = is_contained({tok::plusplus, tok::minusminus}, Each.Kind) ||
                    getBinOpPrecedence(Each.Kind, true, true) == prec::Assignment;
-    if (Depth < 0 || Calls || Changes ||
+    bool StartsAnother = At > Stream && is_contained(Streams, Each.Text);
+    if (Depth < 0 || Calls || Changes || StartsAnother ||
         is_contained({tok::l_brace, tok::r_brace, tok::comma}, Each.Kind) ||
         Text.StructuralMacros.contains(Each.Text))
       break;

@@ -8,6 +8,8 @@ using namespace llvm;
 namespace dimcheck::tool {
 namespace {
 
+constexpr size_t MaxNesting = 16;
+
 int nesting(const Word &Each) {
   return (Each.Kind == tok::l_brace || Each.Kind == tok::l_paren) -
          (Each.Kind == tok::r_brace || Each.Kind == tok::r_paren);
@@ -131,11 +133,7 @@ private:
 TextDeclarations::TextDeclarations(ArrayRef<StringRef> Texts) : Declared(Texts.size()) {
   for (auto [Text, Into] : zip_equal(Texts, Declared))
     Code.push_back(Storage.emplace_back(readWords(Text, Into)));
-  for (size_t Known = -1; std::exchange(Known, StructuralMacros.size()) != StructuralMacros.size();)
-    for (const std::vector<TextDeclaration> &OfText : Declared)
-      for (const TextDeclaration &Macro : OfText)
-        if (!all_of(Macro.Words, [this](const Word &Each) { return isPlain(Each); }))
-          StructuralMacros.insert(Macro.Name);
+  findStructuralMacros();
   for (auto [Words, Into] : zip_equal(Code, Declared))
     readDeclarations(Words, Into);
   for (std::vector<TextDeclaration> &OfText : Declared)
@@ -145,6 +143,22 @@ TextDeclarations::TextDeclarations(ArrayRef<StringRef> Texts) : Declared(Texts.s
       if (D.Name.empty() && D.Class.empty() && !D.Extent.empty())
         D.Class = operandClassOf(D);
     }
+}
+
+/// Only macros have been declared so far.
+void TextDeclarations::findStructuralMacros() {
+  DenseMap<StringRef, SmallVector<StringRef, 1>> Users;
+  SmallVector<StringRef> Pending;
+  for (const std::vector<TextDeclaration> &OfText : Declared)
+    for (const TextDeclaration &Macro : OfText)
+      for (const Word &Each : Macro.Words)
+        if (Macros.contains(Each.Text))
+          Users[Each.Text].push_back(Macro.Name);
+        else if (!isPlain(Each))
+          Pending.push_back(Macro.Name);
+  while (!Pending.empty())
+    if (StringRef Name = Pending.pop_back_val(); StructuralMacros.insert(Name).second)
+      append_range(Pending, Users.lookup(Name));
 }
 
 /// The one class of these texts that the operator \p D takes, which it then belongs to. Otherwise
@@ -240,6 +254,9 @@ void TextDeclarations::readDeclarations(ArrayRef<Word> Words, std::vector<TextDe
       IsRest = !Class.empty();
       if (!Class.empty())
         readClassHead(Head, Each);
+      // Each class around a word is another look at it.
+      if (Classes.size() > MaxNesting)
+        Head.Extent = {};
       Into.push_back({Own, "", Class});
       // An object that is declared with its class does not name it.
       if (!Class.empty() && Words[At + 1].Kind != tok::semi)

@@ -58,6 +58,7 @@ private:
   void classify(llvm::ArrayRef<Word> Words, llvm::StringRef Class,
                 std::vector<TextDeclaration> &Into);
 
+  void findStructuralMacros();
   llvm::StringRef operandClassOf(const TextDeclaration &D) const;
   bool isPlain(const Word &Each) const;
 
