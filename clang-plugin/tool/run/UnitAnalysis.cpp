@@ -221,11 +221,11 @@ private:
 
 /// One way to read a unit, parsed until stand-ins make it no better.
 struct Reading {
-  Reading(Unit From, StringRef SupportDir, StringRef Precompiled,
-          const dialect::Recovery &Learnt = {})
-      : Source(std::move(From)), Repairs(Learnt), HasPrecompiled(!Precompiled.empty()),
+  Reading(Unit From, StringRef SupportDir, StringRef Precompiled, dialect::Recovery Learnt = {})
+      : Source(std::move(From)), Repairs(std::move(Learnt)), HasPrecompiled(!Precompiled.empty()),
         MayBlameHeaders(HasPrecompiled) {
     SkippedCode Skipped(Source);
+    const dialect::Recovery AtFirst = Repairs;
     do {
       if (Attempt)
         parse().freeAtEnd();
@@ -234,7 +234,7 @@ struct Reading {
       if (parse().MayBlameTrimming) {
         Skipped.stopTrimming();
         Attempt.reset();
-        Repairs = Learnt;
+        Repairs = AtFirst;
         Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Repairs);
       }
       // A library's settings are precompiled whatever conditions they are under, so with those any
