@@ -156,35 +156,39 @@ std::string keyOf(const FunctionDecl &Function) {
 
 SkippedCode::SkippedCode(const Unit &Source, const Purpose &For)
     : ToolkitDir(Source.Toolkit ? Source.Toolkit->headerRoot() : "") {
-  auto Found = std::make_shared<Findings>();
-  std::vector<StringRef> Uses, Others;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
+  std::vector<StringRef> Uses(Source.Flags.Macros.begin(), Source.Flags.Macros.end()), Others;
   for (const std::string &File : Source.Includes.Files) {
     std::unique_ptr<llvm::MemoryBuffer> Buffer;
     if (errorToBool(readFile(File).moveInto(Buffer)))
       continue;
-    bool IsWhole = File == Source.File && For.Names.empty();
+    bool IsWhole = File == Source.File && For.Is != Purpose::Callers;
     (IsWhole ? Uses : Others).push_back(Buffer->getBuffer());
-    Found->Files.insert(IsWhole ? Found->Files.begin() : Found->Files.end(), std::move(Buffer));
+    Buffers.insert(IsWhole ? Buffers.begin() : Buffers.end(), std::move(Buffer));
   }
-  if (!Found->Files.empty()) {
-    Uses.insert(Uses.begin(), Source.Flags.Macros.begin(), Source.Flags.Macros.end());
+  auto Found = std::make_shared<Findings>();
+  if (!Buffers.empty())
     Found->Unused = findUnusedCode(Uses, Others, For);
+  for (auto [Buffer, Text] :
+       llvm::zip_equal(Buffers, ArrayRef(Found->Unused.Trimmed).take_back(Buffers.size()))) {
+    // The compiler itself may look for a name in a system header, which may be precompiled too.
+    if (Text.empty() || isWithin(Buffer->getBufferIdentifier(), ToolkitDir) ||
+        Buffer->getBuffer().contains("system_header"))
+      continue;
+    // The parser will not read it.
+    observeFile(Buffer->getBufferIdentifier());
+    Found->Files.emplace_back(std::move(Buffer), Text);
   }
   Shared = std::move(Found);
 }
 
 void SkippedCode::trimHeaders(SourceManager &Sources) {
-  for (auto [Header, Text] : llvm::zip(
-           Shared->Files, llvm::drop_begin(Shared->Unused.Trimmed,
-                                           Shared->Unused.Trimmed.size() - Shared->Files.size()))) {
-    StringRef Path = Header->getBufferIdentifier();
-    // The compiler itself may look for a name in a system header, which may be precompiled too.
-    if (Text.empty() || !Trims || isWithin(Path, ToolkitDir) ||
-        Header->getBuffer().contains("system_header"))
-      continue;
+  if (!Trims)
+    return;
+  for (const auto &[Original, Text] : Shared->Files) {
+    StringRef Path = Original->getBufferIdentifier();
     if (OptionalFileEntryRef File = Sources.getFileManager().getOptionalFileRef(Path)) {
-      observeFile(Path);
-      Originals[&File->getFileEntry()] = Header->getBuffer();
+      Originals[&File->getFileEntry()] = Original->getBuffer();
       Sources.overrideFileContents(*File, llvm::MemoryBufferRef(Text, Path));
     }
   }
@@ -192,9 +196,7 @@ void SkippedCode::trimHeaders(SourceManager &Sources) {
 
 bool SkippedCode::mayBlameTrimming(StringRef Message) const {
   // Names stand between quotes.
-  SmallVector<StringRef> Parts;
-  Message.split(Parts, '\'');
-  return Trims && Parts.size() > 1 && Shared->Unused.Names.contains(Parts[1]);
+  return Trims && Shared->Unused.Names.contains(Message.split('\'').second.split('\'').first);
 }
 
 SkippedCode::Origin SkippedCode::originOf(const Decl &Function) {

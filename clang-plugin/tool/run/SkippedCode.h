@@ -43,8 +43,9 @@ private:
     StandardLeaf ///< The parts of it that work on text and numbers.
   };
   struct Findings {
-    std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files; ///< The last of the texts.
     UnusedCode Unused;
+    /// Those that are trimmed, each with its text in Unused.
+    std::vector<std::pair<std::unique_ptr<llvm::MemoryBuffer>, llvm::StringRef>> Files;
   };
   Origin originOf(const clang::Decl &Function);
   bool isSurplus(const clang::FunctionDecl &Instance, clang::SourceLocation Place, uint64_t Spread);

@@ -318,7 +318,8 @@ void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
 
   if (StringRef Alias = aliasIn(Words, Outer, /*HasCall=*/Named != nullptr); !Alias.empty()) {
     Whole.Name = Alias;
-    Whole.Extent = Class.empty() ? Words : Whole.Extent;
+    if (Class.empty())
+      Whole.Extent = Words;
   } else if (Named && !Says("typedef") && (Named != Outer.begin() || !Class.empty())) {
     const size_t *Scope = Named - (Named != Outer.begin() && Words[Named[-1]].Kind == tok::tilde);
     if (Scope - Outer.begin() > 1 && Words[Scope[-1]].Kind == tok::coloncolon)
