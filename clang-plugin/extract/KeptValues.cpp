@@ -1,7 +1,9 @@
 #include "extract/KeptValues.h"
+#include "extract/SourceIndex.h"
 #include "extract/Syntax.h"
 #include "model/Traversal.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -59,6 +61,67 @@ bool KeptValues::canBeSet(const ValueDecl *D) const {
                                                               : Setter->isExternallyVisible());
 }
 
+/// The variables that \p Root takes from outside, other than constants. Null stands for `this`.
+static llvm::SmallPtrSet<const Decl *, 4> variablesTakenBy(const Stmt *Root) {
+  llvm::SmallPtrSet<const Decl *, 4> Named, Own;
+  for (SmallVector<const Stmt *> Pending{Root}; !Pending.empty();) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S)
+      continue;
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      Own.insert_range(Declarations->decls());
+    else if (isa<CXXThisExpr>(S))
+      Named.insert(nullptr);
+    else if (const auto *Variable =
+                 isa<DeclRefExpr>(S) ? dyn_cast<VarDecl>(cast<DeclRefExpr>(S)->getDecl()) : nullptr;
+             Variable && !Variable->isUsableInConstantExpressions(Variable->getASTContext()))
+      Named.insert(Variable);
+    llvm::append_range(Pending, S->children());
+  }
+  llvm::set_subtract(Named, Own);
+  return Named;
+}
+
+static bool takesOnly(const Stmt *S, const VarDecl *D) {
+  llvm::SmallPtrSet<const Decl *, 4> Taken = variablesTakenBy(S);
+  return Taken.size() == 1 && Taken.contains(D);
+}
+
+/// Where \p Setter fills \p D when it first needs it, as in `if (limit == -1) limit = query();`.
+static const IfStmt *firstUseOf(const VarDecl *D, const FunctionDecl *Setter) {
+  if (!Setter || (D->isExternallyVisible() && !D->isStaticLocal()) || !D->hasInit() ||
+      !D->hasConstantInitialization())
+    return nullptr;
+  for (const Stmt *S : Setter->getBody()->children())
+    if (const auto *If = dyn_cast_or_null<IfStmt>(S);
+        If && takesOnly(If->getCond(), D) && variablesExposedIn(If->getThen()).contains(D))
+      return If;
+  return nullptr;
+}
+
+/// Whether any call of \p Setter would give \p D the same value at \p FirstUse, and keep it.
+static bool isSameForAllCalls(const VarDecl *D, const FunctionDecl *Setter,
+                              const IfStmt *FirstUse) {
+  return takesOnly(FirstUse, D) && llvm::none_of(Setter->getBody()->children(), [&](const Stmt *S) {
+           return S != FirstUse && variablesExposedIn(S).contains(D);
+         });
+}
+
+void KeptValues::choose(const ValueDecl *D) {
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  const FunctionDecl *Setter = Written.soleWriter(D);
+  const IfStmt *FirstUse = Variable ? firstUseOf(Variable, Setter) : nullptr;
+  bool IsSetOnTheWay = FirstUse && (Variable->isStaticLocal() || Setter == Entry);
+  if (!IsSetOnTheWay && !canBeSet(D))
+    return;
+  if (!IsSetOnTheWay)
+    Chosen.insert(D);
+  if (FirstUse) {
+    Unset.insert(Variable);
+    LaterCallsDiffer |= !isSameForAllCalls(Variable, Setter, FirstUse);
+  }
+}
+
 bool KeptValues::chooseFor(ArrayRef<Launch> Launches) {
   if (Read.empty())
     return false;
@@ -68,8 +131,7 @@ bool KeptValues::chooseFor(ArrayRef<Launch> Launches) {
     llvm::append_range(Sizes, L.Block.sizes());
     for (Term Unknown : directLeavesOf(Sizes, OnUnknown))
       for (const ValueDecl *D : Read.lookup(Unknown->Name))
-        if (canBeSet(D))
-          Chosen.insert(D);
+        choose(D);
   }
   for (const ValueDecl *D : Chosen)
     if (const FunctionDecl *Writer = Written.soleWriter(D); Writer && !isKept(D))
@@ -79,15 +141,15 @@ bool KeptValues::chooseFor(ArrayRef<Launch> Launches) {
   llvm::sort(Setters, [](const Setter &A, const Setter &B) {
     return A.Function->getID() < B.Function->getID();
   });
-  return !Chosen.empty();
+  return !Chosen.empty() || !Unset.empty();
 }
 
 bool KeptValues::areOpen() const {
-  return llvm::any_of(Chosen, [&](const ValueDecl *D) {
-    // A method in another file can change even a private member.
-    return isa<FieldDecl>(D) ? D->getAccess() == AS_public || !Written.isModified(D)
-                             : D->isExternallyVisible() || !startsEmpty(cast<VarDecl>(D));
-  });
+  return LaterCallsDiffer || llvm::any_of(Chosen, [&](const ValueDecl *D) {
+           // A method in another file can change even a private member.
+           return isa<FieldDecl>(D) ? D->getAccess() == AS_public || !Written.isModified(D)
+                                    : D->isExternallyVisible() || !startsEmpty(cast<VarDecl>(D));
+         });
 }
 
 } // namespace dimcheck

@@ -24,8 +24,11 @@ public:
   std::string noteRead(const clang::ValueDecl *D);
   /// Chooses those that \p Launches depend on. False if there is none.
   bool chooseFor(llvm::ArrayRef<Launch> Launches);
-  /// Whether some of the chosen ones may have another value: their first, or another file's.
+  /// Whether some of the chosen ones may have another value: their first, another call's or
+  /// another file's.
   bool areOpen() const;
+  /// Whether the evaluation is of the call that first needs \p D, and so finds its initial value.
+  bool isUnset(const clang::VarDecl *D) const { return Unset.contains(D); }
   /// Whether the constructor alone sets one of them.
   bool needConstructor() const {
     return llvm::any_of(Chosen, [&](const clang::ValueDecl *D) { return !Written.isModified(D); });
@@ -45,11 +48,14 @@ public:
 
 private:
   bool canBeSet(const clang::ValueDecl *D) const;
+  void choose(const clang::ValueDecl *D);
 
   const clang::FunctionDecl *Entry;
   const Writes &Written;
   llvm::StringMap<llvm::SmallSetVector<const clang::ValueDecl *, 1>> Read;
   llvm::SmallSetVector<const clang::ValueDecl *, 4> Chosen;
+  llvm::SmallPtrSet<const clang::VarDecl *, 2> Unset;
+  bool LaterCallsDiffer = false;
   llvm::SmallVector<Setter, 2> Setters;
 };
 

@@ -160,3 +160,45 @@ __global__ void warpForEachRow(float *x, int rows) {
 void withAttribute(float *x, int rows) {
   warpForEachRow<<<(rows + 7) / 8, 8 * lanes>>>(x, rows); // grid-coverage: clean
 }
+
+static int multiprocessors() {
+  static int count = -1;
+  if (count < 0)
+    cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0);
+  return count;
+}
+void capped(float *x, int n) {
+  clear<<<min((n + 255) / 256, 8 * multiprocessors()), 256>>>(x, n); // grid-coverage: finding
+}
+
+void clampedOnFirstUse(float *x, float *y, int n, int wanted) {
+  static int most = -1;
+  if (most == -1) {
+    cudaFuncAttributes attributes;
+    cudaFuncGetAttributes(&attributes, clear);
+    most = attributes.maxThreadsPerBlock;
+  }
+  int threads = min(wanted, most);
+  clear<<<n / wanted + 1, threads>>>(x, n);  // grid-coverage: finding
+  clear<<<n / threads + 1, threads>>>(y, n); // grid-coverage: clean
+}
+
+// The first call is right, and says nothing of the second.
+void sizedOnFirstUse(float *x, int n) {
+  static int blocks = 0;
+  if (blocks == 0)
+    blocks = (n + 255) / 256;
+  clear<<<blocks, 256>>>(x, n); // grid-coverage: undecided set-elsewhere
+}
+
+// Only another call fills this one, so that its initial value says nothing.
+static int remembered(int blocks) {
+  static int last = 1;
+  if (blocks > 0)
+    last = blocks + 1;
+  return last;
+}
+void remember(int blocks) { remembered(blocks); }
+void recall(float *x, int n) {
+  clear<<<remembered(0), 256>>>(x, n); // grid-coverage: undecided set-elsewhere
+}

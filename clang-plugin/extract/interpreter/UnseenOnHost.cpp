@@ -96,7 +96,8 @@ static bool isUnknownInput(const Value &V) {
   if (V.isLazy())
     return V.Rest->Kind == Op::Unknown && V.Rest->Why != Reason::Unparsed && V.Rest->From &&
            V.Rest->From->reaches(OnInput);
-  return V.isNumber() && V.Number->uses(OnUnknown) && V.Number->reaches(OnInput) &&
+  auto IsOfData = [](Term Input) { return Input->Origin != InputKind::Device; };
+  return V.isNumber() && V.Number->uses(OnUnknown) && llvm::any_of(inputsOf(V.Number), IsOfData) &&
          !anyNode(V.Number, [](Term T) { return T->Why == Reason::Unparsed; });
 }
 

@@ -66,7 +66,7 @@ static Value global(Machine &M, const VarDecl *D) {
   Place.Target->Name = nameOf(D);
   Place.Target->Preexisting = true;
   M.Scope.bindStatic(D, Place);
-  if (Init && keepsInitialValue(Defined, M.File)) {
+  if (Init && (keepsInitialValue(Defined, M.File) || (M.Host && M.File.kept().isUnset(D)))) {
     llvm::SaveAndRestore Naming(M.Scope.frame().Declaring, D);
     Value V = evaluate(M, Init);
     if (D->getType()->isReferenceType())
