@@ -158,3 +158,14 @@ void equalSizes(float *x, int n, int m) {
   if (n == m)
     clear<<<(m + threads - 1) / threads - 1, threads>>>(x, n); // grid-coverage: finding
 }
+
+struct Column {
+  int rows;
+  float *cells;
+};
+void unlessSame(Column *from, Column *to) {
+  if (from == to)
+    return;
+  int n = from ? from->rows : 0;
+  clear<<<n / 256, 256>>>(to->cells, n); // grid-coverage: finding
+}

@@ -207,6 +207,9 @@ Doubt Inputs::doubtAbout(llvm::ArrayRef<Term> Roots) const {
       return doubtOf(Unknown, OfShape.contains(Input) ? "the shape" : "a size", Bound.L.Site);
 
   auto Concerns = [&](Term Tested) {
+    // A test of a pointer does not limit the sizes that are read through it.
+    if (Tested->Origin == InputKind::Pointer && Values.range(Tested).is(1))
+      return false;
     return About.contains(Tested) ||
            (Tested->Origin == InputKind::Whole &&
             llvm::any_of(About, [&](Term Input) { return Input->Owner == Tested->Owner; }));
