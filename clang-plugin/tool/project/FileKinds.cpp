@@ -1,6 +1,7 @@
 #include "tool/project/FileKinds.h"
 #include "dialect/RawTokens.h"
 #include "tool/Files.h"
+#include "tool/project/TextSearch.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -12,10 +13,6 @@ static bool hasText(StringRef File, function_ref<bool(StringRef)> Test) {
   auto Buffer = expectedToOptional(readFile(File));
   return Buffer && !(*Buffer)->getBuffer().take_front(4096).contains('\0') &&
          Test((*Buffer)->getBuffer());
-}
-
-static bool hasAny(StringRef Text, ArrayRef<StringRef> Marks) {
-  return any_of(Marks, [&](StringRef Mark) { return Text.contains(Mark); });
 }
 
 bool isHeader(StringRef File) {
@@ -38,7 +35,7 @@ bool isOtherLanguage(StringRef File) {
 static bool mentionsLaunch(StringRef Text) { return hasAny(Text, {"<<<", "<< <", "cudaLaunch"}); }
 
 static bool codeHasChevrons(StringRef Text) {
-  if (!Text.contains("<<<") || (Text.contains("hip_runtime") && !Text.contains("cuda_runtime")))
+  if (!has(Text, "<<<") || (Text.contains("hip_runtime") && !Text.contains("cuda_runtime")))
     return false;
   bool Found = false;
   dialect::forEachRawToken(Text, [&](const clang::Token &Tok, size_t End) {
@@ -51,7 +48,7 @@ static bool codeHasChevrons(StringRef Text) {
 }
 
 static bool codeCallsLaunchApi(StringRef Text) {
-  if (!Text.contains("cudaLaunch"))
+  if (!has(Text, "Launch") || !has(Text, "cudaLaunch"))
     return false;
   // A name before it is a type, as where a library declares the function or stands in for it.
   bool Found = false, FollowsName = false;

@@ -16,7 +16,7 @@ static bool isGenerated(StringRef Dir) {
 
 FolderContents walkFolder(StringRef Root, Generated Others, size_t MaxFiles) {
   FolderContents Found;
-  std::deque<std::string> Pending = {Root.str()};
+  std::deque<std::string> Pending = {canonicalPath(Root)};
   StringSet<> Entered;
   for (; !Pending.empty() && Found.Files.size() < MaxFiles; Pending.pop_front()) {
     const std::string &Dir = Pending.front();
@@ -27,13 +27,18 @@ FolderContents walkFolder(StringRef Root, Generated Others, size_t MaxFiles) {
          !Failure && Entry != End; Entry.increment(Failure)) {
       const std::string &Path = Entry->path();
       StringRef Name = sys::path::filename(Path);
-      if (Entry->type() == sys::fs::file_type::regular_file || !sys::fs::is_directory(Path))
+      bool IsFolder = Entry->type() == sys::fs::file_type::directory_file;
+      if (Entry->type() == sys::fs::file_type::regular_file ||
+          (!IsFolder && !sys::fs::is_directory(Path))) {
         Found.Files.push_back(Path);
-      else if (isWithin(Dir, canonicalPath(Path)))
+        continue;
+      }
+      std::string Target = IsFolder ? Path : canonicalPath(Path);
+      if (isWithin(Dir, Target))
         Found.Loops.push_back(Path);
       else if (!Name.starts_with(".") && Name != "CMakeFiles" &&
                (Others == Generated::Enter || !isGenerated(Path)))
-        Pending.push_back(canonicalPath(Path));
+        Pending.push_back(std::move(Target));
     }
     if (Failure)
       Found.Unreadable.emplace_back(Dir, Failure.message());

@@ -2,6 +2,7 @@
 #include "dialect/Chevrons.h"
 #include "dialect/RawTokens.h"
 #include "tool/project/Conditionals.h"
+#include "tool/project/TextSearch.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -50,8 +51,12 @@ void noteArchitectures(StringRef Condition, Outline &Result) {
   }
 }
 
+StringRef withoutComment(std::string_view Line) { return Line.substr(0, Line.find("//")); }
+
 void noteLibraryNames(StringRef Code, Outline &Result) {
-  Result.UsesMuchOfStd |= Code.contains("namespace std") || Code.contains("mutex");
+  Result.UsesMuchOfStd |= hasAny(Code, {"namespace std", "mutex"});
+  if (!Code.contains(':'))
+    return;
   for (size_t At = Code.find("::"); At != StringRef::npos; At = Code.find("::", At + 1)) {
     size_t Start = At;
     while (Start > 0 && isAsciiIdentifierContinue(Code[Start - 1]))
@@ -71,9 +76,8 @@ void noteLibraryNames(StringRef Code, Outline &Result) {
 
 /// Whether \p Source may have what a check starts from. Comments count too.
 bool mayNeedChecking(StringRef Source) {
-  constexpr llvm::StringLiteral Marks[] = {"<<<",          "dim3",       "cudaLaunch",
-                                           "LaunchKernel", "KernelNode", "KERNEL_LAUNCH("};
-  return llvm::any_of(Marks, [&](StringRef Mark) { return Source.contains(Mark); }) ||
+  return hasAny(Source,
+                {"<<<", "dim3", "cudaLaunch", "LaunchKernel", "KernelNode", "KERNEL_LAUNCH("}) ||
          dialect::repairChevrons(Source);
 }
 
@@ -109,19 +113,20 @@ Outline outlineDirectives(StringRef Source) {
   Outline Result;
   Conditionals Open;
   Source.consume_front("\xEF\xBB\xBF");
-  for (StringRef Feature : {"__cluster_dims__", "__block_size__", "this_cluster", "cluster_group"})
-    if (Source.contains(Feature))
-      Result.Architecture = 90;
+  if (has(Source, "__block_size__") ||
+      (has(Source, "cluster") &&
+       hasAny(Source, {"__cluster_dims__", "this_cluster", "cluster_group"})))
+    Result.Architecture = 90;
   Result.MayNeedChecking = mayNeedChecking(Source);
   Result.Bytes = Source.size();
-  Result.DeclaresKernel = Source.contains("__global__");
+  Result.DeclaresKernel = has(Source, "__global__");
   bool InCondition = false;
   while (!Source.empty()) {
     StringRef Line = Source.take_until([](char C) { return isVerticalWhitespace(C); });
     Source = Source.drop_front(Line.size()).ltrim("\r\n");
     Line = Line.ltrim();
     if (!Line.starts_with("*"))
-      noteLibraryNames(Line.split("//").first, Result);
+      noteLibraryNames(withoutComment(Line), Result);
     bool IsConditional = Open.isConditional();
     Result.NeedsCpp20 |= !IsConditional && isCpp20(Line);
     StringRef Directive = Line.consume_front("#") ? takeWord(Line) : "";
@@ -155,7 +160,7 @@ Outline outlineDirectives(StringRef Source) {
       Result.MayNeedChecking = true;
     } else if (Directive == "error" && !Open.cudaAlternative().empty()) {
       Result.CudaSwitches.push_back(Open.cudaAlternative().str());
-    } else if (!Open.follow(Directive, Line) && Line.split("//").first.contains("<<<")) {
+    } else if (!Open.follow(Directive, Line) && has(withoutComment(Line), "<<<")) {
       Open.noteLaunch();
     }
   }

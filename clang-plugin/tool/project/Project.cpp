@@ -25,11 +25,18 @@ Error addFlags(Unit &Source, ArrayRef<std::string> Command, StringRef Directory)
   return dialect::readBuildFlags(Command, Directory, *vfs::getRealFileSystem(), Source.Flags);
 }
 
-Unit unitFor(StringRef File, bool IsCuda = true) {
+Unit unitAt(std::string CanonicalPath, bool IsCuda) {
   Unit Source;
-  Source.File = canonicalPath(File);
+  Source.File = std::move(CanonicalPath);
   Source.IsCuda = IsCuda;
   return Source;
+}
+
+Unit unitFor(StringRef File, bool IsCuda = true) { return unitAt(canonicalPath(File), IsCuda); }
+
+/// The path of a file that a walk has found, whose folder is canonical already.
+std::string resolved(const std::string &Found) {
+  return sys::fs::is_symlink_file(Found) ? canonicalPath(Found) : Found;
 }
 
 class Loader {
@@ -49,7 +56,7 @@ public:
       if (Error Failure = prepare(Source))
         return Failure;
     for (const std::string &Header : Headers)
-      if (!Result.Inference->isIncluded(canonicalPath(Header)) &&
+      if (!Result.Inference->isIncluded(resolved(Header)) &&
           (StringRef(Header).ends_with(".cuh") ? hasLaunch(Header) : hasCudaChevrons(Header)))
         if (Error Failure = prepare(Result.Units.emplace_back(unitFor(Header))))
           return Failure;
@@ -137,8 +144,8 @@ private:
         continue;
       for (const std::string &File : walkFolder(Root, Generated::Skip, MaxProjectFiles).Files) {
         bool IsCuda = isCudaSource(File);
-        if ((IsCuda || isHostSource(File)) && Known.insert(canonicalPath(File)).second)
-          Result.Others.push_back(unitFor(File, IsCuda));
+        if ((IsCuda || isHostSource(File)) && Known.insert(resolved(File)).second)
+          Result.Others.push_back(unitAt(resolved(File), IsCuda));
       }
     }
   }
@@ -186,11 +193,11 @@ private:
         Result.Units.emplace_back(unitFor(Dir)).Failure = Reason;
       for (const std::string &File : Found.Files) {
         if (isCudaSource(File))
-          Result.Units.push_back(unitFor(File));
+          Result.Units.push_back(unitAt(resolved(File), /*IsCuda=*/true));
         else if (isHeader(File))
           Headers.push_back(File);
         else if (isHostSource(File))
-          Result.Others.push_back(unitFor(File, /*IsCuda=*/false));
+          Result.Others.push_back(unitAt(resolved(File), /*IsCuda=*/false));
       }
     }
   }
