@@ -29,6 +29,14 @@ bool mentions(ArrayRef<std::string> MacroFlags, StringRef Macro) {
                 [&](StringRef Flag) { return Flag.substr(2).split('=').first == Macro; });
 }
 
+std::vector<StringRef> valuesOf(StringRef Option, const dialect::BuildFlags &Flags) {
+  std::vector<StringRef> Values;
+  for (StringRef Flag : Flags.Other)
+    if (Flag.consume_front(Option))
+      Values.push_back(Flag);
+  return Values;
+}
+
 void implyStandardHeaders(Unit &Source, const std::set<StringRef> &Names) {
   for (StringRef Name : Names)
     if (StringRef Header = dialect::standardHeaderOf(Name);
@@ -175,6 +183,28 @@ void FlagInference::markIfIdle(Unit &Source, const std::map<StringRef, bool> &Un
       Source.Includes.Unseen.try_emplace(Name.str(), IsCertain);
 }
 
+std::optional<StringRef>
+FlagInference::findByFlags(const Unit &Source, const Outline::Include &Header, StringRef From) {
+  const dialect::BuildFlags &Flags = Source.Flags;
+  StringRef Name = Header.Name, Found;
+  auto IsIn = [&](StringRef Dir) { return !(Found = existing(Dir + "/" + Name)).empty(); };
+  if (!Header.Angled &&
+      (IsIn(sys::path::parent_path(From)) || any_of(valuesOf("-iquote", Flags), IsIn)))
+    return Found;
+  // A copy of PyTorch, as in a virtual environment within the project, is no part of it.
+  if (isTorchHeader(Name) && (isBuiltInTorchHeader(Name, SupportDir) || hasRealTorch(Flags)))
+    return "";
+  if (any_of(Flags.IncludeDirs, IsIn))
+    return Found;
+  if (isLibraryHeader(Source, Name))
+    return "";
+  if (any_of(valuesOf("--no-system-header-prefix=", Flags),
+             [&](StringRef Prefix) { return Name.starts_with(Prefix); }) &&
+      any_of(valuesOf("-idirafter", Flags), IsIn))
+    return Found;
+  return Source.FromDatabase ? std::optional<StringRef>("") : std::nullopt;
+}
+
 void FlagInference::complete(Unit &Source) {
   if (!Source.FromDatabase)
     addBuildFlags(Source);
@@ -183,17 +213,8 @@ void FlagInference::complete(Unit &Source) {
   std::set<StringRef> InferredNames;
   auto Resolve = [&](const Outline::Include &Header, StringRef From) -> StringRef {
     auto In = [&](StringRef Dir) { return existing(Dir + "/" + Header.Name); };
-    if (!Header.Angled && !In(sys::path::parent_path(From)).empty())
-      return In(sys::path::parent_path(From));
-    // A copy of PyTorch, as in a virtual environment within the project, is no part of it.
-    if (isTorchHeader(Header.Name) &&
-        (isBuiltInTorchHeader(Header.Name, SupportDir) || hasRealTorch(Flags)))
-      return "";
-    for (StringRef Dir : Flags.IncludeDirs)
-      if (!In(Dir).empty())
-        return In(Dir);
-    if (Source.FromDatabase || isLibraryHeader(Source, Header.Name))
-      return "";
+    if (std::optional<StringRef> Found = findByFlags(Source, Header, From))
+      return *Found;
     auto Known = find_if(InferredDirs, [&](StringRef Dir) { return !In(Dir).empty(); });
     StringRef Dir = Known != InferredDirs.end() ? *Known : findIncludeDir(Source.File, Header.Name);
     if (Dir.empty() || Dir.contains("/torch/include"))

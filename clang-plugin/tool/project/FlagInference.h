@@ -29,6 +29,10 @@ private:
   /// The canonical path of a regular file, or empty.
   llvm::StringRef existing(const llvm::Twine &Path);
   bool isLibraryHeader(const Unit &Source, llvm::StringRef Name);
+  /// The project's file that \p Header, included in \p From, is by the flags of \p Source. Empty if
+  /// it is no file of the project, and nothing if a folder for it may be inferred.
+  std::optional<llvm::StringRef> findByFlags(const Unit &Source, const Outline::Include &Header,
+                                             llvm::StringRef From);
   /// For a header that is not the project's. It is a guess, on which only speed may depend.
   bool isAbsent(const Unit &Source, llvm::StringRef Name);
   void markIfIdle(Unit &Source, const std::map<llvm::StringRef, bool> &Unresolved);
