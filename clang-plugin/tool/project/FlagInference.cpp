@@ -63,15 +63,21 @@ StringRef FlagInference::existing(const Twine &Path) {
 }
 
 bool FlagInference::isLibraryHeader(const Unit &Source, StringRef Name) {
+  return !sys::path::has_extension(Name) || isInstalled(Source, Name);
+}
+
+bool FlagInference::isInstalled(const Unit &Source, StringRef Name) {
   auto Has = [&](const Twine &Dir) { return !existing(Dir + "/" + Name).empty(); };
-  return !sys::path::has_extension(Name) || any_of(Source.Flags.SystemIncludeDirs, Has) ||
-         Has("/usr/include") ||
+  return any_of(Source.Flags.SystemIncludeDirs, Has) || Has("/usr/include") ||
          (Source.Toolkit &&
           (Has(Source.Toolkit->IncludeDir) || Has(Source.Toolkit->IncludeDir + "/cccl") ||
            any_of(Source.Toolkit->MoreIncludeDirs, Has)));
 }
 
 bool FlagInference::isAbsent(const Unit &Source, StringRef Name) {
+  // Unlike the standard headers, those of Eigen and Qt begin with a capital.
+  if (Name != Name.lower() && !sys::path::has_extension(Name))
+    return !isInstalled(Source, Name);
   return !isLibraryHeader(Source, Name) && !Name.starts_with("sys/") &&
          !isBuiltInTorchHeader(Name, SupportDir) &&
          existing(SupportDir + "/libraries/" + Name).empty() &&
@@ -260,7 +266,9 @@ void FlagInference::complete(Unit &Source) {
       }
     }
   }
-  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders, LacksOne, {}};
+  bool SurelyLacksOne = any_of(
+      Unresolved, [&](const auto &Entry) { return Entry.second && isAbsent(Source, Entry.first); });
+  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders, SurelyLacksOne, {}};
   markIfIdle(Source, Unresolved);
   if (Architecture > 80 && (Flags.Architectures.empty() || Flags.OpenArchitecture)) {
     Flags.Architectures.push_back(Architecture);

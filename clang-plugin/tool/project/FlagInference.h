@@ -28,6 +28,7 @@ private:
   const Outline &outlineOf(llvm::StringRef File);
   /// The canonical path of a regular file, or empty.
   llvm::StringRef existing(const llvm::Twine &Path);
+  bool isInstalled(const Unit &Source, llvm::StringRef Name);
   bool isLibraryHeader(const Unit &Source, llvm::StringRef Name);
   /// The project's file that \p Header, included in \p From, is by the flags of \p Source. Empty if
   /// it is no file of the project, and nothing if a folder for it may be inferred.
