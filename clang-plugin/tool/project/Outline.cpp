@@ -100,13 +100,14 @@ static bool hasPrefix(StringRef Macro, std::initializer_list<StringRef> Prefixes
 }
 
 bool configuresCudaLibraries(StringRef Macro) {
-  return hasPrefix(Macro, {"THRUST_", "CUB_", "CG_", "CCCL_", "LIBCUDACXX_"});
+  return hasPrefix(Macro, {"THRUST_", "CUB_", "CG_DEBUG", "CCCL_", "LIBCUDACXX_"}) ||
+         Macro.starts_with("_CG_");
 }
 
 bool configuresLibraries(StringRef Macro) {
   return configuresCudaLibraries(Macro) ||
          hasPrefix(Macro,
-                   {"GLIBCXX_", "LIBCPP_", "CUDA_NO_", "CUDA_API_", "CUDACC_", "CUDA_FORCE_"});
+                   {"GLIBCXX_", "LIBCPP_", "CUDA_NO_HALF", "CUDA_NO_BFLOAT", "CUDA_NO_FP", "CUDA_API_PER_THREAD", "CUDA_API_VERSION", "CUDACC_", "CUDA_FORCE_API", "CUDA_FORCE_CDP"});
 }
 
 Outline outlineDirectives(StringRef Source) {

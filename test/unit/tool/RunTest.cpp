@@ -111,6 +111,13 @@ TEST(Outline, TellsDefinitionsFromDeclarationsAndCalls) {
       ElementsAre("after", "make"));
 }
 
+TEST(Outline, TakesNoMacroOfTheProjectForALibrarySetting) {
+  EXPECT_THAT(outlineDirectives("#define CUDA_NO_TENSOR_CORE\n#define CUDA_FORCE_INLINE inline\n"
+                                "#define CG_MAX_ITER 50\n#define _CG_ABI_EXPERIMENTAL\n")
+                  .LibrarySettings,
+              ElementsAre("_CG_ABI_EXPERIMENTAL "));
+}
+
 Unit including(std::set<std::string> Headers) {
   Unit Source;
   Source.LibraryHeaders = std::move(Headers);
