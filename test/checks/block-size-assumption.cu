@@ -906,3 +906,15 @@ void scans(int *x, int *y) {
   sweepUp<<<1, 128>>>(x); // block-size-assumption: clean
   sweepUp<<<1, 96>>>(y);  // block-size-assumption: undecided
 }
+
+// Silent: a second loop takes what the first steps over.
+__global__ void twoHalves(float *x, int n) {
+  x += blockIdx.x * n;
+  for (int i = threadIdx.x; i < n; i += 256)
+    x[i] *= 2;
+  for (int i = threadIdx.x + 128; i < n; i += 256)
+    x[i] *= 2;
+}
+void halves(float *x, int rows, int n) {
+  twoHalves<<<rows, 128>>>(x, n); // block-size-assumption: clean
+}

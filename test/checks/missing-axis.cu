@@ -349,3 +349,13 @@ void forgotten(float *image, int width, int height) {
   forgetsRow<<<(width + 255) / 256, 256>>>(image, width, height);
   // VERDICT: launch of 'forgetsRow': undecided: the kernel tests a row that its stores do not depend on
 }
+
+// Silent: on the branch with one row of threads, the data may have one channel.
+__global__ void perChannel(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[threadIdx.y * n + i] = 0;
+}
+void channels(float *out, int n, int rank, int depth) {
+  perChannel<<<(n + 31) / 32, dim3(32, rank == 3 ? depth : 1)>>>(out, n);
+}

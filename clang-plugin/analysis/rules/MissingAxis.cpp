@@ -156,6 +156,17 @@ static bool isChosenForOneLayer(const Facts &F) {
   });
 }
 
+/// Whether \p Extent is a size of the data on some branch, as `rank > 2 ? depth : 1` is.
+static bool isSizeOnSomeBranch(Term Extent) {
+  TermSet Choices;
+  Choices.insert(withoutCasts(Extent));
+  for (size_t Next = 0; Next != Choices.size(); ++Next)
+    if (Term Choice = Choices[Next]; Choice->Kind == Op::Select)
+      for (Term Side : llvm::drop_begin(Choice->Operands))
+        Choices.insert(withoutCasts(Side));
+  return llvm::any_of(llvm::drop_begin(Choices), [](Term Choice) { return Choice->isSize(); });
+}
+
 static Outcome judgeAxis(Facts &F, unsigned Axis) {
   const BoundLaunch &Bound = F.Bound;
   // At other proportions a row can look unreached merely because the data has one row.
@@ -179,7 +190,7 @@ static Outcome judgeAxis(Facts &F, unsigned Axis) {
       return Outcome::undecided(Why);
     if (const Doubt &Why = F.axes().asksIfFlat(Axis))
       return Outcome::undecided(Why);
-    if (isChosenForOneLayer(F))
+    if (isChosenForOneLayer(F) || isSizeOnSomeBranch(Bound.Block[Axis]))
       return Outcome::undecided(unrelated(Bound.L.Site));
     return Outcome::finding(*Found);
   }

@@ -82,10 +82,14 @@ bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
     if (Threads == 0 || Step < WarpSize / 2 || Step == Threads ||
         F.Values.range(E.Limit).Low <= std::min(Step, Threads))
       continue;
-    // An inner loop, or other accesses, may take the elements between.
+    auto StartsElsewhere = [&](const Extent &Other) {
+      return Other.Limit == E.Limit &&
+             IndexForm(Other.Coordinate).Base.term(F.Terms) != Form.Base.term(F.Terms);
+    };
+    // An inner loop, other accesses or another loop may take the elements between.
     if (directLeavesOf(A.Offset, OnCounter).size() != 1 || Any([&](const BoundAccess &B) {
           return B.Target == A.Target && B.How == A.How && B.Offset != A.Offset &&
-                 B.hasExtent(E.Coordinate);
+                 (B.hasExtent(E.Coordinate) || llvm::any_of(B.Extents, StartsElsewhere));
         }))
       continue;
     // Taking an element twice does harm only if it is added up, and not stored again.
