@@ -70,7 +70,10 @@ bool Writes::isFree(const ValueDecl *D, const Expr *Value, const FunctionDecl *F
 
 void Writes::noteValue(const ValueDecl *D, const Expr *Value, const FunctionDecl *Function) {
   QualType Element = D->getASTContext().getBaseElementType(D->getType());
-  if (!Value || !(isDim3(Element) || (Element->isIntegerType() && !Element->isBooleanType())))
+  // A flag or a mode is free to take any of its values.
+  bool IsNumber =
+      Element->isIntegerType() && !Element->isBooleanType() && !Element->isEnumeralType();
+  if (!Value || !(isDim3(Element) || IsNumber))
     return;
   Value = written(Value);
   const auto *Literal = dyn_cast<IntegerLiteral>(Value);

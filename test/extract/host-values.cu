@@ -545,3 +545,23 @@ void rangeInBytes(float *first, float *last) {
   long bytes = (char *)last - (char *)first;
   clear<<<(bytes / 4 + 255) / 256, 256>>>(first, last - first); // grid-coverage: undecided
 }
+
+// A singleton is the same at each use, and what a factory makes is not.
+struct Settings {
+  static Settings *instance();
+  static Settings *create();
+  int threads();
+  int items;
+};
+void fromSingleton(float *a, float *b, int n) {
+  int threads = Settings::instance()->threads();
+  int blocks = n / Settings::instance()->threads();
+  clear<<<blocks, threads>>>(a, n); // grid-coverage: finding
+  int up = (Settings::instance()->items + 255) / 256;
+  clear<<<up, 256>>>(b, Settings::instance()->items); // grid-coverage: clean
+}
+void fromFactory(float *a) {
+  Settings *small = Settings::create(), *large = Settings::create();
+  large->items = 1024, small->items = 256;
+  clear<<<large->items / 256, 256>>>(a, 1024); // grid-coverage: clean
+}

@@ -202,3 +202,16 @@ void remember(int blocks) { remembered(blocks); }
 void recall(float *x, int n) {
   clear<<<remembered(0), 256>>>(x, n); // grid-coverage: undecided set-elsewhere
 }
+
+enum Home { OnHost, OnDevice };
+struct Table {
+  Home home;
+  int rows, columns;
+};
+void upload(Table &t) { t.home = OnDevice; }
+void download(Table &t) { t.home = OnHost; }
+static bool isReady(const Table &t) { return t.rows > 4096 ? t.home == OnDevice : t.home == OnHost; }
+void ifReady(const Table &t, float *x) {
+  if (isReady(t))
+    clear<<<min((t.rows + 255) / 256, 64), 256>>>(x, t.rows); // grid-coverage: finding
+}

@@ -221,6 +221,7 @@ static Invocation evaluateOperands(Machine &M, const CallExpr *E) {
     const Expr *Object = Member->getImplicitObjectArgument();
     llvm::SaveAndRestore Inside(M.Scope.frame().Converting,
                                 convertsToCount(Method) ? Object->IgnoreParenImpCasts() : nullptr);
+    llvm::SaveAndRestore Named(M.Scope.frame().Entering, Object->IgnoreParenImpCasts());
     Call.This = M.Objects.asPointer(evaluate(M, Object));
   } else if (isa<CXXOperatorCallExpr>(E) && Method && Method->isImplicitObjectMemberFunction()) {
     Call.This = M.Objects.asPointer(evaluate(M, Call.Written.front()));

@@ -239,6 +239,7 @@ Value member(Machine &M, const MemberExpr *E) {
       return M.Objects.temporary(*Known);
 
   const Expr *Base = E->getBase();
+  llvm::SaveAndRestore Named(M.Scope.frame().Entering, Base->IgnoreParenImpCasts());
   Value Object = evaluate(M, Base);
   Object =
       E->isArrow() || Base->isGLValue() ? M.Objects.asPointer(Object) : M.Objects.temporary(Object);

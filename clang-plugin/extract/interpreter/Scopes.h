@@ -40,6 +40,8 @@ struct Frame {
   const clang::Expr *Discarding = nullptr;
   /// The object of an absent type that is being converted to a number.
   const clang::Expr *Converting = nullptr;
+  /// The object whose member is being named, as `instance()` is in `instance()->limit`.
+  const clang::Expr *Entering = nullptr;
   /// The operands of a launch are in progress.
   bool Launching = false;
 };

@@ -399,6 +399,23 @@ static bool onlyGets(Machine &M, const Invocation &Call) {
          Call.Written[0]->getType()->getPointeeType()->isRecordType() && IsInput(Call.Arguments[0]);
 }
 
+/// Whether \p Call takes nothing, and gives a reference to an object or a pointer that is not kept.
+static bool givesSingleton(Machine &M, const Invocation &Call) {
+  QualType Type = Call.Call->getType();
+  return Call.Written.empty() && !Call.This.isPointer() &&
+         (Type->isPointerType() ? M.Scope.frame().Entering == Call.Call
+                                : Call.Call->isLValue() && Type->isRecordType());
+}
+
+/// Whether \p Call is of a method of what a function without arguments gives.
+static bool asksSingleton(const Invocation &Call) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(Call.Call);
+  const Expr *Object =
+      Member ? Member->getImplicitObjectArgument()->IgnoreParenImpCasts() : nullptr;
+  const auto *Getter = dyn_cast_or_null<CallExpr>(Object);
+  return Getter && Getter->getNumArgs() == 0 && !isa<CXXMemberCallExpr>(Getter);
+}
+
 /// The one object that holds \p Property, for code that assigns to it.
 static Value objectHolding(Machine &M, const Value &Property) {
   return M.Known.ask(Question(Property.Rest), [&] {
@@ -456,12 +473,12 @@ Value callUnseenOnHost(Machine &M, const Invocation &Call) {
     return Result;
   };
   // What takes nothing gives something new each time, unless it refers to a singleton.
-  bool Draws = Free && Call.Written.empty() && !Call.This.isPointer() &&
-               !(Call.Call->isLValue() && Type->isRecordType());
+  bool Draws = Free && Call.Written.empty() && !Call.This.isPointer() && !givesSingleton(M, Call);
   if (Changes || (From && Allocates) || Draws || llvm::any_of(Call.Written, isLibraryState))
     return Make();
-  // It may read the next of several values, but not in the middle of a launch.
-  if (Gets && (changesObject(Call) || hasOutputs(Call)) && !M.Scope.frame().Launching)
+  // It may read the next of several values, but not in the middle of a launch, nor of a singleton.
+  if (Gets && (changesObject(Call) || hasOutputs(Call)) && !M.Scope.frame().Launching &&
+      !asksSingleton(Call))
     M.Known.forget(questionOf(M, Call));
   return M.Known.ask(questionOf(M, Call), Make);
 }
