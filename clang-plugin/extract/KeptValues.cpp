@@ -82,19 +82,27 @@ static llvm::SmallPtrSet<const Decl *, 4> variablesTakenBy(const Stmt *Root) {
   return Named;
 }
 
-static bool takesOnly(const Stmt *S, const VarDecl *D) {
+/// The one variable that \p S takes from outside, or null.
+static const VarDecl *onlyVariableOf(const Stmt *S) {
   llvm::SmallPtrSet<const Decl *, 4> Taken = variablesTakenBy(S);
-  return Taken.size() == 1 && Taken.contains(D);
+  return Taken.size() == 1 ? cast_or_null<VarDecl>(*Taken.begin()) : nullptr;
 }
 
-/// Where \p Setter fills \p D when it first needs it, as in `if (limit == -1) limit = query();`.
-static const IfStmt *firstUseOf(const VarDecl *D, const FunctionDecl *Setter) {
-  if (!Setter || (D->isExternallyVisible() && !D->isStaticLocal()) || !D->hasInit() ||
-      !D->hasConstantInitialization())
+bool KeptValues::isOwnStateOf(const FunctionDecl *Setter, const VarDecl *D) const {
+  return D && Written.soleWriter(D) == Setter &&
+         (D->isStaticLocal() || !D->isExternallyVisible()) &&
+         (!D->hasInit() || D->hasConstantInitialization());
+}
+
+const IfStmt *KeptValues::firstUseOf(const VarDecl *D) const {
+  const FunctionDecl *Setter = Written.soleWriter(D);
+  if (!Setter || !isOwnStateOf(Setter, D))
     return nullptr;
   for (const Stmt *S : Setter->getBody()->children())
     if (const auto *If = dyn_cast_or_null<IfStmt>(S);
-        If && takesOnly(If->getCond(), D) && variablesExposedIn(If->getThen()).contains(D))
+        If && isOwnStateOf(Setter, onlyVariableOf(If->getCond())) &&
+        (variablesExposedIn(If->getThen()).contains(D) ||
+         (isa<ReturnStmt>(If->getThen()) && Setter->param_empty())))
       return If;
   return nullptr;
 }
@@ -102,7 +110,8 @@ static const IfStmt *firstUseOf(const VarDecl *D, const FunctionDecl *Setter) {
 /// Whether any call of \p Setter would give \p D the same value at \p FirstUse, and keep it.
 static bool isSameForAllCalls(const VarDecl *D, const FunctionDecl *Setter,
                               const IfStmt *FirstUse) {
-  return takesOnly(FirstUse, D) && llvm::none_of(Setter->getBody()->children(), [&](const Stmt *S) {
+  return onlyVariableOf(FirstUse) == D &&
+         llvm::none_of(Setter->getBody()->children(), [&](const Stmt *S) {
            return S != FirstUse && variablesExposedIn(S).contains(D);
          });
 }
@@ -110,14 +119,14 @@ static bool isSameForAllCalls(const VarDecl *D, const FunctionDecl *Setter,
 void KeptValues::choose(const ValueDecl *D) {
   const auto *Variable = dyn_cast<VarDecl>(D);
   const FunctionDecl *Setter = Written.soleWriter(D);
-  const IfStmt *FirstUse = Variable ? firstUseOf(Variable, Setter) : nullptr;
+  const IfStmt *FirstUse = Variable ? firstUseOf(Variable) : nullptr;
   bool IsSetOnTheWay = FirstUse && (Variable->isStaticLocal() || Setter == Entry);
   if (!IsSetOnTheWay && !canBeSet(D))
     return;
   if (!IsSetOnTheWay)
     Chosen.insert(D);
   if (FirstUse) {
-    Unset.insert(Variable);
+    Unset.insert({Variable, onlyVariableOf(FirstUse->getCond())});
     LaterCallsDiffer |= !isSameForAllCalls(Variable, Setter, FirstUse);
   }
 }

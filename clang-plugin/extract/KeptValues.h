@@ -48,6 +48,11 @@ public:
 
 private:
   bool canBeSet(const clang::ValueDecl *D) const;
+  /// Whether \p D starts as a constant, and no code but \p Setter can change it.
+  bool isOwnStateOf(const clang::FunctionDecl *Setter, const clang::VarDecl *D) const;
+  /// The test by which \p D is filled when it is first needed, as in `if (!limit) limit =
+  /// query();`.
+  const clang::IfStmt *firstUseOf(const clang::VarDecl *D) const;
   void choose(const clang::ValueDecl *D);
 
   const clang::FunctionDecl *Entry;

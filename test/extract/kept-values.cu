@@ -171,6 +171,27 @@ void capped(float *x, int n) {
   clear<<<min((n + 255) / 256, 8 * multiprocessors()), 256>>>(x, n); // grid-coverage: finding
 }
 
+static int behindFlag() {
+  static bool asked;
+  static int count;
+  if (!asked) {
+    cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0);
+    asked = true;
+  }
+  return count;
+}
+static int afterReturn() {
+  static int count;
+  if (count > 0)
+    return count;
+  cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0);
+  return count;
+}
+void cappedAlike(float *x, float *y, int n) {
+  clear<<<min((n + 255) / 256, behindFlag()), 256>>>(x, n);  // grid-coverage: finding
+  clear<<<min((n + 255) / 256, afterReturn()), 256>>>(y, n); // grid-coverage: finding
+}
+
 void clampedOnFirstUse(float *x, float *y, int n, int wanted) {
   static int most = -1;
   if (most == -1) {

@@ -96,7 +96,9 @@ static bool isUnknownInput(const Value &V) {
   if (V.isLazy())
     return V.Rest->Kind == Op::Unknown && V.Rest->Why != Reason::Unparsed && V.Rest->From &&
            V.Rest->From->reaches(OnInput);
-  auto IsOfData = [](Term Input) { return Input->Origin != InputKind::Device; };
+  auto IsOfData = [](Term Input) {
+    return Input->Origin != InputKind::Device && Input->Type != BoolType;
+  };
   return V.isNumber() && V.Number->uses(OnUnknown) && llvm::any_of(inputsOf(V.Number), IsOfData) &&
          !anyNode(V.Number, [](Term T) { return T->Why == Reason::Unparsed; });
 }

@@ -66,7 +66,10 @@ static Value global(Machine &M, const VarDecl *D) {
   Place.Target->Name = nameOf(D);
   Place.Target->Preexisting = true;
   M.Scope.bindStatic(D, Place);
-  if (Init && (keepsInitialValue(Defined, M.File) || (M.Host && M.File.kept().isUnset(D)))) {
+  bool IsUnset = M.Host && M.File.kept().isUnset(D);
+  if (IsUnset && !Init)
+    Place.Target->Contents = M.Objects.zero();
+  if (Init && (IsUnset || keepsInitialValue(Defined, M.File))) {
     llvm::SaveAndRestore Naming(M.Scope.frame().Declaring, D);
     Value V = evaluate(M, Init);
     if (D->getType()->isReferenceType())
