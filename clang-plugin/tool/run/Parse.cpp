@@ -180,6 +180,12 @@ bool lacksLibraryName(StringRef Message) {
   return llvm::any_of(Marks, [&](StringRef Mark) { return Subject.contains(Mark); });
 }
 
+std::string messageOf(const Diagnostic &Info) {
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  return Message.str().str();
+}
+
 bool isHarmless(const Diagnostic &Info) {
   return llvm::is_contained(HarmlessErrors, Info.getID()) ||
          (llvm::is_contained(HarmlessInLibraries, Info.getID()) &&
@@ -388,10 +394,9 @@ bool Parse::concernsBuiltInLibraries(const Diagnostic &Info) const {
       Sources.getFilename(Sources.getFileLoc(Info.getLocation())).starts_with(LibrariesDir);
   if (!IsWithin && !llvm::is_contained(UnknownNames, Info.getID()))
     return false;
-  SmallString<128> Message;
-  Info.FormatDiagnostic(Message);
   // The real ones would not take a stand-in either.
-  return IsWithin ? !Message.str().contains("'__dimcheck_") : lacksLibraryName(Message);
+  return IsWithin ? !StringRef(messageOf(Info)).contains("'__dimcheck_")
+                  : lacksLibraryName(messageOf(Info));
 }
 
 void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
@@ -415,11 +420,8 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   }
   if (isHarmless(Info))
     return;
-  if (!MayBlameTrimming) {
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    MayBlameTrimming = Skipped.mayBlameTrimming(Message);
-  }
+  std::string Message = messageOf(Info);
+  MayBlameTrimming = MayBlameTrimming || Skipped.mayBlameTrimming(Message);
   if (Repairs && Compiler && Compiler->hasSema())
     Repairs->noteError(Info, Compiler->getSema());
   if (IsGuessing && Level != DiagnosticsEngine::Fatal)
@@ -439,9 +441,7 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
     Mismatch = Info.getLocation();
   if (++ErrorCount > MaxErrorsKept && Level != DiagnosticsEngine::Fatal)
     return;
-  SmallString<128> Message;
-  Info.FormatDiagnostic(Message);
-  Errors.push_back({Info.getLocation(), Message.str().str()});
+  Errors.push_back({Info.getLocation(), std::move(Message)});
   if (Level == DiagnosticsEngine::Fatal)
     Fatal = Errors.back();
 }

@@ -293,13 +293,60 @@ void TextDeclarations::readClassHead(TextDeclaration &Head, const Word &End) {
     Head.Extent = {Head.Words.begin(), &End + 1};
 }
 
+static bool says(ArrayRef<Word> Words, ArrayRef<size_t> Outer, StringRef Text) {
+  return any_of(Outer, [&](size_t At) { return Words[At].Text == Text; });
+}
+
+/// Whether the words around \p Named are surely one function's. Otherwise they may be a macro, a
+/// pointer to a function, or two heads under an `#if`.
+static bool isOneFunction(ArrayRef<Word> Words, ArrayRef<size_t> Outer, const size_t *Named) {
+  auto IsCalled = [&](size_t At) {
+    return Words[At].Kind == tok::l_paren && At > 0 && !isSpecifier(Words[At - 1].Text);
+  };
+  if (Named == Outer.begin() || says(Words, Outer, "try") || says(Words, Outer, "friend") ||
+      std::any_of(Outer.begin(), Named, [&](size_t At) { return isOfStatement(Words[At]); }))
+    return false;
+  return Words[Outer.back()].Text == "operator" ||
+         (count_if(Outer, IsCalled) == 1 &&
+          !is_contained({tok::star, tok::amp}, Words[Named[1] + 1].Kind));
+}
+
+/// The function that \p Words declare within \p Class, and whose name is the outer word \p Named.
+static TextDeclaration functionOf(StringRef Class, ArrayRef<Word> Words, ArrayRef<size_t> Outer,
+                                  const size_t *Named) {
+  TextDeclaration Function = memberOf(Class, Words);
+  bool IsFriend = says(Words, Outer, "friend");
+  const size_t *Scope = Named - (Named != Outer.begin() && Words[Named[-1]].Kind == tok::tilde);
+  if (!IsFriend && Scope - Outer.begin() > 1 && Words[Scope[-1]].Kind == tok::coloncolon)
+    Function.Class = Words[Scope[-2]].Text;
+  if (StringRef Name = Words[*Named].Text;
+      !IsFriend && Name != Function.Class && Name != "operator")
+    Function.Name = Name;
+  Function.IsFunction = Words.back().Kind == tok::r_brace && !IsFriend;
+  Function.IsConst = says(Words, {Named, Outer.end()}, "const");
+  // With a scope and no body, it may be a call.
+  if ((Function.Class == Class || Function.IsFunction) && isOneFunction(Words, Outer, Named))
+    Function.Extent = Words;
+  return Function;
+}
+
+void TextDeclarations::noteVariables(ArrayRef<Word> Words, ArrayRef<size_t> Outer) {
+  auto Says = [&](StringRef Text) { return says(Words, Outer, Text); };
+  if (any_of(ArrayRef<StringRef>{"constexpr", "template", "typedef", "using"}, Says) ||
+      (Says("const") && none_of(Outer, [&](size_t At) { return Words[At].Kind == tok::star; })))
+    return;
+  for (auto [Each, Next] :
+       zip(Words.take_front(Outer.empty() ? 1 : Outer.back() + 1), Words.drop_front()))
+    if (Each.Kind == tok::raw_identifier &&
+        is_contained({tok::equal, tok::semi, tok::l_square, tok::comma}, Next.Kind))
+      Variables.insert(Each.Text);
+}
+
 void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
                                 std::vector<TextDeclaration> &Into) {
   TextDeclaration Whole = memberOf(Class, Words);
   SmallVector<size_t, 16> Outer = outerWords(Words);
-  auto Says = [&](StringRef Text) {
-    return any_of(Outer, [&](size_t At) { return Words[At].Text == Text; });
-  };
+  auto Says = [&](StringRef Text) { return says(Words, Outer, Text); };
   // The last name before parentheses, which the others only qualify.
   const size_t *Named = nullptr;
   for (const size_t &At : ArrayRef(Outer).drop_back(!Outer.empty())) {
@@ -321,42 +368,14 @@ void TextDeclarations::classify(ArrayRef<Word> Words, StringRef Class,
     if (Class.empty())
       Whole.Extent = Words;
   } else if (Named && !Says("typedef") && (Named != Outer.begin() || !Class.empty())) {
-    const size_t *Scope = Named - (Named != Outer.begin() && Words[Named[-1]].Kind == tok::tilde);
-    if (Scope - Outer.begin() > 1 && Words[Scope[-1]].Kind == tok::coloncolon)
-      Whole.Class = Words[Scope[-2]].Text;
-    if (Says("friend"))
-      Whole.Class = Class;
-    else if (StringRef Name = Words[*Named].Text; Name != Whole.Class && Name != "operator")
-      Whole.Name = Name;
-    Whole.IsFunction = Words.back().Kind == tok::r_brace && !Says("friend");
-    Whole.IsConst = std::any_of(Named, std::as_const(Outer).end(),
-                                [&](size_t At) { return Words[At].Text == "const"; });
+    Whole = functionOf(Class, Words, Outer, Named);
     if (!Whole.Name.empty() && (Says("virtual") || Says("override")))
       VirtualMethods.insert(Whole.Name);
-    // Otherwise it may be a macro, a pointer to a function, or two heads under an `#if`.
-    auto IsCalled = [&](size_t At) {
-      return Words[At].Kind == tok::l_paren && At > 0 && !isSpecifier(Words[At - 1].Text);
-    };
-    bool MayBeStatement = (Whole.Class != Class && !Whole.IsFunction) ||
-                          std::any_of(std::as_const(Outer).begin(), Named,
-                                      [&](size_t At) { return isOfStatement(Words[At]); });
-    if (Named != Outer.begin() && !MayBeStatement && !Says("try") && !Says("friend") &&
-        (Last.Text == "operator" ||
-         (count_if(Outer, IsCalled) == 1 &&
-          !is_contained({tok::star, tok::amp}, Words[Named[1] + 1].Kind))))
-      Whole.Extent = Words;
   }
   if (any_of(Outer, [&](size_t At) { return &Words[At] != &Last && !isPlain(Words[At]); }))
     Whole.Extent = {};
-  bool IsConstant =
-      any_of(ArrayRef<StringRef>{"constexpr", "template", "typedef", "using"}, Says) ||
-      (Says("const") && none_of(Outer, [&](size_t At) { return Words[At].Kind == tok::star; }));
-  if (Class.empty() && (Whole.Name.empty() || (!Named && Says("extern"))) && !Whole.IsFunction &&
-      !IsConstant)
-    for (auto [Each, Next] : zip(Words, Words.drop_front()))
-      if (Each.Kind == tok::raw_identifier && &Each <= &Last &&
-          is_contained({tok::equal, tok::semi, tok::l_square, tok::comma}, Next.Kind))
-        Variables.insert(Each.Text);
+  if (Class.empty() && (Whole.Name.empty() || (!Named && Says("extern"))) && !Whole.IsFunction)
+    noteVariables(Words, Outer);
   Into.push_back(Whole);
 }
 

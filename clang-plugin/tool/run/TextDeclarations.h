@@ -55,6 +55,7 @@ private:
   std::vector<Word> readWords(llvm::StringRef Text, std::vector<TextDeclaration> &Into);
   void readDeclarations(llvm::ArrayRef<Word> Words, std::vector<TextDeclaration> &Into);
   void readClassHead(TextDeclaration &Head, const Word &End);
+  void noteVariables(llvm::ArrayRef<Word> Words, llvm::ArrayRef<size_t> Outer);
   void classify(llvm::ArrayRef<Word> Words, llvm::StringRef Class,
                 std::vector<TextDeclaration> &Into);
 
