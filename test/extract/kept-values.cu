@@ -227,12 +227,11 @@ void recall(float *x, int n) {
 enum Home { OnHost, OnDevice };
 struct Table {
   Home home;
-  int rows, columns;
+  int rows;
 };
 void upload(Table &t) { t.home = OnDevice; }
 void download(Table &t) { t.home = OnHost; }
-static bool isReady(const Table &t) { return t.rows > 4096 ? t.home == OnDevice : t.home == OnHost; }
-void ifReady(const Table &t, float *x) {
-  if (isReady(t))
-    clear<<<min((t.rows + 255) / 256, 64), 256>>>(x, t.rows); // grid-coverage: finding
+void byMode(const Table &t, float *x) {
+  int threads = t.home == OnDevice ? 256 : 128;
+  clear<<<(t.rows + 255) / 256, threads>>>(x, t.rows); // grid-coverage: finding
 }
