@@ -918,3 +918,11 @@ __global__ void twoHalves(float *x, int n) {
 void halves(float *x, int rows, int n) {
   twoHalves<<<rows, 128>>>(x, n); // block-size-assumption: clean
 }
+__global__ void halfForEachBlock(float *x, int n) {
+  x += blockIdx.x * n + blockIdx.y * 128;
+  for (int i = threadIdx.x; i < n; i += 256)
+    x[i] *= 2;
+}
+void halvesOfBlocks(float *x, int rows, int n) {
+  halfForEachBlock<<<dim3(rows, 2), 128>>>(x, n); // block-size-assumption: clean
+}

@@ -359,3 +359,10 @@ __global__ void perChannel(float *out, int n) {
 void channels(float *out, int n, int rank, int depth) {
   perChannel<<<(n + 31) / 32, dim3(32, rank == 3 ? depth : 1)>>>(out, n);
 }
+void greyOrColour(float *out, int n, bool grey) {
+  perChannel<<<(n + 31) / 32, dim3(32, grey ? 1 : 3)>>>(out, n);
+}
+template <int Channels> void withChannels(float *out, int n) {
+  perChannel<<<(n + 31) / 32, dim3(32, Channels)>>>(out, n);
+}
+template void withChannels<1>(float *, int);

@@ -156,15 +156,12 @@ static bool isChosenForOneLayer(const Facts &F) {
   });
 }
 
-/// Whether \p Extent is a size of the data on some branch, as `rank > 2 ? depth : 1` is.
-static bool isSizeOnSomeBranch(Term Extent) {
-  TermSet Choices;
-  Choices.insert(withoutCasts(Extent));
-  for (size_t Next = 0; Next != Choices.size(); ++Next)
-    if (Term Choice = Choices[Next]; Choice->Kind == Op::Select)
-      for (Term Side : llvm::drop_begin(Choice->Operands))
-        Choices.insert(withoutCasts(Side));
-  return llvm::any_of(llvm::drop_begin(Choices), [](Term Choice) { return Choice->isSize(); });
+/// Whether a branch chooses the block's extent on \p Axis and leaves x as it is, as in
+/// `dim3(32, rgb ? 3 : 1)`. The extent is then a count, and the block not one of another shape.
+static bool isChosenAlone(const Shape &Block, unsigned Axis) {
+  Term Extent = withoutCasts(Block[Axis]);
+  return Extent->Kind == Op::Select &&
+         !anyNode(Block[0], [&](Term T) { return T == Extent->lhs(); });
 }
 
 static Outcome judgeAxis(Facts &F, unsigned Axis) {
@@ -190,7 +187,7 @@ static Outcome judgeAxis(Facts &F, unsigned Axis) {
       return Outcome::undecided(Why);
     if (const Doubt &Why = F.axes().asksIfFlat(Axis))
       return Outcome::undecided(Why);
-    if (isChosenForOneLayer(F) || isSizeOnSomeBranch(Bound.Block[Axis]))
+    if (isChosenForOneLayer(F) || isChosenAlone(Bound.Block, Axis))
       return Outcome::undecided(unrelated(Bound.L.Site));
     return Outcome::finding(*Found);
   }

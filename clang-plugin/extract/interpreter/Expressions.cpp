@@ -37,9 +37,6 @@ static const Expr *unwrapped(const Expr *E) {
     return Paren->getSubExpr();
   if (const auto *Full = dyn_cast<FullExpr>(E))
     return Full->getSubExpr();
-
-  if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
-    return Argument->getReplacement();
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
     return Default->getExpr();
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
@@ -200,6 +197,11 @@ static Value dispatch(Machine &M, const Expr *E) {
     return evaluateCall(M, Call);
   if (const Expr *Inner = unwrapped(E))
     return evaluate(M, Inner);
+  if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E)) {
+    Value V = evaluate(M, Argument->getReplacement());
+    V.From.Passed |= M.Host && V.isNumber();
+    return V;
+  }
   if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E)) {
     Value V = evaluate(M, Bound->getSubExpr());
     noteDestructor(M, E->getType());

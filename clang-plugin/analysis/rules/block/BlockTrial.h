@@ -37,6 +37,7 @@ private:
   // Counts.cpp
   bool failsAssertion();
   bool misfitsPrimitive(const Collective &C);
+  bool isTakenInBetween(const BoundAccess &A, Integer Threads, Integer Step) const;
   bool stridesForOtherBlock(const BoundAccess &A);
 
   // Warps.cpp

@@ -64,6 +64,34 @@ static Integer threadsNumbered(Facts &F, const Sample &S, const IndexForm &Form)
   return Form.isLinear() && Digits > 1 && Digits == Form.Digits.size() ? Count : 0;
 }
 
+static bool advancesBy(const BoundAccess &A, Integer Step) {
+  return llvm::any_of(A.Extents, [&](const Extent &E) {
+    const Loop *Around = A.loopEndedBy(E);
+    IndexForm Form(E.Coordinate);
+    const Polynomial *Stride = Around ? Form.strideOf(Around->Counter) : nullptr;
+    return Stride && Stride->constantValue() == Step;
+  });
+}
+
+/// Whether another block, or another loop that advances by \p Step, takes what \p A would in the
+/// thread after the last of \p Threads.
+bool BlockTrial::isTakenInBetween(const BoundAccess &A, Integer Threads, Integer Step) const {
+  F.Search
+      .of(S, A, A.Offset,
+          [&](Box &Space) {
+            inFirstThread(Space);
+            Space.pin(threadIdx(0), Threads);
+            for (const Loop &Around : A.Loops)
+              Space.pin(Around.Counter, 0);
+          })
+      .apply(F.Values);
+  Range Skipped = F.Values.range(A.Offset);
+  return Skipped.isPoint() && llvm::any_of(F.Bound.Accesses, [&](const BoundAccess &B) {
+           return B.Target == A.Target && B.How == A.How && advancesBy(B, Step) &&
+                  F.Search.touches(S, B, Skipped.Low) == Answer::Found;
+         });
+}
+
 /// A loop that deals elements out to a constant count of threads, as `for (k = threadIdx.x; k < n;
 /// k += Threads)` does.
 bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
@@ -82,15 +110,13 @@ bool BlockTrial::stridesForOtherBlock(const BoundAccess &A) {
     if (Threads == 0 || Step < WarpSize / 2 || Step == Threads ||
         F.Values.range(E.Limit).Low <= std::min(Step, Threads))
       continue;
-    auto StartsElsewhere = [&](const Extent &Other) {
-      return Other.Limit == E.Limit &&
-             IndexForm(Other.Coordinate).Base.term(F.Terms) != Form.Base.term(F.Terms);
-    };
-    // An inner loop, other accesses or another loop may take the elements between.
+    // An inner loop, or other accesses, may take the elements between.
     if (directLeavesOf(A.Offset, OnCounter).size() != 1 || Any([&](const BoundAccess &B) {
           return B.Target == A.Target && B.How == A.How && B.Offset != A.Offset &&
-                 (B.hasExtent(E.Coordinate) || llvm::any_of(B.Extents, StartsElsewhere));
+                 B.hasExtent(E.Coordinate);
         }))
+      continue;
+    if (Step > Threads && isTakenInBetween(A, Threads, Step))
       continue;
     // Taking an element twice does harm only if it is added up, and not stored again.
     bool Adds = !F.Bound.Collectives.empty() ||
