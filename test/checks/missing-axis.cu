@@ -366,3 +366,7 @@ template <int Channels> void withChannels(float *out, int n) {
   perChannel<<<(n + 31) / 32, dim3(32, Channels)>>>(out, n);
 }
 template void withChannels<1>(float *, int);
+void shareOfBlock(float *out, int n, int rank, int depth) {
+  int channels = rank == 3 ? depth : 1, pixels = 256 / channels;
+  perChannel<<<(n + pixels - 1) / pixels, dim3(pixels, channels)>>>(out, n);
+}

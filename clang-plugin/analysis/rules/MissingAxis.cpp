@@ -156,12 +156,12 @@ static bool isChosenForOneLayer(const Facts &F) {
   });
 }
 
-/// Whether a branch chooses the block's extent on \p Axis and leaves x as it is, as in
+/// Whether a branch chooses the block's extent on \p Axis and not that on x, as in
 /// `dim3(32, rgb ? 3 : 1)`. The extent is then a count, and the block not one of another shape.
 static bool isChosenAlone(const Shape &Block, unsigned Axis) {
   Term Extent = withoutCasts(Block[Axis]);
-  return Extent->Kind == Op::Select &&
-         !anyNode(Block[0], [&](Term T) { return T == Extent->lhs(); });
+  Term Width = withoutCasts(Block[0]);
+  return Extent->Kind == Op::Select && (Width->Kind != Op::Select || Width->lhs() != Extent->lhs());
 }
 
 static Outcome judgeAxis(Facts &F, unsigned Axis) {
