@@ -106,8 +106,9 @@ bool configuresCudaLibraries(StringRef Macro) {
 
 bool configuresLibraries(StringRef Macro) {
   return configuresCudaLibraries(Macro) ||
-         hasPrefix(Macro,
-                   {"GLIBCXX_", "LIBCPP_", "CUDA_NO_HALF", "CUDA_NO_BFLOAT", "CUDA_NO_FP", "CUDA_API_PER_THREAD", "CUDA_API_VERSION", "CUDACC_", "CUDA_FORCE_API", "CUDA_FORCE_CDP"});
+         hasPrefix(Macro, {"GLIBCXX_", "LIBCPP_", "CUDA_NO_HALF", "CUDA_NO_BFLOAT", "CUDA_NO_FP",
+                           "CUDA_API_PER_THREAD", "CUDA_API_VERSION", "CUDACC_", "CUDA_FORCE_API",
+                           "CUDA_FORCE_CDP"});
 }
 
 Outline outlineDirectives(StringRef Source) {
