@@ -28,6 +28,7 @@ add_library(dimcheck-tool STATIC
   report/SarifOutput.cpp
   report/Tally.cpp
   report/TextOutput.cpp
+  run/Checkpoint.cpp
   run/Definitions.cpp
   run/HeaderPlan.cpp
   run/IdleUnit.cpp

@@ -29,9 +29,19 @@ bool Recovery::overwrite(SourceLocation Loc, StringRef With, const SourceManager
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
   if (!Entry)
     return false;
-  Originals.try_emplace(Entry->getName(), Sources.getBufferData(File));
+  Originals.try_emplace(Entry->getName().str(), Sources.getBufferData(File));
   Edited[Entry->getName().str()][Offset] = With;
   return true;
+}
+
+void Recovery::copyMainFile(SourceManager &Sources) {
+  llvm::MemoryBufferRef Text = Sources.getBufferOrFake(Sources.getMainFileID());
+  auto Copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(Text.getBufferSize(),
+                                                                Text.getBufferIdentifier());
+  llvm::copy(Text.getBuffer(), Copy->getBufferStart());
+  MainText = Copy->getBuffer();
+  Sources.overrideFileContents(*Sources.getFileEntryRefForID(Sources.getMainFileID()),
+                               std::move(Copy));
 }
 
 void Recovery::applyEdits(SourceManager &Sources) const {
@@ -45,7 +55,10 @@ void Recovery::applyEdits(SourceManager &Sources) const {
     for (const auto &[Offset, With] : Edits)
       if (!Buffer->getBuffer().substr(Offset, With.size()).trim().empty())
         Text.replace(Offset, With.size(), With);
-    Sources.overrideFileContents(*File, llvm::MemoryBuffer::getMemBufferCopy(Text, Path));
+    if (Buffer->getBufferStart() == MainText.data())
+      llvm::copy(Text, MainText.begin());
+    else
+      Sources.overrideFileContents(*File, llvm::MemoryBuffer::getMemBufferCopy(Text, Path));
   }
 }
 

@@ -88,6 +88,10 @@ std::string defineKnownName(StringRef Name, const std::set<std::string> &Missing
   return "";
 }
 
+std::string includeIfPresent(StringRef Header) {
+  return formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Header);
+}
+
 bool isCommonStandardHeader(StringRef Header) {
   constexpr StringLiteral StandardHeaders[] = {
       "algorithm",  "array",   "atomic",        "chrono",        "complex",   "deque",

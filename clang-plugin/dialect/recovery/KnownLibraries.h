@@ -16,6 +16,9 @@ namespace dimcheck::dialect {
 /// integer type of a library to which one of \p MissingHeaders belongs. Otherwise empty.
 std::string defineKnownName(llvm::StringRef Name, const std::set<std::string> &MissingHeaders);
 
+/// Directives that include \p Header if the path has it.
+std::string includeIfPresent(llvm::StringRef Header);
+
 /// Whether \p Header is one of C++17's that keep to their namespace, and so may be given to a file
 /// that does not include it.
 bool isCommonStandardHeader(llvm::StringRef Header);

@@ -6,7 +6,6 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -176,21 +175,26 @@ Index chevronsBefore(const TokenLog &Tokens, Index At) {
 std::string Recovery::declarations() const {
   std::string Text;
   for (const std::string &Header : Headers)
-    Text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Header);
+    Text += includeIfPresent(Header);
   if (!Edited.empty())
     Text += macrosOfEdits();
   return Text + declareStandIns(Names);
 }
 
-void Recovery::prepare(Preprocessor &PP) {
+void Recovery::watch(Preprocessor &PP) {
+  Tokens = {};
+  Tokens.record(PP);
+  copyMainFile(PP.getSourceManager());
+}
+
+std::string Recovery::start(ASTContext &Context) {
   ++Parses;
   Spent += std::exchange(LatestBytes, 0);
   Failures.clear();
   Included = Headers;
-  Tokens = {};
-  Tokens.record(PP);
-  PP.setPredefines(PP.getPredefines() + "\n" + declarations());
-  applyEdits(PP.getSourceManager());
+  BytesAtStart = Context.getASTAllocatedMemory();
+  applyEdits(Context.getSourceManager());
+  return declarations();
 }
 
 void Recovery::noteError(const Diagnostic &Info, const Sema &Analysis) {
@@ -387,7 +391,7 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
 
 bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> Functions) {
   const SourceManager &Sources = Context.getSourceManager();
-  LatestBytes = Context.getASTAllocatedMemory();
+  LatestBytes = Context.getASTAllocatedMemory() - BytesAtStart;
   if (Parses >= MaxParses ||
       Spent + LatestBytes > (Parses < SureParses ? MaxAstBytes : MaxAstBytesAfterSure) ||
       (Failures.empty() && Names.Global.Nested.empty()) ||

@@ -14,8 +14,8 @@ namespace dimcheck::dialect {
 /// Clang drops a statement that uses an undeclared name, and a function whose parameter has an
 /// unknown type. This learns from one parse's errors what would let the next keep them.
 ///
-/// For each parse, call prepare(), then noteError() for each error, then learn(), which may
-/// also be asked before templates are instantiated.
+/// For each parse, call watch() and start(), then noteError() for each error, then learn(), which
+/// may also be asked before templates are instantiated.
 class Recovery {
 public:
   /// An error that a stand-in hides from later parses.
@@ -30,7 +30,11 @@ public:
 
   /// Has each later parse read \p More first.
   void include(const std::set<std::string> &More) { Headers.insert(More.begin(), More.end()); }
-  void prepare(clang::Preprocessor &PP);
+  const std::set<std::string> &headers() const { return Headers; }
+  /// Before lexing starts.
+  void watch(clang::Preprocessor &PP);
+  /// Before the user's code is lexed. Returns the text to read ahead of that.
+  std::string start(clang::ASTContext &Context);
   void noteError(const clang::Diagnostic &Info, const clang::Sema &Analysis);
   void noteMissingHeader(llvm::StringRef Name) { MissingHeaders.insert(Name.str()); }
   /// \p Functions are the user's. Returns whether another parse would keep more.
@@ -41,6 +45,12 @@ public:
   /// \p File as the user saved it. The parser may have read an edited text of the same length.
   llvm::StringRef originalText(clang::FileID File, const clang::SourceManager &Sources) const;
   llvm::ArrayRef<Hidden> hiddenErrors() const { return HiddenErrors; }
+
+  /// All that one parse passes on to the next.
+  auto lessons() {
+    return std::tie(Names, MissingHeaders, Headers, Clashing, Imports, Edited, Originals,
+                    HiddenErrors, Parses, Spent, LatestBytes);
+  }
 
 private:
   struct Failure {
@@ -68,6 +78,7 @@ private:
 
   // Edits.cpp
   static std::string macrosOfEdits();
+  void copyMainFile(clang::SourceManager &Sources);
   void applyEdits(clang::SourceManager &Sources) const;
   bool overwrite(clang::SourceLocation Loc, llvm::StringRef With,
                  const clang::SourceManager &Sources);
@@ -80,7 +91,9 @@ private:
   // Of the current parse.
   TokenLog Tokens;
   std::vector<Failure> Failures;
-  std::set<std::string> Included; ///< The Headers that it has.
+  std::set<std::string> Included;       ///< The Headers that it has.
+  llvm::MutableArrayRef<char> MainText; ///< The lexer may have it before it is edited.
+  size_t BytesAtStart = 0;
 
   AbsentNames Names;
   std::set<std::string> MissingHeaders;
@@ -90,7 +103,7 @@ private:
   std::map<std::string, std::vector<std::string>, std::less<>> Imports;
   /// For each file, the texts to read in place of its own, by their offsets.
   std::map<std::string, std::map<unsigned, std::string>> Edited;
-  llvm::StringMap<std::string> Originals;
+  std::map<std::string, std::string, std::less<>> Originals;
   std::vector<Hidden> HiddenErrors;
   unsigned Parses = 0;
   size_t Spent = 0, LatestBytes = 0; ///< The bytes of the earlier ones' ASTs, and of the latest.

@@ -266,9 +266,13 @@ void FlagInference::complete(Unit &Source) {
       }
     }
   }
-  bool SurelyLacksOne = any_of(
-      Unresolved, [&](const auto &Entry) { return Entry.second && isAbsent(Source, Entry.first); });
-  Source.Includes = {{Reached.begin(), Reached.end()}, Source.LibraryHeaders, SurelyLacksOne, {}};
+  std::set<std::string> Certain;
+  for (auto [Name, IsCertain] : Unresolved)
+    if (IsCertain)
+      Certain.emplace(Name);
+  bool SurelyLacksOne = any_of(Certain, [&](StringRef Name) { return isAbsent(Source, Name); });
+  Source.Includes = {
+      {Reached.begin(), Reached.end()}, Source.LibraryHeaders, Certain, SurelyLacksOne, {}};
   markIfIdle(Source, Unresolved);
   if (Architecture > 80 && (Flags.Architectures.empty() || Flags.OpenArchitecture)) {
     Flags.Architectures.push_back(Architecture);

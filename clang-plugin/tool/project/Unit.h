@@ -34,7 +34,8 @@ struct Unit {
   struct {
     std::vector<std::string> Files; ///< Its own, and the project's headers.
     std::set<std::string> NotFound; ///< The other names, as they are written.
-    bool LacksOne = false;          ///< One that is under no condition is no library's either.
+    std::set<std::string> Certain;  ///< Those of them that are under no condition.
+    bool LacksOne = false;          ///< One of these is no library's either.
     /// If it is idle: the names that are no library's, and whether each is under no condition.
     std::map<std::string, bool> Unseen;
   } Includes;

@@ -52,18 +52,8 @@ constexpr StringLiteral HostHeaders[] = {
     "cudnn.h", "cufft.h",     "curand.h", "cusolverDn.h",   "cusparse.h",
     "math.h",  "stdio.h",     "stdlib.h", "string.h"};
 
-/// A file that lacks a header is parsed again with stand-ins, most often two or three times.
-size_t likelyParses(const Unit &Source) {
-  if (Source.IsIdle)
-    return 0;
-  return Source.Includes.LacksOne ? 3 : 1;
-}
-
 size_t likelyParses(ArrayRef<Unit> Units, ArrayRef<size_t> Group) {
-  size_t Parses = 0;
-  for (size_t Index : Group)
-    Parses += likelyParses(Units[Index]);
-  return Parses;
+  return count_if(Group, [&](size_t Index) { return !Units[Index].IsIdle; });
 }
 
 bool usesBuiltInTorch(const Unit &Source) {
@@ -103,7 +93,7 @@ void planTiers(ArrayRef<Unit> Units, ArrayRef<size_t> Group, ArrayRef<Tier> Leve
   for (size_t Index : Group) {
     for (const std::string &Header : Units[Index].LibraryHeaders) {
       Needs[Index] = std::max(Needs[Index], tierOf(Header).value_or(Prelude));
-      Uses[Header] += likelyParses(Units[Index]);
+      Uses[Header] += !Units[Index].IsIdle;
     }
   }
   for (Tier Level : Levels) {
@@ -183,6 +173,22 @@ std::vector<Unit> mostAlike(ArrayRef<Unit> Units) {
 }
 
 } // namespace
+
+bool mayComeFirst(StringRef Header) {
+  return tierOf(Header) || is_contained(GlobalHeaders, Header) || isTorchHeader(Header);
+}
+
+std::string includeLibraries(ArrayRef<std::string> Headers, const std::set<std::string> &Settings) {
+  std::string Text;
+  for (const std::string &Setting : Settings)
+    Text += "#define " + Setting + "\n";
+  for (const std::string &Header : Headers)
+    Text += dialect::includeIfPresent(Header);
+  // Whether the file's own code sees a setting is for its own conditions to say.
+  for (const std::string &Setting : Settings)
+    Text += "#undef " + Setting.substr(0, Setting.find(' ')) + "\n";
+  return Text;
+}
 
 bool HeaderPlan::has(std::optional<size_t> Layer, StringRef Header) const {
   return Layer &&

@@ -23,6 +23,13 @@ struct HeaderPlan {
   bool has(std::optional<size_t> Layer, llvm::StringRef Header) const;
 };
 
+/// Whether the library's \p Header may be read ahead of a file that includes it.
+bool mayComeFirst(llvm::StringRef Header);
+
+/// Text that includes \p Headers under \p Settings, which are as in Unit.
+std::string includeLibraries(llvm::ArrayRef<std::string> Headers,
+                             const std::set<std::string> &Settings);
+
 /// Chooses what is worth precompiling. Library headers are most of a CUDA file's parse.
 HeaderPlan planHeaders(llvm::ArrayRef<Unit> Units);
 

@@ -192,14 +192,6 @@ bool isHarmless(const Diagnostic &Info) {
           Info.getSourceManager().isInSystemHeader(Info.getLocation()));
 }
 
-/// Whether \p Info points into precompiled headers, or into what one of their macros expands to.
-bool isPrecompiled(const Diagnostic &Info) {
-  if (Info.getLocation().isInvalid())
-    return false;
-  const SourceManager &Sources = Info.getSourceManager();
-  return Sources.isLoadedSourceLocation(Sources.getSpellingLoc(Info.getLocation()));
-}
-
 } // namespace
 
 Parse::Parse(const Unit &Source, SkippedCode Skipped, StringRef SupportDir, StringRef Precompiled,
@@ -263,7 +255,11 @@ bool Parse::begin(std::unique_ptr<FrontendAction> With) {
   PP.getDiagnostics().setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, {});
   PP.addPPCallbacks(std::make_unique<UserFileRecorder>(PP.getSourceManager(), UserFiles));
   if (Repairs)
-    Repairs->prepare(PP);
+    Repairs->watch(PP);
+  if (Restart)
+    Restart->install(*Compiler);
+  else if (Repairs)
+    PP.setPredefines(PP.getPredefines() + "\n" + Repairs->start(Compiler->getASTContext()));
   return true;
 }
 
@@ -399,12 +395,22 @@ bool Parse::concernsBuiltInLibraries(const Diagnostic &Info) const {
                   : lacksLibraryName(messageOf(Info));
 }
 
+/// Whether \p Info points into precompiled or moved headers, or into what one of their macros
+/// expands to.
+bool Parse::comesFirst(const Diagnostic &Info) const {
+  if (Info.getLocation().isInvalid())
+    return false;
+  const SourceManager &Sources = Info.getSourceManager();
+  SourceLocation Written = Sources.getSpellingLoc(Info.getLocation());
+  return Sources.isLoadedSourceLocation(Written) || (Restart && Restart->isMoved(Written));
+}
+
 void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   DiagnosticConsumer::HandleDiagnostic(Level, Info);
   // A note counts too: it names the overload that did not fit.
   MayBlameLibraries = MayBlameLibraries || (!IsGuessing && concernsBuiltInLibraries(Info));
   if (Level == DiagnosticsEngine::Note) {
-    MayBlameHeaders |= IsSuspect && isPrecompiled(Info);
+    MayBlameHeaders |= IsSuspect && comesFirst(Info);
     CurableErrors -= llvm::is_contained(Incurable, Info.getID()) && std::exchange(IsCurable, false);
   }
   if (Level < DiagnosticsEngine::Error)
@@ -434,7 +440,7 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
                 (llvm::is_contained(UnknownNames, Info.getID()) && !Info.getLocation().isMacroID());
   IsSuspect = LacksNames ? llvm::is_contained(NameClashes, Info.getID())
                          : !llvm::is_contained(DialectErrors, Info.getID());
-  MayBlameHeaders |= IsSuspect && isPrecompiled(Info);
+  MayBlameHeaders |= IsSuspect && comesFirst(Info);
   // Nor can they take an overload away, so those that are listed next say nothing.
   IsSuspect &= Info.getID() != diag::err_ovl_no_viable_function_in_call;
   if (llvm::is_contained(DialectErrors, Info.getID()))

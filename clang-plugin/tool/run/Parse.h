@@ -4,6 +4,7 @@
 #include "dialect/recovery/Recovery.h"
 #include "tool/Results.h"
 #include "tool/project/Unit.h"
+#include "tool/run/Checkpoint.h"
 #include "tool/run/SkippedCode.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -34,6 +35,9 @@ public:
   /// Sets up the preprocessor. False means that the flags or the file were refused.
   bool begin(Repeat Again = Repeat::Never);
   void run();
+
+  /// Before begin(): has the parse pass \p Place, which must outlive it.
+  void setCheckpoint(Checkpoint &Place) { Restart = &Place; }
 
   /// Before begin(): has \p Text read in place of the file's own.
   void replaceText(llvm::StringRef Text);
@@ -77,8 +81,8 @@ public:
 
   std::vector<Problem> Errors; ///< The first few, other than missing headers.
   unsigned ErrorCount = 0;
-  /// Whether some error could come of the precompiled headers, which may be more than the file
-  /// includes, and come first.
+  /// Whether some error could come of the headers that are precompiled or moved, which may be more
+  /// than the file includes, and come first.
   bool MayBlameHeaders = false;
   /// Whether some error could come of what the built-in CUB, Thrust or cooperative groups lack.
   bool MayBlameLibraries = false;
@@ -98,7 +102,10 @@ private:
 
   bool concernsBuiltInLibraries(const clang::Diagnostic &Info) const;
 
+  bool comesFirst(const clang::Diagnostic &Info) const;
+
   dialect::Recovery *Repairs;
+  Checkpoint *Restart = nullptr;
   std::string LibrariesDir; ///< Of the built-in ones, if they are read in place of a toolkit's.
   bool IsGuessing = false;  ///< Errors are those of a template's guessed arguments.
   bool LacksNames = false;

@@ -18,11 +18,7 @@ std::function<std::string()> observed(std::function<std::string()> Work) {
 /// Returns the path of \p Into, or nothing if \p Layer does not compile.
 static std::string build(const HeaderLayer &Layer, const Twine &Name, StringRef SupportDir,
                          StringRef Parent, const ScratchFile &Into, bool EndsWorker) {
-  std::string Text;
-  for (const std::string &Setting : Layer.Source.LibrarySettings)
-    Text += "#define " + Setting + "\n";
-  for (const std::string &Header : Layer.Headers)
-    Text += formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Header);
+  std::string Text = includeLibraries(Layer.Headers, Layer.Source.LibrarySettings);
   // A file reads only the members that it uses of a class that is instantiated here.
   if (Layer.IsMuchUsed && is_contained(Layer.Headers, "vector"))
     for (StringRef Element :
@@ -30,9 +26,6 @@ static std::string build(const HeaderLayer &Layer, const Twine &Name, StringRef 
       Text += formatv(
           "static_assert(sizeof(std::vector<{0}>::iterator) + sizeof(std::vector<{0}>), \"\");\n",
           Element);
-  // Whether the file's own code sees a setting is for its own conditions to say.
-  for (const std::string &Setting : Layer.Source.LibrarySettings)
-    Text += "#undef " + Setting.substr(0, Setting.find(' ')) + "\n";
   Unit Source = Layer.Source;
   Source.File = (SupportDir + "/precompiled-" + Name + (Source.IsCuda ? ".cu" : ".cpp")).str();
   auto Ast = std::make_unique<Parse>(Source, SkippedCode(Source), SupportDir, Parent);

@@ -76,12 +76,14 @@ private:
 class Session {
 public:
   Session(const Unit &Source, const SkippedCode &Skipped, StringRef SupportDir,
-          StringRef Precompiled, dialect::Recovery &Repairs)
+          StringRef Precompiled, dialect::Recovery &Repairs, Checkpoint *Restart)
       : Source(Source), Repairs(Repairs), Ast(Source, Skipped, SupportDir, Precompiled, &Repairs),
         Tidy(std::make_unique<DefaultOptionsProvider>(ClangTidyGlobalOptions(), Source.Tidy)),
         Collector(Tidy, nullptr, /*RemoveIncompatibleErrors=*/false),
         Engine(DiagnosticIDs::create(), EngineOptions, &Collector, /*ShouldOwnClient=*/false) {
     Tidy.setDiagnosticsEngine(nullptr, &Engine);
+    if (Restart)
+      Ast.setCheckpoint(*Restart);
     if (!Ast.begin(Source.IsIncluded ? Parse::Repeat::IfHeaderIsMissing : Parse::Repeat::Always))
       return;
     Checks = ClangTidyASTConsumerFactory(Tidy).createASTConsumer(Ast.compiler(), Source.File);
@@ -221,28 +223,41 @@ private:
 
 /// One way to read a unit, parsed until stand-ins make it no better.
 struct Reading {
-  Reading(Unit From, StringRef SupportDir, StringRef Precompiled, dialect::Recovery Learnt = {})
-      : Source(std::move(From)), Repairs(std::move(Learnt)), HasPrecompiled(!Precompiled.empty()),
-        MayBlameHeaders(HasPrecompiled) {
+  Reading(Unit From, StringRef SupportDir, StringRef Precompiled, bool MovesHeaders = true,
+          const dialect::Recovery &Known = {})
+      : Source(std::move(From)), Learnt{Known, {}, {}}, HasPrecompiled(!Precompiled.empty()) {
     SkippedCode Skipped(Source);
-    const dialect::Recovery AtFirst = Repairs;
-    do {
+    auto Begin = [&] {
+      // With precompiled headers, it pays only if another parse is likely.
+      bool NeedsCheckpoint = !HasPrecompiled || Source.Includes.LacksOne || Attempt;
       if (Attempt)
         parse().freeAtEnd();
       Attempt.reset();
-      Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Repairs);
+      if (NeedsCheckpoint)
+        Restart.emplace(Source, MovesHeaders, Learnt);
+      Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Learnt.Repairs,
+                                          Restart ? &*Restart : nullptr);
+    };
+    for (Begin();; Begin()) {
       if (parse().MayBlameTrimming) {
         Skipped.stopTrimming();
-        Attempt.reset();
-        Repairs = AtFirst;
-        Attempt = std::make_unique<Session>(Source, Skipped, SupportDir, Precompiled, Repairs);
+        Learnt.Repairs = Known;
+        continue;
       }
-      // A library's settings are precompiled whatever conditions they are under, so with those any
-      // error may come of the headers, unless an absent one explains it.
-      MayBlameHeaders &=
-          parse().MayBlameHeaders || (!Source.LibrarySettings.empty() && parse().ErrorCount > 0 &&
-                                      parse().MissingHeaders.empty());
-    } while (!(Source.IsIncluded && parse().MissingHeaders.empty()) && parse().couldImprove());
+      if (HasPrecompiled || (Restart && Restart->hasMovedHeaders()))
+        Learnt.MayBlameHeaders = Learnt.MayBlameHeaders.value_or(true) && hasErrorOfOrder();
+      if ((Source.IsIncluded && parse().MissingHeaders.empty()) || !parse().couldImprove())
+        break;
+      if (Restart && Restart->canRewind())
+        Restart->rewind();
+    }
+  }
+
+  /// A library's settings are applied whatever conditions they are under, so with those any error
+  /// may come of the headers, unless an absent one explains it.
+  bool hasErrorOfOrder() {
+    return parse().MayBlameHeaders || (!Source.LibrarySettings.empty() && parse().ErrorCount > 0 &&
+                                       parse().MissingHeaders.empty());
   }
 
   Parse &parse() { return Attempt->parse(); }
@@ -256,22 +271,21 @@ struct Reading {
   }
 
   Unit Source;
-  dialect::Recovery Repairs;
+  Lessons Learnt;
+  std::optional<Checkpoint> Restart;
   std::unique_ptr<Session> Attempt;
   bool HasPrecompiled;
-  /// Precompiled headers come first and may be more than the file includes. This holds if it does
-  /// of every parse: a clash that only later ones have comes of the stand-ins.
-  bool MayBlameHeaders;
 };
 
 /// Reads \p Source in one way after another, until its errors cannot be of dimcheck's own making.
 std::unique_ptr<Reading> readBest(const Unit &Source, StringRef SupportDir,
                                   const HeaderFinder &Precompiled) {
   auto Best = std::make_unique<Reading>(Source, SupportDir, Precompiled(Source, Source));
-  auto Replace = [&](std::optional<Unit> With, dialect::Recovery Learnt = {}) {
+  auto Replace = [&](std::optional<Unit> With, bool MovesHeaders = true,
+                     dialect::Recovery Learnt = {}) {
     if (With) {
       Best.reset();
-      Best = std::make_unique<Reading>(std::move(*With), SupportDir, "", std::move(Learnt));
+      Best = std::make_unique<Reading>(std::move(*With), SupportDir, "", MovesHeaders, Learnt);
     }
   };
   if (Best->parse().mayBlameTorch())
@@ -286,8 +300,8 @@ std::unique_ptr<Reading> readBest(const Unit &Source, StringRef SupportDir,
     if (Real->parse().ErrorCount <= Best->parse().ErrorCount)
       Best = std::move(Real);
   }
-  if (Best->MayBlameHeaders)
-    Replace(Best->Source, Best->Repairs);
+  if (Best->Learnt.MayBlameHeaders == true)
+    Replace(Best->Source, /*MovesHeaders=*/false, Best->Learnt.Repairs);
   return Best;
 }
 

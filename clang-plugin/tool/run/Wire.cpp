@@ -21,6 +21,30 @@ auto fields(FileResult &V) {
                   V.FilesRead, V.Findings, V.Launches);
 }
 
+// By bindings, so that a new field cannot be forgotten.
+auto fields(dialect::ValueUses &V) {
+  auto &[A, B, C, D, E] = V;
+  return std::tie(A, B, C, D, E);
+}
+auto fields(dialect::AbsentName &V) {
+  auto &[A, B, C, D, E, F, G, H, I, J, K, L, M] = V;
+  return std::tie(A, B, C, D, E, F, G, H, I, J, K, L, M);
+}
+auto fields(dialect::AbsentMember &V) {
+  auto &[A, B, C, D, E] = V;
+  return std::tie(A, B, C, D, E);
+}
+auto fields(dialect::AbsentNames &V) {
+  auto &[A, B, C] = V;
+  return std::tie(A, B, C);
+}
+auto fields(dialect::Recovery::Hidden &V) { return std::tie(V.File, V.Offset, V.Message); }
+auto fields(dialect::Recovery &V) { return V.lessons(); }
+auto fields(Lessons &V) { return std::tie(V.Repairs, V.MayBlameHeaders, V.Wanted); }
+template <typename A, typename B> auto fields(std::pair<A, B> &V) {
+  return std::tie(V.first, V.second);
+}
+
 /// Visits every byte of a value with \p Copy, which either reads or writes it.
 template <typename Copier> struct Transfer {
   Copier Copy;
@@ -40,30 +64,62 @@ template <typename Copier> struct Transfer {
     transferSize(Text);
     Copy(Text.data(), Text.size());
   }
+  template <typename T> void operator()(std::optional<T> &Value) {
+    bool IsSet = Value.has_value();
+    (*this)(IsSet);
+    if (IsSet)
+      (*this)(Value ? *Value : Value.emplace());
+    else
+      Value.reset();
+  }
+  void operator()(std::vector<bool> &Items) { transferAs<char>(Items); }
+  template <typename T, typename Less> void operator()(std::set<T, Less> &Items) {
+    transferAs<T>(Items);
+  }
+  template <typename K, typename T, typename Less> void operator()(std::map<K, T, Less> &Items) {
+    transferAs<std::pair<K, T>>(Items);
+  }
+
   template <typename Container> void transferSize(Container &Items) {
     size_t Size = Items.size();
     (*this)(Size);
     Items.resize(Size);
   }
+  /// For a container whose items cannot be changed in place.
+  template <typename Item, typename Container> void transferAs(Container &Items) {
+    std::vector<Item> List(Items.begin(), Items.end());
+    (*this)(List);
+    Items = Container(List.begin(), List.end());
+  }
 };
 template <typename Copier> Transfer(Copier) -> Transfer<Copier>;
 
-} // namespace
-
-std::string encodeResult(FileResult Result) {
+template <typename T> std::string encode(T &Value) {
   std::string Bytes;
-  Transfer{[&](const char *Data, size_t Size) { Bytes.append(Data, Size); }}(Result);
+  Transfer{[&](const char *Data, size_t Size) { Bytes.append(Data, Size); }}(Value);
   return Bytes;
 }
 
-FileResult decodeResult(llvm::StringRef Bytes) {
-  FileResult Result;
+template <typename T> void decode(llvm::StringRef Bytes, T &Value) {
   Transfer{[&](char *Data, size_t Size) {
     llvm::StringRef Part = Bytes.take_front(Size);
     std::copy(Part.begin(), Part.end(), Data);
     Bytes = Bytes.substr(Size);
-  }}(Result);
+  }}(Value);
+}
+
+} // namespace
+
+std::string encodeResult(FileResult Result) { return encode(Result); }
+
+FileResult decodeResult(llvm::StringRef Bytes) {
+  FileResult Result;
+  decode(Bytes, Result);
   return Result;
 }
+
+std::string encodeLessons(Lessons &Learnt) { return encode(Learnt); }
+
+void decodeLessons(llvm::StringRef Bytes, Lessons &Learnt) { decode(Bytes, Learnt); }
 
 } // namespace dimcheck::tool

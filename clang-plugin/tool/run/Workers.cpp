@@ -14,6 +14,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/times.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,7 +26,7 @@ namespace {
 constexpr unsigned StackMiB = 256;
 /// A job that waits rather than computes is stopped after this many times its CPU limit.
 constexpr unsigned WallClockFactor = 10;
-constexpr int OutOfMemoryStatus = 86;
+constexpr int OutOfMemoryStatus = 86, RewindStatus = 87;
 
 void applyLimits(const WorkerLimits &Limits) {
   auto Set = [](auto Resource, rlim_t Soft) {
@@ -75,6 +76,21 @@ void prepareHeap([[maybe_unused]] const WorkerLimits &Limits) {
     ::_exit(Output.write(Task.Work()) ? 0 : 1);
   }).join();
   llvm_unreachable("the thread ends the process");
+}
+
+/// This process's limit of CPU time, less what it and its children have used. A child starts at 0.
+rlimit cpuTimeLeft() {
+  rlimit Limit{};
+  ::getrlimit(RLIMIT_CPU, &Limit);
+  tms Used{};
+  ::times(&Used);
+  rlim_t Seconds = (Used.tms_utime + Used.tms_stime + Used.tms_cutime + Used.tms_cstime) /
+                   ::sysconf(_SC_CLK_TCK);
+  if (Seconds >= Limit.rlim_cur)
+    std::raise(SIGXCPU);
+  if (Limit.rlim_cur != RLIM_INFINITY)
+    Limit.rlim_cur -= Seconds;
+  return Limit;
 }
 
 Error cutShort(const Twine &Reason) {
@@ -131,6 +147,30 @@ std::string ScratchFile::readOrMake(function_ref<std::string()> Make) const {
     write(Make());
   auto Bytes = MemoryBuffer::getFile(path());
   return Bytes ? (*Bytes)->getBuffer().str() : "";
+}
+
+std::optional<std::string> Snapshot::take() {
+  rlimit Left = cpuTimeLeft();
+  pid_t Copy = ::fork();
+  IsCopy = Copy == 0;
+  if (IsCopy) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::setrlimit(RLIMIT_CPU, &Left);
+  }
+  if (Copy <= 0)
+    return std::nullopt;
+  int Status = 0;
+  sys::RetryAfterSignal(-1, ::waitpid, Copy, &Status, 0);
+  if (WIFSIGNALED(Status))
+    std::raise(WTERMSIG(Status));
+  auto Message = MemoryBuffer::getFile(Letter.path());
+  if (!WIFEXITED(Status) || WEXITSTATUS(Status) != RewindStatus || !Message)
+    ::_exit(WIFEXITED(Status) ? WEXITSTATUS(Status) : 1);
+  return (*Message)->getBuffer().str();
+}
+
+void Snapshot::rewind(StringRef Message) const {
+  ::_exit(Letter.write(Message) ? RewindStatus : 1);
 }
 
 void runJobs(ArrayRef<Job> Jobs, const WorkerLimits &Limits) {

@@ -28,6 +28,23 @@ private:
   int Descriptor;
 };
 
+/// The state of a worker at one moment, to which it can go back. A copy of the process goes on from
+/// there, while the original waits.
+class Snapshot {
+public:
+  /// Returns nothing in the copy. Returns in the original only if the copy rewinds, with its
+  /// message. Otherwise the original ends as the copy does.
+  std::optional<std::string> take();
+
+  /// False before take(), and if no process could be started.
+  bool canRewind() const { return IsCopy; }
+  [[noreturn]] void rewind(llvm::StringRef Message) const;
+
+private:
+  ScratchFile Letter;
+  bool IsCopy = false;
+};
+
 struct Job {
   /// Runs in a process of its own, on a large stack.
   std::function<std::string()> Work;

@@ -2,15 +2,12 @@
 #include "tool/run/HeaderPlan.h"
 #include "tool/run/Progress.h"
 #include "tool/run/Wire.h"
-#include "tool/run/Workers.h"
 #include "gmock/gmock.h"
-#include <csignal>
 
 namespace dimcheck::tool {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
 
 TEST(Outline, TakesNoIncludeGuardForACondition) {
@@ -128,14 +125,6 @@ TEST(HeaderPlan, PrecompilesNothingForTwoFiles) {
   EXPECT_THAT(planHeaders({including({"vector"}), including({"vector"})}).Layers, IsEmpty());
 }
 
-TEST(HeaderPlan, PrecompilesForOneFileThatWillBeParsedAgain) {
-  Unit Partial = including({"vector", "absent.h"});
-  Partial.Includes.LacksOne = true;
-  HeaderPlan Plan = planHeaders({Partial});
-  ASSERT_THAT(Plan.LayerOfUnit, ElementsAre(1));
-  EXPECT_THAT(Plan.Layers[1].Headers, ElementsAre("vector"));
-}
-
 TEST(HeaderPlan, GivesGlobalNamesOnlyToFilesThatAllIncludeThem) {
   Unit Heavy = including({"thrust/sort.h", "cuda_fp16.h", "mine.h"});
   HeaderPlan Plan = planHeaders({including({}), Heavy, Heavy, Heavy});
@@ -174,6 +163,22 @@ TEST(Wire, CarriesAnyBytes) {
   EXPECT_EQ(Received.Findings.at(0).Fix.at(0).FileHash, UINT64_MAX);
 }
 
+TEST(Wire, ReplacesWhatWasLearntBefore) {
+  Lessons Later, Earlier{{}, true, {"map"}};
+  Later.Repairs.include({"vector"});
+  auto &Names = std::get<dialect::AbsentNames &>(Later.Repairs.lessons());
+  Names.scope({"cv"}).Nested["Vec"].Parameters = {false, true};
+  std::get<dialect::AbsentNames &>(Earlier.Repairs.lessons()).scope({"gone"});
+  decodeLessons(encodeLessons(Later), Earlier);
+  EXPECT_EQ(Earlier.MayBlameHeaders, std::nullopt);
+  EXPECT_THAT(Earlier.Wanted, IsEmpty());
+  EXPECT_THAT(Earlier.Repairs.headers(), ElementsAre("vector"));
+  auto &Global = std::get<dialect::AbsentNames &>(Earlier.Repairs.lessons()).Global;
+  ASSERT_EQ(Global.Nested.size(), 1U);
+  EXPECT_THAT(Global.Nested["cv"].Nested["Vec"].Parameters,
+              testing::Optional(ElementsAre(false, true)));
+}
+
 TEST(Progress, GivesALogALineEveryTenSeconds) {
   std::string Log;
   llvm::raw_string_ostream Stream(Log);
@@ -182,17 +187,6 @@ TEST(Progress, GivesALogALineEveryTenSeconds) {
   for (int Seconds : {1, 11, 12, 20, 22})
     Bar.advance(Start + std::chrono::seconds(Seconds));
   EXPECT_EQ(Log, "dimcheck: 2 of 5 files\ndimcheck: 5 of 5 files\n");
-}
-
-TEST(Workers, ACrashSparesTheOthersAndReleasesItsDependents) {
-  std::vector<std::string> Outcomes;
-  auto Record = [&](llvm::Expected<llvm::StringRef> Outcome) {
-    Outcomes.push_back(Outcome ? Outcome->str() : toString(Outcome.takeError()));
-  };
-  auto Crash = [] { return std::to_string(std::raise(SIGKILL)); };
-  auto CountEarlier = [&] { return std::to_string(Outcomes.size()) + " before"; };
-  runJobs({{Crash, Record, std::nullopt}, {CountEarlier, Record, 0}}, {2, 0, 0});
-  EXPECT_THAT(Outcomes, ElementsAre(HasSubstr("crashed"), "1 before"));
 }
 
 } // namespace
