@@ -1,6 +1,5 @@
 # For the command alone, which can parse a file more than once.
 add_library(dimcheck-recovery OBJECT EXCLUDE_FROM_ALL
-  BracedShapes.cpp
   Edits.cpp
   ExecutionSpaces.cpp
   Instantiation.cpp
@@ -12,5 +11,6 @@ add_library(dimcheck-recovery OBJECT EXCLUDE_FROM_ALL
   Relevance.cpp
   StandInText.cpp
   TokenLog.cpp
+  TokenRepairs.cpp
   ValueUses.cpp)
 dimcheck_use_clang(dimcheck-recovery)

@@ -183,7 +183,7 @@ std::string Recovery::declarations() const {
 
 void Recovery::watch(Preprocessor &PP) {
   Tokens = {};
-  Tokens.record(PP);
+  Tokens.record(PP, Templates);
   copyMainFile(PP.getSourceManager());
 }
 
@@ -267,6 +267,23 @@ void Recovery::defineClass(ArrayRef<std::string> Path) {
   AbsentName &Class = Names.scope(Path.drop_back()).Nested[Path.back()];
   Class.Is = std::max(Class.Is, Role::Type);
   Class.Uses.AsObject = true;
+}
+
+/// Clang has taken the `<` after a member, in the expression at \p At, for a comparison.
+void Recovery::readMemberTemplate(Index At) {
+  auto Selects = [&](Index I) {
+    return Tokens[I].isOneOf(tok::period, tok::arrow, tok::coloncolon);
+  };
+  for (At -= Selects(At - 1); !Tokens[At].isOneOf(tok::semi, tok::l_brace, tok::comma, tok::eof);
+       ++At) {
+    if (Tokens[At].isOneOf(tok::l_paren, tok::l_square))
+      At = Tokens.afterBrackets(At) - 1;
+    auto Arguments = Tokens.templateArguments(At + 2);
+    if (Selects(At) && Arguments && Tokens[Arguments->End].is(tok::l_paren)) {
+      Templates.emplace(Tokens[At].getKind(), Tokens.nameAt(At + 1));
+      return;
+    }
+  }
 }
 
 /// A stand-in template was given a value where it was guessed to take a type.
@@ -381,7 +398,8 @@ void Recovery::learnFrom(const Failure &Error, Index At, const SourceManager &So
     forEachNamed(Names.Global, Tokens.nameAt(At - 1),
                  [](AbsentName &Type) { Type.Uses.AsConstant = true; });
   } else if (Error.Id == diag::err_bound_member_function ||
-             Error.Id == diag::err_ovl_unresolvable) {
+             Error.Id == diag::err_ovl_unresolvable || Error.Id == diag::err_template_kw_missing) {
+    readMemberTemplate(At);
     while (Tokens[At + 1].isOneOf(tok::period, tok::arrow))
       At += 2;
     if (auto Member = Names.Members.find(Tokens.nameAt(At)); Member != Names.Members.end())
@@ -403,6 +421,7 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
   if (Headers.size() > Known)
     return true;
   auto Before = std::pair(declarations(), Edited);
+  size_t KnownTemplates = Templates.size();
   if (!Names.Global.Nested.empty())
     readValueUses(Functions, Names);
   llvm::DenseMap<SourceLocation, Index> Positions;
@@ -435,7 +454,7 @@ bool Recovery::learn(const ASTContext &Context, ArrayRef<const FunctionDecl *> F
   readCaseLabels(Tokens, Names.Global);
   defineKnownNames(Names.Global, MissingHeaders);
   std::string After = declarations();
-  return Before.second != Edited || Included != Headers ||
+  return Before.second != Edited || Included != Headers || Templates.size() > KnownTemplates ||
          (Before.first != After &&
           (Parses < SureParses ||
            isNearLaunches(changedNames(Before.first, After), Tokens, Sources)));

@@ -48,7 +48,7 @@ public:
 
   /// All that one parse passes on to the next.
   auto lessons() {
-    return std::tie(Names, MissingHeaders, Headers, Clashing, Imports, Edited, Originals,
+    return std::tie(Names, MissingHeaders, Headers, Clashing, Imports, Templates, Edited, Originals,
                     HiddenErrors, Parses, Spent, LatestBytes);
   }
 
@@ -72,6 +72,7 @@ private:
   void learnFrom(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void addName(const Failure &Error, TokenLog::Index At, const clang::SourceManager &Sources);
   void defineClass(llvm::ArrayRef<std::string> Path);
+  void readMemberTemplate(TokenLog::Index At);
   void markValueParameter(TokenLog::Index Argument);
   void markQualifiers(TokenLog::Index Named, bool AbsentName::*Mark,
                       const clang::SourceManager &Sources);
@@ -101,6 +102,7 @@ private:
   std::set<std::string, std::less<>> Clashing; ///< Names that the user declares after all.
   /// The scope of each name in a declaration such as `using a::b::name;`.
   std::map<std::string, std::vector<std::string>, std::less<>> Imports;
+  MemberTemplates Templates; ///< Those that the user names without `template`.
   /// For each file, the texts to read in place of its own, by their offsets.
   std::map<std::string, std::map<unsigned, std::string>> Edited;
   std::map<std::string, std::string, std::less<>> Originals;

@@ -1,5 +1,4 @@
 #include "dialect/recovery/TokenLog.h"
-#include "dialect/recovery/BracedShapes.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -32,14 +31,16 @@ int anglesClosedBy(const Token &Tok) {
 
 } // namespace
 
-void TokenLog::record(Preprocessor &PP) {
+void TokenLog::record(Preprocessor &PP, const MemberTemplates &Templates) {
   PP.addPPCallbacks(std::make_unique<UserCodeTracker>(PP.getSourceManager(), InUserCode));
-  PP.setTokenWatcher([this, &PP, Shapes = BracedShapes()](const Token &Tok) mutable {
+  PP.setTokenWatcher([this, &PP, Shapes = BracedShapes(),
+                      Keywords = TemplateKeywords(Templates)](const Token &Tok) mutable {
     if (!InUserCode || Tok.isAnnotation())
       return;
     Tokens.push_back(Tok);
     // There is only one watcher, and what it is shown is the parser's own token.
     Shapes.repair(const_cast<Token &>(Tok), PP);
+    Keywords.repair(const_cast<Token &>(Tok), PP);
   });
 }
 

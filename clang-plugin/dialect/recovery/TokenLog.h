@@ -1,6 +1,7 @@
 #ifndef DIMCHECK_DIALECT_RECOVERY_TOKENLOG_H
 #define DIMCHECK_DIALECT_RECOVERY_TOKENLOG_H
 
+#include "dialect/recovery/TokenRepairs.h"
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <optional>
@@ -18,8 +19,8 @@ public:
   /// Signed, so that one can look before the first token.
   using Index = ptrdiff_t;
 
-  /// Call it before lexing starts. This must outlive the lexing.
-  void record(clang::Preprocessor &PP);
+  /// Call it before lexing starts. This and \p Templates must outlive the lexing.
+  void record(clang::Preprocessor &PP, const MemberTemplates &Templates);
 
   Index size() const { return static_cast<Index>(Tokens.size()); }
   /// An end-of-file token outside the log.

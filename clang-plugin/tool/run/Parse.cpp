@@ -11,6 +11,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Lex/Preprocessor.h"
@@ -27,11 +28,13 @@ namespace {
 
 constexpr size_t MaxErrorsKept = 20;
 
-/// After these, clang keeps the code as it is written. nvcc accepts `%laneid` for `%%laneid`, and
-/// only warns of a misplaced `#pragma unroll`.
-constexpr unsigned HarmlessErrors[] = {diag::err_asm_invalid_escape,
-                                       diag::err_pp_file_not_found_angled_include_not_fatal,
-                                       diag::err_pragma_loop_precedes_nonloop};
+/// After these, clang keeps the code as it is written. nvcc accepts `%laneid` for `%%laneid`, a
+/// missing `template` and a variable that hides a template's parameter, and only warns of a
+/// misplaced `#pragma unroll`.
+constexpr unsigned HarmlessErrors[] = {
+    diag::err_asm_invalid_escape, diag::err_missing_dependent_template_keyword,
+    diag::err_template_param_shadow, diag::err_pp_file_not_found_angled_include_not_fatal,
+    diag::err_pragma_loop_precedes_nonloop};
 
 /// nvcc lets a kernel call a `constexpr` function that may throw, such as `std::array::at`. A
 /// built-in template has no body, which clang wants if it is given a lambda.
