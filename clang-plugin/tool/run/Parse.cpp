@@ -45,9 +45,12 @@ constexpr unsigned HarmlessInLibraries[] = {diag::err_ref_bad_target,
 constexpr unsigned DialectErrors[] = {
     diag::err_cuda_ovl_target, diag::err_member_decl_does_not_match, diag::err_shared_var_init};
 
-/// No further header would cure an error that is one of these, or has one as a note.
-constexpr unsigned Incurable[] = {diag::err_constexpr_var_requires_const_init,
-                                  diag::note_ovl_candidate_bad_target};
+/// A further header could cure these, and UnknownNames.
+constexpr unsigned MissingDeclarations[] = {
+    diag::err_ovl_no_viable_function_in_call, diag::err_typecheck_invalid_operands,
+    diag::err_typecheck_decl_incomplete_type, diag::err_template_instantiate_undefined,
+    diag::err_incomplete_member_access,       diag::err_incomplete_nested_name_spec,
+    diag::err_expected_namespace_name,        diag::err_expected_class_name};
 
 constexpr unsigned NameClashes[] = {diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call,
                                     diag::err_redefinition, diag::err_redefinition_different_kind,
@@ -414,7 +417,8 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
   MayBlameLibraries = MayBlameLibraries || (!IsGuessing && concernsBuiltInLibraries(Info));
   if (Level == DiagnosticsEngine::Note) {
     MayBlameHeaders |= IsSuspect && comesFirst(Info);
-    CurableErrors -= llvm::is_contained(Incurable, Info.getID()) && std::exchange(IsCurable, false);
+    CurableErrors -=
+        Info.getID() == diag::note_ovl_candidate_bad_target && std::exchange(IsCurable, false);
   }
   if (Level < DiagnosticsEngine::Error)
     return;
@@ -435,7 +439,8 @@ void Parse::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &I
     Repairs->noteError(Info, Compiler->getSema());
   if (IsGuessing && Level != DiagnosticsEngine::Fatal)
     return;
-  IsCurable = !llvm::is_contained(Incurable, Info.getID());
+  IsCurable = llvm::is_contained(UnknownNames, Info.getID()) ||
+              llvm::is_contained(MissingDeclarations, Info.getID());
   CurableErrors += IsCurable;
   // More headers cannot take a name away. Once a name or a header is missing, most errors come of
   // that.
