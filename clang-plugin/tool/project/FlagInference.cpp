@@ -24,6 +24,21 @@ bool hasBuildFile(StringRef Dir) {
   return any_of(BuildFiles, [&](StringRef Name) { return sys::fs::exists(Dir + "/" + Name); });
 }
 
+/// The header that a build makes of \p Path, or else that itself.
+StringRef withoutTemplateSuffix(StringRef Path) {
+  Path.consume_back(".in");
+  Path.consume_back(".cmake");
+  return Path;
+}
+
+bool isInBuildFolder(StringRef Path, StringRef Root) {
+  while (isWithin(Path = sys::path::parent_path(Path), Root))
+    for (StringRef Mark : {"CMakeCache.txt", "build.ninja", "config.status"})
+      if (sys::fs::exists(Path + "/" + Mark))
+        return true;
+  return false;
+}
+
 bool mentions(ArrayRef<std::string> MacroFlags, StringRef Macro) {
   return any_of(MacroFlags,
                 [&](StringRef Flag) { return Flag.substr(2).split('=').first == Macro; });
@@ -108,13 +123,25 @@ StringRef FlagInference::findIncludeDir(StringRef File, StringRef Name) {
   if (IsNew)
     for (const std::string &Path :
          walkFolder(Index->first(), Generated::Enter, MaxIndexedFiles).Files)
-      Index->second[sys::path::filename(Path)].push_back(Path);
+      Index->second[sys::path::filename(withoutTemplateSuffix(Path))].push_back(Path);
+
+  ArrayRef<std::string> Candidates = Index->second[sys::path::filename(Name)];
+  // A build puts what it makes beside the template, or else in a folder of its own.
+  auto IsMade = [&, Root = Index->first()](StringRef Header) {
+    return any_of(Candidates, [&](StringRef Path) {
+      return Path == Header || (withoutTemplateSuffix(Path) == Path && isInBuildFolder(Path, Root));
+    });
+  };
 
   // A folder high above the file, or made for sharing, beats one that belongs to a neighbour.
   StringRef Best;
   std::pair<ptrdiff_t, size_t> BestRank(PTRDIFF_MIN, 0);
-  for (StringRef Dir : Index->second[sys::path::filename(Name)]) {
-    if (!Dir.consume_back(Name) || !Dir.consume_back("/"))
+  for (StringRef Path : Candidates) {
+    StringRef Dir = withoutTemplateSuffix(Path);
+    // A template that fits best says that the header is yet to be made, and is no other of its
+    // name.
+    bool IsTemplate = Dir != Path;
+    if ((IsTemplate && IsMade(Dir)) || !Dir.consume_back(Name) || !Dir.consume_back("/"))
       continue;
     size_t Shared = commonPath(Dir, File).size();
     ptrdiff_t Descent = count(Dir.substr(Shared), '/');
@@ -123,7 +150,7 @@ StringRef FlagInference::findIncludeDir(StringRef File, StringRef Name) {
       --Descent;
     std::pair Rank(-Descent, Shared);
     if (Rank >= BestRank)
-      Best = Rank == BestRank ? "" : Dir;
+      Best = Rank == BestRank || IsTemplate ? "" : Dir;
     BestRank = std::max(BestRank, Rank);
   }
   return Best;

@@ -12,6 +12,7 @@
 #include "tool/run/Parse.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -125,7 +126,11 @@ private:
     // string, for NVRTC.
     bool IsHeader = llvm::sys::path::extension(Source.File).contains('h') ||
                     Repairs.tokens()[0].is(tok::string_literal);
-    auto IsValid = [](const FunctionDecl *Function) { return !Function->isInvalidDecl(); };
+    // A file of kernels may get its types from a header that the build forces on it.
+    auto IsValid = [&](const FunctionDecl *Function) {
+      return !Function->isInvalidDecl() ||
+             (Function->hasAttr<CUDAGlobalAttr>() && Ast.CurableErrors > 0);
+    };
     if (Ast.Fatal) {
       Result.State = Status::Failed;
       Result.Reason = "the parser gave up";
