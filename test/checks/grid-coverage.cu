@@ -351,3 +351,17 @@ void tiles(const float *in, float *out, int n) {
   if (n % 16 == 0)
     inner<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(in, out, n, n);
 }
+
+// Each thread also writes the element that is half the data further on, so half a grid is enough.
+__global__ void both_halves(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    x[i] = 1;
+    x[(i + n / 2) % n] = 2;
+  }
+}
+void half_a_grid(float *x, int n) { both_halves<<<((n + 1) / 2 + 255) / 256, 256>>>(x, n); }
+// CHECK: :[[@LINE+3]]:{{.*}} warning: this launch of 'both_halves' is too small in x
+// CHECK: note: the grid is (2, 1, 1) here
+// CHECK: note: this guard admits values up to 1025
+void third_of_a_grid(float *x, int n) { both_halves<<<(n / 3 + 255) / 256, 256>>>(x, n); }

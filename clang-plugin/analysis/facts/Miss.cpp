@@ -57,6 +57,16 @@ bool MissFinder::takesFurtherItem(const Sample &S, const BoundAccess &Access) co
   });
 }
 
+/// Whether the host has a thread for every few items, and \p Other stores a second of them.
+bool MissFinder::takesOtherShare(const Sample &S, const BoundAccess &Other) const {
+  return Other.Target == A.Target && Other.stores() && Other.isLocated() && A.isLocated() &&
+         !(Polynomial::of(Other.Offset) - Polynomial::of(A.Offset))
+              .partOn(OnThread)
+              .products()
+              .empty() &&
+         itemsForEachThread(S, Axis) > 1;
+}
+
 Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
   for (const BoundAccess &Other : F.Bound.Accesses) {
     bool MayAlias = Other.Target == A.Target ||
@@ -67,7 +77,7 @@ Answer MissFinder::isTouchedAnyway(const Sample &S, Miss &M) {
     // Whatever stands under the same guard is part of the same item of work.
     if (R == Register::BlockIdx && Other.hasExtent(C) && !stridesBy(C, on(Register::GridDim)) &&
         !takesFurtherItem(S, Other) && !takesFurtherItem(S, A) && !mirrors(Other) &&
-        (!M.InHalo || isAsRestrained(Other, A)))
+        !takesOtherShare(S, Other) && (!M.InHalo || isAsRestrained(Other, A)))
       continue;
     // What another axis of the grid reads, it reads for work of its own.
     if (!A.writesGlobal() && !Other.Offset->reaches(on(R, Axis)) &&

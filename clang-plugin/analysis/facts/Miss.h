@@ -57,6 +57,7 @@ private:
   Answer examine(const Sample &S, Miss &M);
   Answer isNew(const Sample &S, Miss &M, bool OnlyLimit);
   Answer isTouchedAnyway(const Sample &S, Miss &M);
+  bool takesOtherShare(const Sample &S, const BoundAccess &Other) const;
   bool takesFurtherItem(const Sample &S, const BoundAccess &Access) const;
   bool mirrors(const BoundAccess &Other);
   bool ignoresLimit() const;
