@@ -1,6 +1,7 @@
 #ifndef DIMCHECK_EXTRACT_EXTRACTION_H
 #define DIMCHECK_EXTRACT_EXTRACTION_H
 
+#include "extract/Architecture.h"
 #include "extract/CallingFile.h"
 #include "extract/KeptValues.h"
 #include "extract/KernelInterface.h"
@@ -12,7 +13,7 @@ namespace dimcheck {
 class Extraction {
 public:
   Extraction(clang::ASTContext &Context, const DefinitionFinder &Finder, FileModel &Model)
-      : Context(Context), Finder(Finder), Model(Model), Index(Context) {}
+      : Context(Context), Finder(Finder), Model(Model), Index(Context), Target(Context) {}
 
   /// Fills in the model, in place of what an earlier run gave.
   void run();
@@ -25,6 +26,7 @@ public:
   const clang::ASTContext &context() const { return Context; }
   TermPool &terms() const { return Model.Terms; }
   SourceIndex &index() { return Index; }
+  Architecture &architecture() { return Target; }
   /// The index of the file that declares \p D. Null if that file has none.
   SourceIndex *indexOf(const clang::Decl *D);
   /// Null unless the evaluation starts in another file.
@@ -82,6 +84,7 @@ private:
   const DefinitionFinder &Finder;
   FileModel &Model;
   SourceIndex Index;
+  Architecture Target;
   CallingFile *Caller = nullptr;
   KeptValues *Kept = nullptr;
   bool RepairCommas = false;

@@ -65,13 +65,6 @@ static void readAttributes(const FunctionDecl *Kernel, KernelSummary &Summary,
   }
 }
 
-/// A constant or a helper anywhere in the kernel's file may be what the architecture chooses.
-static bool mentionsArchitecture(const FunctionDecl *Definition) {
-  const SourceManager &SM = Definition->getASTContext().getSourceManager();
-  return SM.getBufferData(SM.getFileID(SM.getExpansionLoc(Definition->getLocation())))
-      .contains("__CUDA_ARCH");
-}
-
 static bool mentionsThreads(const FunctionDecl *Definition) {
   const ASTContext &Context = Definition->getASTContext();
   return Lexer::getSourceText(
@@ -132,7 +125,7 @@ KernelInterface summarise(Extraction &File, const FunctionDecl *Kernel, KernelSu
   for (const auto &[Variable, Place] : Device.Scope.statics())
     if (Place.Target->Device && Place.Target->Version > 0 && !Variable->hasAttr<CUDAConstantAttr>())
       Interface.WrittenSymbols.push_back(Variable);
-  Interface.DependsOnArchitecture = mentionsArchitecture(Definition);
+  Interface.DependsOnArchitecture = Architecture::mayChange(*Definition);
   return Interface;
 }
 

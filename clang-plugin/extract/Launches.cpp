@@ -320,8 +320,9 @@ static void recordKernels(Machine &M, Operands Given, const Region *Target, Laun
   bindArguments(M, Given, Kernel, L);
   if (!M.Host->tensors().empty())
     relateTensors(M, L);
-  if (Kernel.DependsOnArchitecture)
-    assumeParsedArchitecture(M, L);
+  M.File.architecture().assume(
+      L, Kernel.DependsOnArchitecture ? queriedArchitecture(M) : llvm::MapVector<Term, Term>(),
+      M.Terms);
   M.Host->add(std::move(L));
 }
 

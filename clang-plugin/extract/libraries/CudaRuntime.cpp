@@ -2,8 +2,6 @@
 
 #include "extract/libraries/Libraries.h"
 #include "model/Traversal.h"
-#include "clang/Basic/TargetInfo.h"
-#include "clang/Basic/TargetOptions.h"
 
 using namespace clang;
 
@@ -11,13 +9,6 @@ namespace dimcheck {
 
 static Value queried(Machine &M, StringRef Name, Integer Typical) {
   return Value::number(M.Terms.input(IntType, Name, InputKind::Device, Typical));
-}
-
-/// The compute capability for which device code was parsed, as in 86.
-static unsigned parsedArchitecture(const Machine &M) {
-  StringRef Name = M.File.context().getTargetInfo().getTargetOpts().CPU;
-  unsigned Number = 0;
-  return Name.consume_front("sm_") && !Name.consumeInteger(10, Number) ? Number : 80;
 }
 
 Meaning deviceProperty(Machine &M, StringRef Field) {
@@ -51,20 +42,19 @@ Meaning deviceProperty(Machine &M, StringRef Field) {
       llvm::find_if(Table, [&](const Queried &Q) { return Q.Name.equals_insensitive(Field); });
   if (Row == std::end(Table))
     return std::nullopt;
-  Integer Capability = Field == "major" ? parsedArchitecture(M) / 10 : parsedArchitecture(M) % 10;
+  unsigned Parsed = M.File.architecture().parsed();
+  Integer Capability = Field == "major" ? Parsed / 10 : Parsed % 10;
   return M.Known.ask(Question(Row), [&] {
     return queried(M, Row->Name, Row->Typical ? Row->Typical : Capability);
   });
 }
 
-void assumeParsedArchitecture(Machine &M, Launch &L) {
-  SmallVector<Term, 32> Roots;
-  forEachTerm(L, [&](Term &T) { Roots.push_back(T); });
-  TermSet Inputs = inputsOf(Roots);
+llvm::MapVector<Term, Term> queriedArchitecture(Machine &M) {
+  llvm::MapVector<Term, Term> Parts;
   for (StringRef Field : {"major", "minor"})
-    if (Term Part = deviceProperty(M, Field).value_or(Value()).Number; Inputs.contains(Part))
-      L.Conditions.push_back(
-          M.Terms.binary(Op::Equal, Part, M.Terms.constant(Part->Value, IntType)));
+    if (Term Part = deviceProperty(M, Field).value_or(Value()).Number)
+      Parts[Part] = M.Terms.constant(Part->Value, IntType);
+  return Parts;
 }
 
 Value allocation(Machine &M, StringRef Name, Term Bytes) {

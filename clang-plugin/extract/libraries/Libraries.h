@@ -53,8 +53,8 @@ Meaning assignTied(Machine &M, const Invocation &Call);
 // CudaRuntime.cpp
 Value allocation(Machine &M, llvm::StringRef Name, Term Bytes);
 Meaning deviceProperty(Machine &M, llvm::StringRef Field);
-/// Makes \p L hold only on the architecture for which its kernel was parsed.
-void assumeParsedArchitecture(Machine &M, Launch &L);
+/// The inputs for the device's compute capability, each with its value on the parsed architecture.
+llvm::MapVector<Term, Term> queriedArchitecture(Machine &M);
 /// The status of a runtime call that works.
 Value success(Machine &M, const Invocation &Call);
 
