@@ -12,8 +12,9 @@ inline constexpr llvm::StringLiteral StandInAnnotation = "dimcheck.absent";
 /// In place of `__shared__`, on a variable whose constructor clang refuses there.
 inline constexpr llvm::StringLiteral SharedAnnotation = "dimcheck.shared";
 
-/// In place of an array's bound that only an absent header would make a constant.
-inline constexpr unsigned UnknownExtent = 4093;
+/// In place of an array's bound that only an absent header would make a constant. It is rare
+/// in real code, and small, since clang evaluates each field of each element of a static array.
+inline constexpr unsigned UnknownExtent = 251;
 
 inline bool hasUnknownExtent(clang::QualType Type) {
   const auto *Array =
