@@ -259,3 +259,13 @@ __global__ void padToPairs(float *out, int count) {
     out[i] = 0;
 }
 void padded(float *out, int count) { padToPairs<<<(count + 63) / 64, 64>>>(out, count); }
+
+// Silent: only the data is copied, into buffers that may have room for whole blocks.
+__global__ void padded(const float *in, float *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i];
+}
+void copy_part(float *in, float *out, const float *data, int n) {
+  cudaMemcpy(in, data, n * sizeof(float), cudaMemcpyHostToDevice);
+  padded<<<(n + 63) / 64, 64>>>(in, out);
+}

@@ -180,6 +180,14 @@ static Overrun describe(Facts &F, const Sample &S, const BoundAccess &A, const B
   return Found;
 }
 
+/// A kernel with no guard at all may be written for padded buffers, of which the host fills only
+/// the part that matters.
+static bool mayReadPadding(const BoundLaunch &Bound, const BoundAccess &A) {
+  return !A.writesGlobal() && llvm::none_of(Bound.Accesses, [](const BoundAccess &Other) {
+    return Other.hasExtentOn(on(Register::BlockIdx, 0));
+  });
+}
+
 /// Whether the access ends exactly where an inferred capacity does, at some size. Only then is that
 /// the size that the kernel works on, and no part of it.
 static bool endsWithCapacity(Facts &F, const BoundAccess &A, const Bound &B,
@@ -248,7 +256,7 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
     F.Tried.enter(S);
     if (hasTinyData(F, A) || !Fails(S))
       continue;
-    if (A.Inferred && !endsWithCapacity(F, A, B, Guards)) {
+    if (A.Inferred && (mayReadPadding(F.Bound, A) || !endsWithCapacity(F, A, B, Guards))) {
       Result.doubt(
           {Reason::UnknownBufferSize, "the buffer may be larger than what is copied", A.Loc});
       return;
