@@ -133,21 +133,28 @@ def builds(tools: Tools, old: Path, projects: Sequence[str], jobs: int, repeats:
     return same
 
 
-def each_file(tools: Tools, inputs: Sequence[str], repeats: int, every: int) -> bool:
-    """Each file alone, with the flags that it has in the project. False if clang-tidy wins one."""
-    ratios: list[tuple[float, float, float, str]] = []
-    for file in tools.cuda_files(inputs)[::every]:
-        turns = [
-            (tools.dimcheck("-p", tools.scratch, file).cpu, tools.tidy(file, "dimcheck-*").cpu)
-            for _ in range(repeats)
-        ]
-        ours, stock = map(min, zip(*turns, strict=True))
-        ratios.append((ours / stock, ours, stock, file))
-    ratios.sort(reverse=True)
-    print(f"{len(ratios)} files; the median takes {ratios[len(ratios) // 2][0]:.0%} of clang-tidy")
-    for ratio, ours, stock, file in ratios[:5]:
-        print(f"  {ratio:.0%}: {ours:.2f} s against {stock:.2f} s CPU: {file}")
-    return ratios[0][0] <= 1
+def each_file(tools: Tools, projects: Sequence[Sequence[str]], repeats: int, every: int) -> bool:
+    """Each file alone, with its project's flags. False if clang-tidy wins one that it compiles."""
+    compiled: list[tuple[float, float, float, str]] = []
+    refused: list[tuple[float, float, float, str]] = []
+    for inputs in projects:
+        for file in tools.cuda_files(inputs)[::every]:
+            turns = [
+                (tools.dimcheck("-p", tools.scratch, file), tools.tidy(file, "dimcheck-*"))
+                for _ in range(repeats)
+            ]
+            ours, stock = (min(each.cpu for each in column) for column in zip(*turns, strict=True))
+            has_errors = "[clang-diagnostic-error]" in turns[0][1].output
+            (refused if has_errors else compiled).append((ours / stock, ours, stock, file))
+    for label, rows in (("compiles", compiled), ("gives errors for", refused)):
+        rows.sort(reverse=True)
+        if rows:
+            slower = sum(row[0] > 1 for row in rows)
+            median = rows[len(rows) // 2][0]
+            print(f"clang-tidy {label} {len(rows)} files: median {median:.0%}, {slower} slower")
+        for ratio, ours, stock, file in rows[:10]:
+            print(f"  {ratio:.0%}: {ours:.2f} s against {stock:.2f} s CPU: {file}")
+    return all(row[0] <= 1 for row in compiled)
 
 
 def overhead(tools: Tools, inputs: Sequence[str], repeats: int, every: int) -> None:
@@ -237,7 +244,8 @@ def main() -> int:
                 0 if builds(tools, args.old.resolve(), args.paths, args.jobs, args.repeats) else 1
             )
         if args.measure == "files":
-            return 0 if each_file(tools, inputs, args.repeats, args.every) else 1
+            projects = [inputs] if args.database else [[path] for path in args.paths]
+            return 0 if each_file(tools, projects, args.repeats, args.every) else 1
         if args.measure == "project":
             return 0 if project(tools, inputs, args.jobs) else 1
         if args.measure == "size-limit":
