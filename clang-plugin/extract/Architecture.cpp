@@ -55,10 +55,10 @@ static std::set<Integer> findThresholds(const SourceManager &Sources) {
 }
 
 unsigned Architecture::scaleOf(ArrayRef<Integer> Limits) {
-  static constexpr Integer Capabilities[] = {
-      100, 110, 120, 130, 200, 210, 300, 320, 350, 370,  500,  520,  530,  600,  610,
-      620, 700, 720, 750, 800, 860, 870, 890, 900, 1000, 1010, 1030, 1100, 1200, 1210};
-  // A major version alone is too much like a small count.
+  static constexpr Integer Capabilities[] = {100, 110, 120, 130,  200,  210,  300,  350,  370, 500,
+                                             520, 530, 600, 610,  620,  700,  720,  750,  800, 860,
+                                             870, 890, 900, 1000, 1010, 1030, 1100, 1200, 1210};
+  // A major version alone is too much like a small count, as 32 is.
   for (unsigned Scale : {1, 10}) {
     if (!llvm::all_of(
             Limits, [&](Integer Limit) { return llvm::is_contained(Capabilities, Limit * Scale); }))

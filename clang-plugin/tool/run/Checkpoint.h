@@ -25,8 +25,8 @@ struct Lessons {
 /// parse the user's code again, which costs much less than precompiling those headers would.
 class Checkpoint {
 public:
-  /// Going back keeps \p Learnt as it is. If \p MovesHeaders, the library headers
-  /// that \p Source includes may be read first.
+  /// Going back keeps \p Learnt as it is. If \p MovesHeaders, the library headers that \p Source
+  /// includes may be read first.
   Checkpoint(const Unit &Source, bool MovesHeaders, Lessons &Learnt);
 
   /// Before lexing starts. Has the parse call Recovery::start() when it comes here.
