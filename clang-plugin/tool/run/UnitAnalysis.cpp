@@ -287,7 +287,7 @@ std::unique_ptr<Reading> readBest(const Unit &Source, StringRef SupportDir,
                                   const HeaderFinder &Precompiled) {
   auto Best = std::make_unique<Reading>(Source, SupportDir, Precompiled(Source, Source));
   auto Replace = [&](std::optional<Unit> With, bool MovesHeaders = true,
-                     dialect::Recovery Learnt = {}) {
+                     const dialect::Recovery &Learnt = {}) {
     if (With) {
       Best.reset();
       Best = std::make_unique<Reading>(std::move(*With), SupportDir, "", MovesHeaders, Learnt);
@@ -305,8 +305,10 @@ std::unique_ptr<Reading> readBest(const Unit &Source, StringRef SupportDir,
     if (Real->parse().ErrorCount <= Best->parse().ErrorCount)
       Best = std::move(Real);
   }
-  if (Best->Learnt.MayBlameHeaders == true)
-    Replace(Best->Source, /*MovesHeaders=*/false, Best->Learnt.Repairs);
+  if (Best->Learnt.MayBlameHeaders == true) {
+    dialect::Recovery Learnt = Best->Learnt.Repairs; // It must outlive the reading.
+    Replace(Best->Source, /*MovesHeaders=*/false, Learnt);
+  }
   return Best;
 }
 
