@@ -249,6 +249,7 @@ void OtherDefinitions::visitCallers(ArrayRef<const FunctionDecl *> Called,
     Names.insert(Function->getName());
     BySignature[signature(*Function)] = Function;
   }
+  Index.build();
   std::vector<const Unit *> Sources = Index.callers(Names, User);
   // The callers mostly lack the same headers, so only the first to lack one is parsed again.
   dialect::Recovery Repairs;
@@ -321,6 +322,7 @@ const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
   std::string Name = Word.str();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Declared))
     Name = Method->getParent()->getNameAsString() + "::" + Name;
+  Index.build();
   for (const std::vector<const Unit *> &Group : Index.candidates(Name, User)) {
     size_t New = llvm::count_if(Group, [&](const Unit *Source) { return !Files.count(Source); });
     if (Files.size() + New > MaxFilesParsed || (New > 0 && BytesParsed > MaxBytesParsed))

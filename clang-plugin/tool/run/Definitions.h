@@ -15,7 +15,7 @@ class DefinitionIndex {
 public:
   explicit DefinitionIndex(const Project &Sources);
 
-  /// Reads the sources, unless that has been done. Call it before any worker starts.
+  /// Reads the sources, unless that has been done. The next two need it.
   void build();
 
   /// The sources that may define \p Name for \p User, nearest first, in groups that are equally
@@ -53,7 +53,7 @@ private:
 /// Finds the functions that one unit only declares, by parsing other sources on demand.
 class OtherDefinitions {
 public:
-  OtherDefinitions(const Unit &User, const DefinitionIndex &Index, FlagInference &Inference,
+  OtherDefinitions(const Unit &User, DefinitionIndex &Index, FlagInference &Inference,
                    llvm::StringRef SupportDir, HeaderFinder Precompiled)
       : User(User), Index(Index), Inference(Inference), SupportDir(SupportDir),
         Precompiled(std::move(Precompiled)) {}
@@ -79,7 +79,7 @@ private:
                   const Purpose &For);
 
   const Unit &User;
-  const DefinitionIndex &Index;
+  DefinitionIndex &Index;
   FlagInference &Inference;
   llvm::StringRef SupportDir;
   HeaderFinder Precompiled;

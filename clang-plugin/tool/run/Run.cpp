@@ -59,7 +59,10 @@ public:
   }
 
   void analyse(ArrayRef<size_t> Numbers) {
-    Index.build();
+    // Few units need the index. It is built here so that no two workers build it.
+    Index.stamp();
+    if (Numbers.size() > 1)
+      Index.build();
     HeaderPlan Plan =
         planHeaders(map_to_vector<0>(Numbers, [&](size_t I) { return Sources.Units[I]; }));
     PrecompiledHeaders Headers(Plan, Opts.SupportDir, Cache.get());
