@@ -17,6 +17,8 @@ namespace dimcheck::dialect {
 struct BuildFlags {
   std::vector<std::string> IncludeDirs;
   std::vector<std::string> SystemIncludeDirs;
+  /// How many of those are searched before the toolkit's.
+  size_t DirsBeforeToolkit = SIZE_MAX;
   std::vector<std::string> ForcedIncludes;
   std::vector<std::string> Macros; ///< "-DNAME=VALUE" and "-UNAME", in order.
   std::vector<std::string> Other;  ///< Further flags that change the parse, as clang spells them.

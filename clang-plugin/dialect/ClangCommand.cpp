@@ -32,19 +32,14 @@ void addProjectFlags(Arguments &Result, const BuildFlags &Flags, const std::opti
                      StringRef SupportDir) {
   for (const std::string &Dir : Flags.IncludeDirs)
     Result.push_back("-I" + Dir);
-  for (const std::string &Dir : Flags.SystemIncludeDirs)
-    Result.push_back("-isystem" + Dir);
+  Arguments Ours = Cuda ? Cuda->includeDirs() : Arguments{SupportDir.str() + "/standalone"};
   if (!Cuda || Flags.BuiltInLibraries)
-    Result.push_back("-isystem" + SupportDir.str() + "/libraries");
-  if (!Cuda) {
-    Result.push_back("-isystem" + SupportDir.str() + "/standalone");
-  } else if (Cuda->IncludeDir != "/usr/include") { // Moving that one breaks #include_next.
-    Result.push_back("-isystem" + Cuda->IncludeDir);
-    Result.push_back("-isystem" + Cuda->IncludeDir + "/cccl");
-    Result.push_back("-isystem" + Cuda->IncludeDir + "/nvtx3"); // CUDA 13 has NVTX only there.
-    for (const std::string &Dir : Cuda->MoreIncludeDirs)
+    Ours.insert(Ours.begin(), SupportDir.str() + "/libraries");
+  ArrayRef<std::string> Given = Flags.SystemIncludeDirs;
+  ArrayRef<std::string> Before = Given.take_front(Flags.DirsBeforeToolkit);
+  for (ArrayRef<std::string> Dirs : {Before, ArrayRef(Ours), Given.drop_front(Before.size())})
+    for (const std::string &Dir : Dirs)
       Result.push_back("-isystem" + Dir);
-  }
   append_range(Result, Flags.Macros);
   append_range(Result, Flags.Other);
   // Last of all, so that these libraries' own headers are used wherever the path has them.

@@ -63,6 +63,15 @@ StringRef Toolkit::headerRoot() const {
                                  : sys::path::parent_path(sys::path::parent_path(IncludeDir));
 }
 
+std::vector<std::string> Toolkit::includeDirs() const {
+  if (IncludeDir == "/usr/include") // It is searched anyway, and moving it breaks #include_next.
+    return {};
+  // CUDA 13 has NVTX only in the last of these.
+  std::vector<std::string> Dirs = {IncludeDir, IncludeDir + "/cccl", IncludeDir + "/nvtx3"};
+  append_range(Dirs, MoreIncludeDirs);
+  return Dirs;
+}
+
 std::optional<Toolkit> toolkitAt(StringRef Root) {
   if (Root.empty())
     return std::nullopt;

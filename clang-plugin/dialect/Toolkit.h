@@ -18,6 +18,8 @@ struct Toolkit {
 
   /// The folder under which all of its headers are.
   llvm::StringRef headerRoot() const;
+  /// The folders to search, in order.
+  std::vector<std::string> includeDirs() const;
 };
 
 /// The toolkit installed at \p Root, if there is one. That may be a conda or Python environment, or

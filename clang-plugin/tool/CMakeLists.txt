@@ -12,6 +12,7 @@ add_library(dimcheck-tool STATIC
   project/FlagInference.cpp
   project/FolderWalk.cpp
   project/Git.cpp
+  project/ImpliedPaths.cpp
   project/Libraries.cpp
   project/Outline.cpp
   project/Project.cpp

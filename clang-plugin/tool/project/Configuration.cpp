@@ -82,19 +82,20 @@ Configuration::Configuration(StringRef CheckGlobs, StringRef MaxData)
       MaxData(MaxData) {
   // clang-tidy would go on without a file that it cannot parse.
   ConfigHandlers.front().second = [this](MemoryBufferRef Text) -> ErrorOr<ClangTidyOptions> {
+    StringRef Path = Text.getBufferIdentifier();
     if (StringRef Excess = findExcess(Text.getBuffer()); !Excess.empty()) {
-      Broken = (Text.getBufferIdentifier() + ": " + Excess).str();
+      Broken[Path] = (Path + ": " + Excess).str();
       return ClangTidyOptions();
     }
     auto Parsed = parseConfigurationWithDiags(Text, [&](const SMDiagnostic &Problem) {
-      if (!Broken.empty() || Problem.getKind() != SourceMgr::DK_Error)
+      if (Broken.contains(Path) || Problem.getKind() != SourceMgr::DK_Error)
         return;
       std::string Message =
           formatv("{0}:{1}: {2}", Problem.getFilename(), Problem.getLineNo(), Problem.getMessage());
       if (Problem.getMessage().starts_with("unknown key") && !Text.getBuffer().contains("dimcheck"))
         printNote("ignoring a configuration for another version of clang-tidy: " + Message);
       else
-        Broken = Message;
+        Broken[Path] = Message;
     });
     return Parsed ? *Parsed : ClangTidyOptions();
   };
@@ -110,7 +111,9 @@ Expected<std::unique_ptr<Configuration>> Configuration::create(StringRef CheckGl
 Expected<ClangTidyOptions> Configuration::optionsFor(StringRef File) {
   ClangTidyOptions Options = getOptions(File);
   if (!Broken.empty())
-    return createStringError("cannot read the configuration: " + Broken);
+    for (const auto &[Settings, Path] : getRawOptions(File))
+      if (Broken.contains(Path))
+        return createStringError("cannot read the configuration: " + Broken[Path]);
   std::string Configured = Options.Checks.value_or("");
   if (StringRef Unknown = findUnknownCheck(Configured, /*MayNameOthers=*/true); !Unknown.empty())
     return createStringError("unknown check '" + Unknown + "' in the .clang-tidy for '" + File +

@@ -27,8 +27,8 @@ private:
   Configuration(llvm::StringRef CheckGlobs, llvm::StringRef MaxData);
 
   std::string CheckGlobs;
-  std::string MaxData; ///< The value of --max-data.
-  std::string Broken;  ///< What is wrong with the first file that did not parse.
+  std::string MaxData;                 ///< The value of --max-data.
+  llvm::StringMap<std::string> Broken; ///< What is wrong with each file that did not parse.
 };
 
 /// The checks that options from optionsFor() run.

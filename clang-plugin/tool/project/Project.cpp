@@ -7,6 +7,7 @@
 #include "tool/project/FileKinds.h"
 #include "tool/project/FolderWalk.h"
 #include "tool/project/Git.h"
+#include "tool/project/ImpliedPaths.h"
 #include "tool/project/Selection.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -72,6 +73,9 @@ public:
     findFolder();
     if (Error Failure = Opts.ChangedSince.empty() ? Error::success() : keepChanged())
       return Failure;
+    auto IsUnconfigured = [&](const Unit &Source) { return Unconfigured.contains(Source.File); };
+    if (!Result.Units.empty() && all_of(Result.Units, IsUnconfigured))
+      return createStringError(Result.Units.front().Failure);
     markIncluded();
     noteSkipped();
     return std::move(Result);
@@ -249,8 +253,13 @@ private:
   Error addCommonFlags(Unit &Source) {
     if (Error Failure = addFlags(Source, Opts.CompilerFlags, WorkingDir))
       return Failure;
-    if (Opts.NoToolkit)
-      return Error::success();
+    if (Error Failure = Opts.NoToolkit ? Error::success() : findToolkit(Source))
+      return Failure;
+    Implied.removeFrom(Source);
+    return Error::success();
+  }
+
+  Error findToolkit(Unit &Source) {
     const std::string &Hint = Opts.CudaPath.empty() ? Source.Flags.ToolkitHint : Opts.CudaPath;
     auto [Known, IsNew] = Toolkits.try_emplace(Hint);
     if (IsNew)
@@ -263,8 +272,11 @@ private:
   }
 
   Error prepare(Unit &Source) {
-    if (Error Failure = Config.optionsFor(Source.File).moveInto(Source.Tidy))
-      return Failure;
+    // Another project's configuration in a subfolder must not stop the rest from being checked.
+    if (Error Failure = Config.optionsFor(Source.File).moveInto(Source.Tidy)) {
+      Source.Failure = toString(std::move(Failure));
+      Unconfigured.insert(Source.File);
+    }
     StringRef Directory = Source.BuildDir.empty() ? WorkingDir : Source.BuildDir;
     for (const auto &Extra : {Source.Tidy.ExtraArgsBefore, Source.Tidy.ExtraArgs})
       if (Error Failure = Extra ? addFlags(Source, *Extra, Directory) : Error::success())
@@ -303,6 +315,9 @@ private:
   /// The headers in the folders. One with launches is analysed alone if no unit includes it.
   std::vector<std::string> Headers;
   StringMap<std::optional<dialect::Toolkit>> Toolkits;
+  /// The files to which a broken .clang-tidy applies.
+  StringSet<> Unconfigured;
+  ImpliedPaths Implied{Opts.SupportDir};
   Project Result;
 };
 
