@@ -17,6 +17,10 @@ std::string canonicalPath(const Twine &Path) {
   return Result.str().str();
 }
 
+std::string followLink(const std::string &File) {
+  return sys::fs::is_symlink_file(File) ? canonicalPath(File) : File;
+}
+
 bool isWithin(StringRef Path, StringRef Dir) {
   return !Dir.empty() && Path.consume_front(Dir) &&
          (Path.empty() || Path.front() == '/' || Dir.back() == '/');

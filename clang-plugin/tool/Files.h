@@ -17,6 +17,9 @@ constexpr uint64_t MaxJsonBytes = uint64_t(1) << 30;
 /// compares are in this form.
 std::string canonicalPath(const llvm::Twine &Path);
 
+/// The same, but quicker, for a file whose folder is in that form already.
+std::string followLink(const std::string &File);
+
 /// Whether \p Path is \p Dir or lies under it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Dir);
 

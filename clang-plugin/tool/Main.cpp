@@ -8,6 +8,7 @@
 #include "tool/report/Output.h"
 #include "tool/run/Run.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -188,9 +189,12 @@ Expected<ExitStatus> run(const Options &Opts) {
       outs() << left_justify(Check, 31) << ' ' << describeCheck(Check) << '\n';
     return Clean;
   }
-  Expected<Project> Sources = loadProject(Opts);
-  if (!Sources)
-    return Sources.takeError();
+  Expected<Project> Loaded = loadProject(Opts);
+  if (!Loaded)
+    return Loaded.takeError();
+  // A large database takes long to free.
+  const auto *Sources = new Project(std::move(*Loaded));
+  BuryPointer(Sources);
   if (Opts.WriteCompileCommands.empty())
     return check(*Sources, Opts);
   if (Error Failure = exportDatabase(*Sources, Opts))

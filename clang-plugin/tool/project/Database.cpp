@@ -1,6 +1,7 @@
 #include "tool/project/Database.h"
 #include "dialect/BuildFlags.h"
 #include "tool/Files.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -73,8 +74,20 @@ static Error moveFromWindows(MutableArrayRef<DatabaseEntry> Entries, StringRef H
   return Error::success();
 }
 
-static std::string resolve(StringRef Path, StringRef Dir) {
-  return sys::path::is_absolute(Path) ? canonicalPath(Path) : canonicalPath(Dir + "/" + Path);
+/// Makes the paths canonical. That is slow, so it is done once for each folder.
+static void resolvePaths(MutableArrayRef<DatabaseEntry> Entries, StringRef Home) {
+  StringMap<std::string> Folders;
+  auto Resolve = [&](StringRef Folder, StringRef From) {
+    auto [Known, IsNew] = Folders.try_emplace(
+        sys::path::is_absolute(Folder) ? Folder.str() : (From + "/" + Folder).str());
+    return IsNew ? Known->second = canonicalPath(Known->first()) : Known->second;
+  };
+  for (DatabaseEntry &Entry : Entries) {
+    Entry.Directory = Resolve(Entry.Directory, Home);
+    SmallString<256> File(Resolve(sys::path::parent_path(Entry.File), Entry.Directory));
+    sys::path::append(File, sys::path::filename(Entry.File));
+    Entry.File = followLink(File.str().str());
+  }
 }
 
 std::string databasePath(StringRef BuildDir) {
@@ -100,10 +113,7 @@ Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   std::string Home = sys::path::parent_path(canonicalPath(Path)).str();
   if (Error Failure = moveFromWindows(Entries, Home))
     return Broken(std::move(Failure));
-  for (DatabaseEntry &Entry : Entries) {
-    Entry.Directory = resolve(Entry.Directory, Home);
-    Entry.File = resolve(Entry.File, Entry.Directory);
-  }
+  resolvePaths(Entries, Home);
   return Entries;
 }
 

@@ -35,11 +35,6 @@ Unit unitAt(std::string CanonicalPath, bool IsCuda) {
 
 Unit unitFor(StringRef File, bool IsCuda = true) { return unitAt(canonicalPath(File), IsCuda); }
 
-/// The path of a file that a walk has found, whose folder is canonical already.
-std::string resolved(const std::string &Found) {
-  return sys::fs::is_symlink_file(Found) ? canonicalPath(Found) : Found;
-}
-
 class Loader {
 public:
   Loader(const Options &Opts, Configuration &Config) : Opts(Opts), Config(Config) {}
@@ -57,7 +52,7 @@ public:
       if (Error Failure = prepare(Source))
         return Failure;
     for (const std::string &Header : Headers)
-      if (!Result.Inference->isIncluded(resolved(Header)) &&
+      if (!Result.Inference->isIncluded(followLink(Header)) &&
           (StringRef(Header).ends_with(".cuh") ? hasLaunch(Header) : hasCudaChevrons(Header)))
         if (Error Failure = prepare(Result.Units.emplace_back(unitFor(Header))))
           return Failure;
@@ -148,8 +143,8 @@ private:
         continue;
       for (const std::string &File : walkFolder(Root, Generated::Skip, MaxProjectFiles).Files) {
         bool IsCuda = isCudaSource(File);
-        if ((IsCuda || isHostSource(File)) && Known.insert(resolved(File)).second)
-          Result.Others.push_back(unitAt(resolved(File), IsCuda));
+        if ((IsCuda || isHostSource(File)) && Known.insert(followLink(File)).second)
+          Result.Others.push_back(unitAt(followLink(File), IsCuda));
       }
     }
   }
@@ -197,11 +192,11 @@ private:
         Result.Units.emplace_back(unitFor(Dir)).Failure = Reason;
       for (const std::string &File : Found.Files) {
         if (isCudaSource(File))
-          Result.Units.push_back(unitAt(resolved(File), /*IsCuda=*/true));
+          Result.Units.push_back(unitAt(followLink(File), /*IsCuda=*/true));
         else if (isHeader(File))
           Headers.push_back(File);
         else if (isHostSource(File))
-          Result.Others.push_back(unitAt(resolved(File), /*IsCuda=*/false));
+          Result.Others.push_back(unitAt(followLink(File), /*IsCuda=*/false));
       }
     }
   }
@@ -210,21 +205,24 @@ private:
     Expected<std::vector<DatabaseEntry>> Entries = readDatabase(databasePath(Opts.BuildDir));
     if (!Entries)
       return Entries.takeError();
-    for (const DatabaseEntry &Entry : *Entries) {
-      Unit Source = unitFor(Entry.File);
+    Result.Others.reserve(Entries->size());
+    for (DatabaseEntry &Entry : *Entries) {
+      Unit Source = unitAt(Entry.File, /*IsCuda=*/true);
       Source.FromDatabase = true;
       Source.BuildDir = Entry.Directory;
       Source.Failure = toString(addFlags(Source, Entry.Command, Entry.Directory));
       Source.IsCuda = Source.Flags.ForcesCuda || sys::path::extension(Entry.File) == ".cu" ||
                       (!Source.Failure.empty() && dialect::isNvccCommand(Entry.Command));
-      Source.IsCuda |= isHostSource(Entry.File) && callsLaunchApi(Entry.File);
-      if (!Source.IsCuda)
-        Result.HostEntries.push_back(Entry);
       bool IsWanted = Opts.Inputs.empty() ||
                       any_of(Inputs, [&](StringRef Input) { return isWithin(Entry.File, Input); });
+      // A file that cannot come to be checked is not opened for this.
+      if (!Source.IsCuda && isHostSource(Entry.File) && (IsWanted || !Named.WithDependents.empty()))
+        Source.IsCuda = callsLaunchApi(Entry.File);
+      if (!Source.IsCuda)
+        Result.HostEntries.push_back(std::move(Entry));
       if (Source.IsCuda && IsWanted)
         Result.Units.push_back(std::move(Source));
-      else if (Source.IsCuda || isHostSource(Entry.File))
+      else if (Source.IsCuda || isHostSource(Source.File))
         Result.Others.push_back(std::move(Source));
     }
     for (const std::string &Input : Inputs)

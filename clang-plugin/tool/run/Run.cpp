@@ -60,7 +60,6 @@ public:
 
   void analyse(ArrayRef<size_t> Numbers) {
     // Few units need the index. It is built here so that no two workers build it.
-    Index.stamp();
     if (Numbers.size() > 1)
       Index.build();
     HeaderPlan Plan =
