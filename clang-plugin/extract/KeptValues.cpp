@@ -69,7 +69,7 @@ static llvm::SmallPtrSet<const Decl *, 4> variablesTakenBy(const Stmt *Root) {
     if (!S)
       continue;
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-      Own.insert_range(Declarations->decls());
+      Own.insert(Declarations->decl_begin(), Declarations->decl_end());
     else if (isa<CXXThisExpr>(S))
       Named.insert(nullptr);
     else if (const auto *Variable =
