@@ -46,7 +46,7 @@ constexpr StringLiteral GlobalHeaders[] = {
     "curand.h",      "curand_kernel.h", "cusolverDn.h", "cusparse.h",
     "gmock/gmock.h", "gtest/gtest.h",   "immintrin.h",  "mma.h"};
 
-/// C headers that are worth giving to all C++ files if most include them.
+/// C headers that are worth giving to all files if most include them.
 constexpr StringLiteral HostHeaders[] = {
     "cmath",   "cublas_v2.h", "cuda.h",   "cuda_runtime.h", "cuda_runtime_api.h",
     "cudnn.h", "cufft.h",     "curand.h", "cusolverDn.h",   "cusparse.h",
@@ -160,6 +160,8 @@ bool isCppSource(const Unit &Source) {
   return !Source.IsCuda && Source.Failure.empty() && !StringRef(Source.File).ends_with(".c");
 }
 
+bool isCudaUnit(const Unit &Source) { return Source.IsCuda && Source.Failure.empty(); }
+
 /// The largest set of \p Units that can share a layer.
 std::vector<Unit> mostAlike(ArrayRef<Unit> Units) {
   std::map<std::pair<Likeness, std::set<std::string>>, std::vector<Unit>> Groups;
@@ -170,6 +172,49 @@ std::vector<Unit> mostAlike(ArrayRef<Unit> Units) {
     if (Group.size() > Alike.size())
       Alike = Group;
   return Alike;
+}
+
+/// The common headers of those sources that pass \p IsOfKind and lie nearest to the units.
+std::optional<HeaderLayer> planNearLayer(const Project &Sources, bool (*IsOfKind)(const Unit &)) {
+  constexpr size_t MinNear = 10, MaxRead = 32;
+  std::vector<const Unit *> OfKind;
+  for (const Unit &Source : concat<const Unit>(Sources.Units, Sources.Others))
+    if (IsOfKind(Source))
+      OfKind.push_back(&Source);
+  StringSet<> Folders;
+  for (const Unit &Source : Sources.Units)
+    Folders.insert(sys::path::parent_path(Source.File));
+  auto IsFar = [&](const Unit *Source) {
+    return !Folders.contains(sys::path::parent_path(Source->File));
+  };
+  if (OfKind.size() - count_if(OfKind, IsFar) >= MinNear)
+    erase_if(OfKind, IsFar);
+
+  std::vector<Unit> Sample;
+  for (size_t Step = 0, Read = std::min(OfKind.size(), MaxRead); Step < Read; ++Step)
+    Sample.push_back(completed(*OfKind[Step * OfKind.size() / Read], *Sources.Inference));
+  std::vector<Unit> Alike = mostAlike(Sample);
+  if (Alike.size() < MinParses)
+    return std::nullopt;
+
+  HeaderLayer Layer{std::nullopt, sharedPart(Alike.front()), {}};
+  if (usesBuiltInTorch(Alike.front()))
+    Layer.Headers.emplace_back(TorchHeader);
+  if (Layer.Source.IsCuda) {
+    Layer.Source.LibrarySettings = Alike.front().LibrarySettings;
+    Layer.Source.UsesMuchOfStd = any_of(Alike, [](const Unit &Each) { return Each.UsesMuchOfStd; });
+  } else {
+    Layer.IsMuchUsed = Alike.size() >= ManyParses;
+  }
+  std::map<std::string, size_t> Uses;
+  for (const Unit &Source : Alike)
+    for (const std::string &Header : Source.LibraryHeaders)
+      ++Uses[Header];
+  for (const auto &[Header, Count] : Uses)
+    if (tierOf(Header) == Standard ? Count >= MinParses
+                                   : 2 * Count > Alike.size() && is_contained(HostHeaders, Header))
+      Layer.Headers.push_back(Header);
+  return Layer;
 }
 
 } // namespace
@@ -208,37 +253,11 @@ HeaderPlan planHeaders(ArrayRef<Unit> Units) {
 }
 
 std::optional<HeaderLayer> planHostLayer(const Project &Sources) {
-  constexpr size_t MinNear = 10, MaxRead = 32;
-  auto Cpp = to_vector(make_pointer_range(make_filter_range(Sources.Others, isCppSource)));
-  StringSet<> Folders;
-  for (const Unit &Source : Sources.Units)
-    Folders.insert(sys::path::parent_path(Source.File));
-  auto IsFar = [&](const Unit *Source) {
-    return !Folders.contains(sys::path::parent_path(Source->File));
-  };
-  if (Cpp.size() - count_if(Cpp, IsFar) >= MinNear)
-    erase_if(Cpp, IsFar);
+  return planNearLayer(Sources, isCppSource);
+}
 
-  std::vector<Unit> Sample;
-  for (size_t Step = 0, Read = std::min(Cpp.size(), MaxRead); Step < Read; ++Step)
-    Sample.push_back(completed(*Cpp[Step * Cpp.size() / Read], *Sources.Inference));
-  std::vector<Unit> Alike = mostAlike(Sample);
-  if (Alike.size() < MinParses)
-    return std::nullopt;
-
-  HeaderLayer Layer{std::nullopt, sharedPart(Alike.front()), {}};
-  if (usesBuiltInTorch(Alike.front()))
-    Layer.Headers.emplace_back(TorchHeader);
-  Layer.IsMuchUsed = Alike.size() >= ManyParses;
-  std::map<std::string, size_t> Uses;
-  for (const Unit &Source : Alike)
-    for (const std::string &Header : Source.LibraryHeaders)
-      ++Uses[Header];
-  for (const auto &[Header, Count] : Uses)
-    if (tierOf(Header) == Standard ? Count >= MinParses
-                                   : 2 * Count > Alike.size() && is_contained(HostHeaders, Header))
-      Layer.Headers.push_back(Header);
-  return Layer;
+std::optional<HeaderLayer> planCudaLayer(const Project &Sources) {
+  return planNearLayer(Sources, isCudaUnit);
 }
 
 std::optional<HeaderLayer> planLibraryLayer(const Project &Sources) {

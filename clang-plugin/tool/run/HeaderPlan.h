@@ -37,10 +37,13 @@ HeaderPlan planHeaders(llvm::ArrayRef<Unit> Units);
 /// units are likely to look into. Nothing if there are too few alike for it to pay.
 std::optional<HeaderLayer> planHostLayer(const Project &Sources);
 
+/// The same for the CUDA files, of which a run over a few changed ones plans for none.
+std::optional<HeaderLayer> planCudaLayer(const Project &Sources);
+
 /// The toolkit's libraries, for the units that the built-in declarations turn out not to serve.
 std::optional<HeaderLayer> planLibraryLayer(const Project &Sources);
 
-/// Whether \p Completed is like the files for which one of those two planned \p Layer.
+/// Whether \p Completed is like the files for which one of those three planned \p Layer.
 bool fitsLayer(const Unit &Completed, const HeaderLayer &Layer);
 
 } // namespace dimcheck::tool

@@ -38,6 +38,7 @@ public:
   Runner(const Project &Sources, const Options &Opts, std::optional<Store> Entries)
       : Sources(Sources), Opts(Opts), Index(Sources),
         ForHost(Sources, planHostLayer, Opts.SupportDir, Sources.Units.size() < ManyUnits),
+        ForCuda(Sources, planCudaLayer, Opts.SupportDir, /*FreeUses=*/1),
         RealLibraries(Sources, planLibraryLayer, Opts.SupportDir, /*FreeUses=*/0),
         Results(Sources.Units.size()), Bar(Results.size(), Progress::suitableStyle(), errs()) {
     if (Entries)
@@ -100,12 +101,13 @@ private:
     auto Work = [this, &Source, &Headers] {
       // Its result depends on its text even if that is refused before it is parsed.
       observeFile(Source.File);
-      auto Borrow = [this, &Headers](const Unit &Other, const Unit &Completed) {
+      auto Borrow = [this, &Source, &Headers](const Unit &Other, const Unit &Completed) {
         if (!Other.IsCuda)
           return ForHost.use(Completed);
-        return Other.Flags.BuiltInLibraries && !Completed.Flags.BuiltInLibraries
-                   ? RealLibraries.use(Completed)
-                   : Headers.use(LayerOf.lookup(&Other));
+        if (Other.Flags.BuiltInLibraries && !Completed.Flags.BuiltInLibraries)
+          return RealLibraries.use(Completed);
+        std::optional<size_t> Planned = LayerOf.lookup(&Other);
+        return Planned || &Other == &Source ? Headers.use(Planned) : ForCuda.use(Completed);
       };
       auto Others = std::make_shared<OtherDefinitions>(Source, Index, *Sources.Inference,
                                                        Opts.SupportDir, Borrow);
@@ -128,7 +130,7 @@ private:
   const Project &Sources;
   const Options &Opts;
   DefinitionIndex Index;
-  LateLayer ForHost, RealLibraries;
+  LateLayer ForHost, ForCuda, RealLibraries;
   std::unique_ptr<ResultCache> Cache;
   std::vector<FileResult> Results;
   DenseMap<const Unit *, std::optional<size_t>> LayerOf;

@@ -152,6 +152,25 @@ TEST(HeaderPlan, GivesEachConfigurationOfALibraryItsOwnLayer) {
   EXPECT_EQ(Plan.Layers[1].Source.LibrarySettings, Wrapped.LibrarySettings);
 }
 
+TEST(HeaderPlan, PlansForTheCudaFilesAroundAChangedOne) {
+  auto Completed = [](std::set<std::string> Headers) {
+    Unit Source = including(std::move(Headers));
+    Source.Includes.Files = {"a.cu"};
+    return Source;
+  };
+  Project Sources;
+  Sources.Inference = std::make_unique<FlagInference>(std::vector<std::string>(), "");
+  Sources.Units = {Completed({"vector", "map"})};
+  Sources.Others = {Completed({"vector", "thrust/sort.h"})};
+  EXPECT_FALSE(planCudaLayer(Sources));
+  Sources.Others.push_back(Completed({"vector"}));
+  HeaderLayer Layer = planCudaLayer(Sources).value_or(HeaderLayer());
+  EXPECT_THAT(Layer.Headers, ElementsAre("vector"));
+  EXPECT_TRUE(fitsLayer(Sources.Others[0], Layer));
+  Sources.Others[0].Flags.Macros = {"-D__CUDA_NO_HALF_OPERATORS__"};
+  EXPECT_FALSE(fitsLayer(Sources.Others[0], Layer));
+}
+
 TEST(Wire, CarriesAnyBytes) {
   FileResult Sent;
   Sent.File = std::string("caf\xE9\0.cu", 8);
