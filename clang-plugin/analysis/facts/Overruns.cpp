@@ -19,16 +19,6 @@ static TermSet sizesAmong(const Facts &F, const TermSet &Inputs) {
   return Sizes;
 }
 
-/// The guards that can hold the offset of \p A back, as against those that only enable it.
-static llvm::SmallVector<Term> restraints(const BoundAccess &A, llvm::ArrayRef<Term> Guards) {
-  TermSet Moving = leavesOf(A.Offset, OnVarying);
-  llvm::SmallVector<Term> Result;
-  for (Term G : Guards)
-    if (llvm::any_of(leavesOf(G, OnVarying), [&](Term Leaf) { return Moving.contains(Leaf); }))
-      Result.push_back(G);
-  return Result;
-}
-
 /// The extents on the axes of \p Kind that \p Offset depends on.
 static llvm::SmallVector<Term> extentsFor(const Facts &F, Term Offset, Register Kind) {
   bool Block = Kind == Register::ThreadIdx;
@@ -39,9 +29,25 @@ static llvm::SmallVector<Term> extentsFor(const Facts &F, Term Offset, Register 
   return Sizes;
 }
 
+/// The guards that can hold the offset of \p A back, as against those that only enable it, and the
+/// sizes of the grid that they take for a limit, as `i < gridDim.x` does.
+static llvm::SmallVector<Term> restraints(const Facts &F, const BoundAccess &A,
+                                          llvm::ArrayRef<Term> Guards) {
+  TermSet Moving = leavesOf(A.Offset, OnVarying);
+  llvm::SmallVector<Term> Result;
+  for (Term G : Guards) {
+    if (llvm::none_of(leavesOf(G, OnVarying), [&](Term Leaf) { return Moving.contains(Leaf); }))
+      continue;
+    Result.push_back(G);
+    if (!G->uses(on(Register::BlockIdx)))
+      llvm::append_range(Result, extentsFor(F, G, Register::BlockIdx));
+  }
+  return Result;
+}
+
 /// Whether the buffer and the access are sized from the same inputs.
 static bool sizedTogether(Facts &F, const BoundAccess &A, llvm::ArrayRef<Term> Guards) {
-  llvm::SmallVector<Term> Used = restraints(A, Guards);
+  llvm::SmallVector<Term> Used = restraints(F, A, Guards);
   Used.push_back(A.Offset);
   llvm::append_range(Used, extentsFor(F, A.Offset, Register::BlockIdx));
   TermSet Reaching = sizesAmong(F, inputsOf(Used));
@@ -84,7 +90,7 @@ static bool choseAllSizes(Facts &F, const BoundAccess &A, llvm::ArrayRef<Term> G
       return true;
     return !A.Offset->uses(OnCounter | on(Register::BlockIdx)) && stridesBy(G, OnShape);
   };
-  llvm::copy_if(restraints(A, Guards), std::back_inserter(Used), std::not_fn(OnlyEnables));
+  llvm::copy_if(restraints(F, A, Guards), std::back_inserter(Used), std::not_fn(OnlyEnables));
   // An unseen divisor, such as a warp size from elsewhere, is no size to try values for.
   if (anyNode(A.Capacity, [&](Term T) {
         return T->Kind == Op::Div && llvm::any_of(inputsOf(T->rhs()), [&](Term Input) {
@@ -223,7 +229,7 @@ static bool hasTinyData(const Facts &F, const BoundAccess &A) {
 
 static void search(Facts &F, const BoundAccess &A, const Bound &B,
                    const llvm::SmallVector<Term, 8> &Guards, Evidence<Overrun> &Result) {
-  llvm::SmallVector<Term> Deciding = restraints(A, Guards);
+  llvm::SmallVector<Term> Deciding = restraints(F, A, Guards);
   Deciding.append({B.Position, B.End});
   llvm::append_range(Deciding, extentsFor(F, A.Offset, Register::ThreadIdx));
   llvm::append_range(Deciding, extentsFor(F, A.Offset, Register::BlockIdx));
@@ -248,7 +254,7 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
   // it.
   bool SameEverywhere = !A.isGlobal() && !A.Offset->reaches(OnInput) && !B.End->reaches(OnInput) &&
                         inputsOf(F.Bound.Block.sizes()).empty() &&
-                        (!A.Offset->uses(OnCounter) || inputsOf(restraints(A, Guards)).empty());
+                        (!A.Offset->uses(OnCounter) || inputsOf(restraints(F, A, Guards)).empty());
   Result.restOn(Basis::Sampled);
   for (const Sample &S : SameEverywhere ? F.Tried.usual() : F.Tried.all()) {
     if (!S.runs() || (A.isGlobal() && S.Huge) || (SameEverywhere && !S.Typical))
@@ -267,6 +273,13 @@ static void search(Facts &F, const BoundAccess &A, const Bound &B,
     Result.Found = describe(F, Least, A, B);
     return;
   }
+  // An index that grows with the grid may fit the usual sizes alone.
+  if (SameEverywhere && !inputsOf(extentsFor(F, A.Offset, Register::BlockIdx)).empty() &&
+      llvm::any_of(F.Tried.all(), [&](const Sample &S) {
+        F.Tried.enter(S);
+        return S.runs() && findThreadPast(F, S, A, B, Guards) != Answer::None;
+      }))
+    Result.doubt(unrelated(A.Loc));
   if (SomeTooLarge && !SomeFit)
     Result.doubt({Reason::NotReached, "no device has the shared memory that was tried", A.Loc});
   Result.doubt(F.Roles.doubtAboutHidden(Deciding));

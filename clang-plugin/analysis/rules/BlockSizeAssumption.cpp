@@ -77,6 +77,18 @@ static std::vector<Sample> samplesFor(Facts &F) {
   return Result;
 }
 
+/// The sizes of the grid that say which shared slots a block uses, as in `i < gridDim.x`.
+static llvm::SmallVector<Term> gridSizesInSlots(const BoundLaunch &Bound) {
+  llvm::SmallVector<Term> Sizes;
+  for (const BoundAccess &A : Bound.Accesses)
+    for (Term T : A.terms())
+      for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+        if (!A.isGlobal() && T->uses(on(Register::GridDim, Axis)) &&
+            !T->uses(on(Register::BlockIdx)))
+          Sizes.push_back(Bound.Grid[Axis]);
+  return Sizes;
+}
+
 Outcome judgeBlockSizeAssumption(Facts &F) {
   const BoundLaunch &Bound = F.Bound;
   if (Bound.Collectives.empty() && Bound.Kernel.Assertions.empty() &&
@@ -103,6 +115,7 @@ Outcome judgeBlockSizeAssumption(Facts &F) {
     }
     llvm::SmallVector<Term> Deciding(Trial.About);
     llvm::append_range(Deciding, Bound.Block.sizes());
+    llvm::append_range(Deciding, gridSizesInSlots(Bound));
     if (Doubt Why = F.Roles.doubtAbout(Deciding)) {
       Result.doubt(Why);
     } else if (Doubt Tiny = doubtAboutTinyBlock(F, S)) {
