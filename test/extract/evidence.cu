@@ -419,3 +419,11 @@ void realLimitCovered(float *x, int n) {
 void limitIsNoCount(float *x, int n, float radius) {
   realLimit<<<n / 256, 256>>>(x, radius); // grid-coverage: undecided no-guard
 }
+
+template <int Rows> __global__ void angles(float *table) {
+  table[(blockIdx.y * Rows + blockIdx.x) * 6 + threadIdx.x] = 0;
+}
+void spareRow(float *table, int batch) {
+  angles<90 + 1><<<dim3(90, batch), 6>>>(table); // grid-coverage: undecided
+  angles<90><<<dim3(89, batch), 6>>>(table);     // grid-coverage: finding
+}

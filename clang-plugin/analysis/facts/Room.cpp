@@ -261,8 +261,10 @@ Fit RoomSearch::fitOfLayout(const Sample &S, const Candidate &C) const {
   // With blocks to spare, it is no room that the launch was sized for.
   if (Filled >= Space->Bytes)
     return Filled - Space->Step > Space->Bytes ? Fit::Unknown : Fit::Full;
-  // One spare element is a common padding, which only a formula can tell from a size.
-  bool MayBePadding = Space->Sizes.empty() && Space->Step == C.Access->Bytes;
+  // One spare element is a common padding, and so is a spare row that makes their number odd. Only
+  // a formula can tell either from a size.
+  bool MayBePadding = Space->Sizes.empty() &&
+                      (Space->Step == C.Access->Bytes || Space->Bytes / Space->Step % 2 == 1);
   return Filled + Space->Step == Space->Bytes && !MayBePadding ? Fit::OneShort : Fit::Partial;
 }
 
