@@ -68,6 +68,21 @@ private:
   llvm::DenseSet<const FileEntry *> Seen;
 };
 
+class AssertionKeeper : public PPCallbacks {
+public:
+  explicit AssertionKeeper(Preprocessor &PP) : PP(PP) {}
+
+  void MacroDefined(const Token &Name, const MacroDirective *) override {
+    if (Name.getIdentifierInfo()->isStr("NDEBUG"))
+      PP.appendMacroDirective(Name.getIdentifierInfo(),
+                              new (PP.getPreprocessorAllocator())
+                                  UndefMacroDirective(Name.getLocation()));
+  }
+
+private:
+  Preprocessor &PP;
+};
+
 } // namespace
 
 /// Clang takes a lone carriage return for the end of a line, but clang-tidy's NOLINT does not.
@@ -149,5 +164,7 @@ void readNvccDialect(Preprocessor &PP) {
   Diagnostics.setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, SourceLocation());
   Diagnostics.setErrorLimit(0);
 }
+
+void keepAssertions(Preprocessor &PP) { PP.addPPCallbacks(std::make_unique<AssertionKeeper>(PP)); }
 
 } // namespace dimcheck::dialect

@@ -21,6 +21,10 @@ std::optional<std::string> repairSource(llvm::StringRef Source);
 /// lexing starts; later calls, and calls for languages other than CUDA, do nothing.
 void readNvccDialect(clang::Preprocessor &PP);
 
+/// Has `#define NDEBUG` do nothing, since assertions tell what sizes are possible. It is not for a
+/// parse that other checks share.
+void keepAssertions(clang::Preprocessor &PP);
+
 } // namespace dimcheck::dialect
 
 #endif

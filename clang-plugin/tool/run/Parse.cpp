@@ -29,12 +29,12 @@ namespace {
 constexpr size_t MaxErrorsKept = 20;
 
 /// After these, clang keeps the code as it is written. nvcc accepts `%laneid` for `%%laneid`, a
-/// missing `template` and a variable that hides a template's parameter, and only warns of a
-/// misplaced `#pragma unroll`.
+/// missing `template` or `this->` and a variable that hides a template's parameter, and only warns
+/// of a misplaced `#pragma unroll`.
 constexpr unsigned HarmlessErrors[] = {
-    diag::err_asm_invalid_escape, diag::err_missing_dependent_template_keyword,
-    diag::err_template_param_shadow, diag::err_pp_file_not_found_angled_include_not_fatal,
-    diag::err_pragma_loop_precedes_nonloop};
+    diag::err_asm_invalid_escape,           diag::err_missing_dependent_template_keyword,
+    diag::err_template_param_shadow,        diag::err_pp_file_not_found_angled_include_not_fatal,
+    diag::err_pragma_loop_precedes_nonloop, diag::err_found_in_dependent_base};
 
 /// nvcc lets a kernel call a `constexpr` function that may throw, such as `std::array::at`. A
 /// built-in template has no body, which clang wants if it is given a lambda.
@@ -256,6 +256,7 @@ bool Parse::begin(std::unique_ptr<FrontendAction> With) {
   Preprocessor &PP = Compiler->getPreprocessor();
   Skipped.trimHeaders(PP.getSourceManager());
   dropLibraryAssertions(PP);
+  dialect::keepAssertions(PP);
   dialect::readNvccDialect(PP);
   // As readNvccDialect() does, but for C and C++ too.
   PP.getDiagnostics().setSeverity(diag::err_pp_file_not_found, diag::Severity::Error, {});
