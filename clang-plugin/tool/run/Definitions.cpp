@@ -286,31 +286,43 @@ static StringRef wordFor(const FunctionDecl &Function) {
   return Word ? Word->getName() : "";
 }
 
-/// Whether an absent header may be why \p Ast has no valid function \p Name.
+/// Whether an absent header may be why \p Ast lacks a function \p Name, or one of its overloads.
 static bool lacksHeaderFor(const Parse &Ast, StringRef Name) {
-  return !Ast.MissingHeaders.empty() &&
-         llvm::none_of(Ast.userFunctions(), [&](const FunctionDecl *Function) {
-           return wordFor(*Function) == Name && !Function->isInvalidDecl();
-         });
+  if (Ast.MissingHeaders.empty())
+    return false;
+  std::vector<const FunctionDecl *> Named = Ast.userFunctions();
+  llvm::erase_if(Named, [&](const FunctionDecl *Function) { return wordFor(*Function) != Name; });
+  return Named.empty() || llvm::any_of(Named, std::mem_fn(&FunctionDecl::isInvalidDecl));
 }
 
-const OtherDefinitions::Parsed &OtherDefinitions::parsed(const Unit &Source, StringRef Name) {
-  auto [Entry, IsNew] = Files.try_emplace(&Source);
-  Parsed &Result = Entry->second;
-  if (!IsNew)
-    return Result;
+void OtherDefinitions::read(const Unit &Source, StringRef Name, Parsed &Into) {
   Purpose For{Purpose::Definitions, {}};
-  Result.Repairs.WantsEveryFunction = true;
-  Result.Ast = parse(Source, Result.Repairs, For);
-  bool NeedsStandIns = Result.Ast && lacksHeaderFor(*Result.Ast, Name);
-  while (NeedsStandIns && Result.Ast && BytesParsed <= MaxBytesParsed && Result.Ast->couldImprove())
-    parseAgain(Result.Ast, Source, Result.Repairs, For);
-  if (!Result.Ast)
-    return Result;
-  for (const FunctionDecl *Function : Result.Ast->userFunctions())
+  Into.Repairs.WantsEveryFunction = true;
+  Into.Ast = parse(Source, Into.Repairs, For);
+  Into.HasStandIns = Into.Ast && lacksHeaderFor(*Into.Ast, Name);
+  while (Into.HasStandIns && Into.Ast && BytesParsed <= MaxBytesParsed && Into.Ast->couldImprove())
+    parseAgain(Into.Ast, Source, Into.Repairs, For);
+  if (!Into.Ast)
+    return;
+  for (const FunctionDecl *Function : Into.Ast->userFunctions())
     if (!Function->isInvalidDecl() && !Function->isTemplated() && Function->isExternallyVisible())
-      Result.BySignature[signature(*Function)] = Function;
-  return Result;
+      Into.BySignature[signature(*Function)] = Function;
+}
+
+const FunctionDecl *OtherDefinitions::findIn(const Unit &Source, StringRef Name,
+                                             StringRef Signature) {
+  std::list<Parsed> &Readings = Files[&Source];
+  for (const Parsed &Earlier : Readings)
+    if (const FunctionDecl *Found = Earlier.BySignature.lookup(Signature))
+      return Found;
+  if (!Readings.empty()) {
+    const Parsed &Last = Readings.back();
+    if (Last.HasStandIns || !Last.Ast || BytesParsed > MaxBytesParsed ||
+        !lacksHeaderFor(*Last.Ast, Name))
+      return nullptr;
+  }
+  read(Source, Name, Readings.emplace_back());
+  return Readings.back().BySignature.lookup(Signature);
 }
 
 const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
@@ -329,7 +341,7 @@ const FunctionDecl *OtherDefinitions::find(const FunctionDecl &Declared) {
       return nullptr;
     const FunctionDecl *Found = nullptr;
     for (const Unit *Source : Group) {
-      const FunctionDecl *Definition = parsed(*Source, Word).BySignature.lookup(Wanted);
+      const FunctionDecl *Definition = findIn(*Source, Word, Wanted);
       if (Definition && std::exchange(Found, Definition))
         return nullptr;
     }

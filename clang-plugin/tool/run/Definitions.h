@@ -6,6 +6,7 @@
 #include "tool/run/Parse.h"
 #include "tool/run/WordFilter.h"
 #include "llvm/ADT/MapVector.h"
+#include <list>
 #include <map>
 
 namespace dimcheck::tool {
@@ -68,10 +69,13 @@ private:
   struct Parsed {
     dialect::Recovery Repairs;
     std::unique_ptr<Parse> Ast;
+    bool HasStandIns = false;
     llvm::StringMap<const clang::FunctionDecl *> BySignature;
   };
-  /// A source is parsed once, or again with stand-ins if its function \p Name is refused.
-  const Parsed &parsed(const Unit &Source, llvm::StringRef Name);
+  const clang::FunctionDecl *findIn(const Unit &Source, llvm::StringRef Name,
+                                    llvm::StringRef Signature);
+  /// Parses \p Source once, or again with stand-ins if its function \p Name is refused.
+  void read(const Unit &Source, llvm::StringRef Name, Parsed &Into);
   /// Null if clang refuses it.
   std::unique_ptr<Parse> parse(const Unit &Source, dialect::Recovery &Repairs, const Purpose &For);
   /// Frees \p Ast first, so that only one of the two is in memory.
@@ -83,7 +87,8 @@ private:
   FlagInference &Inference;
   llvm::StringRef SupportDir;
   HeaderFinder Precompiled;
-  std::map<const Unit *, Parsed> Files;
+  /// A reading with stand-ins may follow one without, whose functions are still in use.
+  std::map<const Unit *, std::list<Parsed>> Files;
   size_t BytesParsed = 0;
 };
 
