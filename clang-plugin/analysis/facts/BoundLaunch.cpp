@@ -109,6 +109,14 @@ llvm::SmallVector<Term, 6> BoundLaunch::sizes() const {
   return {Grid[0], Grid[1], Grid[2], Block[0], Block[1], Block[2]};
 }
 
+llvm::SmallVector<Term, NumAxes> BoundLaunch::gridLimitsIn(Term T) const {
+  llvm::SmallVector<Term, NumAxes> Limits;
+  for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
+    if (T->uses(on(Register::GridDim, Axis)) && !T->uses(on(Register::BlockIdx)))
+      Limits.push_back(Grid[Axis]);
+  return Limits;
+}
+
 Definition BoundLaunch::definitionOf(Term T) const {
   Definition Best;
   for (const auto &[Value, Variable] : Kernel.Definitions)

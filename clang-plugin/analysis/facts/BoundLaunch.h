@@ -26,6 +26,9 @@ public:
   /// The extent of \p Leaf if it is threadIdx or blockIdx. Otherwise null.
   Term extentOf(Term Leaf) const;
   llvm::SmallVector<Term, 6> sizes() const;
+  /// The sizes of the grid that \p T reads other than to place its own block, as `i < gridDim.x`
+  /// does.
+  llvm::SmallVector<Term, NumAxes> gridLimitsIn(Term T) const;
   /// The variable of the kernel that holds \p T.
   Definition definitionOf(Term T) const;
 

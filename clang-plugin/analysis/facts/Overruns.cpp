@@ -39,8 +39,7 @@ static llvm::SmallVector<Term> restraints(const Facts &F, const BoundAccess &A,
     if (llvm::none_of(leavesOf(G, OnVarying), [&](Term Leaf) { return Moving.contains(Leaf); }))
       continue;
     Result.push_back(G);
-    if (!G->uses(on(Register::BlockIdx)))
-      llvm::append_range(Result, extentsFor(F, G, Register::BlockIdx));
+    llvm::append_range(Result, F.Bound.gridLimitsIn(G));
   }
   return Result;
 }

@@ -81,11 +81,9 @@ static std::vector<Sample> samplesFor(Facts &F) {
 static llvm::SmallVector<Term> gridSizesInSlots(const BoundLaunch &Bound) {
   llvm::SmallVector<Term> Sizes;
   for (const BoundAccess &A : Bound.Accesses)
-    for (Term T : A.terms())
-      for (unsigned Axis = 0; Axis < NumAxes; ++Axis)
-        if (!A.isGlobal() && T->uses(on(Register::GridDim, Axis)) &&
-            !T->uses(on(Register::BlockIdx)))
-          Sizes.push_back(Bound.Grid[Axis]);
+    if (!A.isGlobal())
+      for (Term T : A.terms())
+        llvm::append_range(Sizes, Bound.gridLimitsIn(T));
   return Sizes;
 }
 
